@@ -1,0 +1,5 @@
+//! x
+mod error;
+mod time;
+pub use error::*;
+pub use time::*;

@@ -1,0 +1,25 @@
+/// Measures the time between ticks, on whichever clock it is given.
+///
+/// ```
+/// let mut timer = engine::LapTimer::new();
+/// // In a game: `timer.tick(ctx.time().elapsed())`, which pauses and replays with the game.
+/// assert_eq!(timer.tick(10.0), 0.0);
+/// assert_eq!(timer.tick(10.5), 0.5);
+/// assert_eq!(timer.tick(12.5), 2.0);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LapTimer {
+    last: Option<f64>,
+}
+
+impl LapTimer {
+    /// A timer that has not ticked yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The seconds from the last tick to `now`; 0 the first time.
+    pub fn tick(&mut self, now: f64) -> f32 {
+        self.last.replace(now).map_or(0.0, |last| (now - last) as f32)
+    }
+}
