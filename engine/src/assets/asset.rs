@@ -1,0 +1,168 @@
+//! A file of the game, on disk or in memory.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use super::{Watch, search, text};
+use crate::{Error, Result};
+
+/// A file to load: a path, bytes in memory, or a file built in with [`embed!`](crate::embed).
+///
+/// A relative path is looked for in these folders, in this order:
+///
+/// 1. the package that `cargo run` or `cargo test` started;
+/// 2. the package and the workspace whose `target` folder holds the executable;
+/// 3. the executable's folder, and on macOS its bundle's `Resources`;
+/// 4. the working directory.
+#[derive(Clone)]
+pub struct Asset {
+    path: PathBuf,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    Disk,
+    Memory { bytes: Cow<'static, [u8]>, original: Option<&'static str> },
+}
+
+/// Builds a file into the executable, as an [`Asset`].
+///
+/// The path starts at the folder of the caller's `Cargo.toml`. A debug build also remembers where
+/// the file is, so that it hot-reloads; a release build does not.
+///
+/// ```
+/// let manifest = engine::embed!("Cargo.toml");
+/// assert_eq!(manifest.read()?, std::fs::read("Cargo.toml")?);
+/// # engine::AppResult::Ok(())
+/// ```
+#[macro_export]
+macro_rules! embed {
+    ($path:expr $(,)?) => {
+        $crate::Asset::embedded(
+            $path,
+            ::core::include_bytes!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", $path)),
+            // A constant, so that the builder's folders stay out of a release even unoptimised.
+            const {
+                if ::core::cfg!(debug_assertions) {
+                    ::core::option::Option::Some(::core::concat!(
+                        ::core::env!("CARGO_MANIFEST_DIR"),
+                        "/",
+                        $path
+                    ))
+                } else {
+                    ::core::option::Option::None
+                }
+            },
+        )
+    };
+}
+
+impl Asset {
+    /// An asset that is already in memory. `name` stands for it in errors.
+    pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { path: name.into(), source: Source::Memory { bytes: bytes.into(), original: None } }
+    }
+
+    #[doc(hidden)]
+    pub fn embedded(name: &str, bytes: &'static [u8], original: Option<&'static str>) -> Self {
+        Self { path: name.into(), source: Source::Memory { bytes: bytes.into(), original } }
+    }
+
+    /// The path or name that it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its bytes. A file on disk is read anew each time.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotFound`] lists the places that were tried; [`Error::File`] if it cannot be read.
+    pub fn read(&self) -> Result<Cow<'static, [u8]>> {
+        match &self.source {
+            Source::Memory { bytes, .. } => Ok(bytes.clone()),
+            Source::Disk => {
+                let file = search::find(&self.path)?;
+                fs::read(&file).map(Cow::Owned).map_err(|error| Error::file(file, error))
+            }
+        }
+    }
+
+    /// Its text with `\n` line ends, whichever way an editor saved it.
+    pub(crate) fn read_text(&self) -> Result<String> {
+        text::decode(&self.read()?).map_err(|reason| Error::file(&self.path, reason))
+    }
+
+    /// Starts to watch its file, if it has one. Call it before reading, so that no save is missed.
+    pub(crate) fn watch(&self) -> Option<Watch> {
+        match self.source {
+            Source::Disk => Watch::new(search::find(&self.path).ok()?),
+            Source::Memory { original, .. } => Watch::new(original?.into()),
+        }
+    }
+}
+
+impl fmt::Debug for Asset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Asset").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+macro_rules! from_paths {
+    ($($path:ty),*) => {$(
+        impl From<$path> for Asset {
+            fn from(path: $path) -> Self {
+                Self { path: path.into(), source: Source::Disk }
+            }
+        }
+    )*};
+}
+
+from_paths!(&str, String, &String, &Path, PathBuf, &PathBuf);
+
+impl From<&Asset> for Asset {
+    fn from(asset: &Asset) -> Self {
+        asset.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_embedded_file_equals_the_one_on_disk_and_is_watched_only_in_a_debug_build() {
+        let embedded = crate::embed!("src/assets/fixtures/baseline.jpg");
+        let on_disk = Asset::from("src/assets/fixtures/baseline.jpg");
+        assert_eq!(embedded.path(), on_disk.path());
+        assert_eq!(embedded.read().unwrap(), on_disk.read().unwrap());
+        let watched = embedded.watch().map(|watch| watch.asset().read().unwrap());
+        assert_eq!(watched, cfg!(debug_assertions).then(|| on_disk.read().unwrap()));
+    }
+
+    #[test]
+    fn without_a_file_there_is_nothing_to_watch() {
+        assert!(Asset::from_bytes("Cargo.toml", b"x").watch().is_none());
+        assert!(Asset::from("no/such.png").watch().is_none());
+        assert!(Asset::embedded("a", b"x", Some("/no/such/a")).watch().is_none());
+    }
+
+    #[test]
+    fn a_path_may_hold_spaces_and_accents() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("mon été.FRAG");
+        fs::write(&file, "\u{feff}é\r\n").unwrap();
+        assert_eq!(Asset::from(&file).read_text().unwrap(), "é\n");
+    }
+
+    #[test]
+    fn errors_name_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = Asset::from(folder.path()).read().unwrap_err();
+        assert!(matches!(&error, Error::File { path, .. } if path == folder.path()), "{error}");
+        let error = Asset::from_bytes("glow.frag", b"a\0b\0").read_text().unwrap_err();
+        assert!(error.to_string().starts_with("glow.frag: "), "{error}");
+    }
+}

@@ -1,0 +1,176 @@
+//! Finds a relative path the same way however the game was started.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::{Error, Result};
+
+/// How far below a workspace its members are looked for: `game/` and `crates/game/`.
+const MEMBER_DEPTH: usize = 2;
+
+pub(super) fn find(path: &Path) -> Result<PathBuf> {
+    // On macOS the path may be that of a link to the executable.
+    let executable = env::current_exe().and_then(|exe| if cfg!(unix) { exe.canonicalize() } else { Ok(exe) });
+    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    find_in(path, folders(package, executable.ok().as_deref(), env::current_dir().ok()))
+}
+
+fn find_in(path: &Path, folders: impl Iterator<Item = PathBuf>) -> Result<PathBuf> {
+    let mut tried = Vec::new();
+    // Joining leaves an absolute path as it is.
+    for place in folders.map(|folder| folder.join(path)) {
+        if place.exists() {
+            return Ok(place);
+        }
+        if !tried.contains(&place) {
+            tried.push(place);
+        }
+    }
+    Err(Error::NotFound { path: path.to_owned(), tried })
+}
+
+/// Lazy, so that a workspace is not scanned under `cargo run`.
+fn folders(
+    package: Option<PathBuf>,
+    executable: Option<&Path>,
+    working: Option<PathBuf>,
+) -> impl Iterator<Item = PathBuf> {
+    let beside = executable.and_then(Path::parent);
+    let bundle = beside.filter(|folder| folder.ends_with("Contents/MacOS"));
+    package
+        .into_iter()
+        .chain(executable.into_iter().flat_map(projects_around))
+        .chain(beside.map(Path::to_owned))
+        .chain(bundle.map(|folder| folder.with_file_name("Resources")))
+        .chain(working)
+}
+
+/// Each Cargo project above the executable, after the member that builds it.
+fn projects_around(executable: &Path) -> impl Iterator<Item = PathBuf> {
+    let projects = executable.ancestors().skip(1).filter(|folder| folder.join("Cargo.toml").is_file());
+    projects.flat_map(move |project| {
+        member_that_builds(executable, project, MEMBER_DEPTH).into_iter().chain([project.to_owned()])
+    })
+}
+
+fn member_that_builds(executable: &Path, folder: &Path, depth: usize) -> Option<PathBuf> {
+    if builds(folder, executable) {
+        return Some(folder.to_owned());
+    }
+    let depth = depth.checked_sub(1)?;
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut children: Vec<_> = visible.map(|entry| entry.path()).filter(|child| child.is_dir()).collect();
+    children.sort();
+    children.iter().find_map(|child| member_that_builds(executable, child, depth))
+}
+
+/// Whether the package has a target of the executable's name, by Cargo's layout or in its manifest.
+fn builds(package: &Path, executable: &Path) -> bool {
+    let Ok(manifest) = fs::read_to_string(package.join("Cargo.toml")) else { return false };
+    let Some(name) = executable.file_stem().and_then(|stem| stem.to_str()) else { return false };
+    let (sources, table) = if executable.parent().is_some_and(|folder| folder.ends_with("examples")) {
+        ("examples", "[[example]]")
+    } else {
+        ("src/bin", "[[bin]]")
+    };
+    let source = package.join(sources).join(name);
+    let is_main = table == "[[bin]]" && package.join("src/main.rs").is_file();
+    source.with_extension("rs").is_file()
+        || source.join("main.rs").is_file()
+        || names(&manifest, table, name)
+        || (is_main && names(&manifest, "[package]", name))
+}
+
+/// Whether `table` holds `name = "…"`. That much TOML needs no parser.
+fn names(manifest: &str, table: &str, name: &str) -> bool {
+    let mut inside = false;
+    manifest.trim_start_matches('\u{feff}').lines().map(str::trim).any(|line| {
+        if line.starts_with('[') {
+            inside = line.starts_with(table);
+        }
+        let Some((key, value)) = line.split_once('=') else { return false };
+        inside && key.trim() == "name" && value.split(['"', '\'']).nth(1) == Some(name)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn tree(files: &[(&str, &str)]) -> TempDir {
+        let root = tempfile::tempdir().unwrap();
+        for (file, text) in files {
+            let file = root.path().join(file);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, text).unwrap();
+        }
+        root
+    }
+
+    fn text_found(root: &TempDir, executable: &str) -> String {
+        let executable = root.path().join(executable);
+        let folders = folders(None, Some(&executable), Some(root.path().join("elsewhere")));
+        fs::read_to_string(find_in(Path::new("a.txt"), folders).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn each_executable_of_a_workspace_finds_its_own_members_file() {
+        let root = tree(&[
+            ("Cargo.toml", "[workspace]"),
+            ("a.txt", "workspace"),
+            ("elsewhere/a.txt", "working"),
+            ("engine/Cargo.toml", "[package]\nname = \"engine\"\n[[example]]\nname = \"named\""),
+            ("engine/examples/game.rs", ""),
+            ("engine/examples/big/main.rs", ""),
+            ("engine/a.txt", "engine"),
+            ("play/Cargo.toml", "[package]\r\nname='game' # ours\r\n"),
+            ("play/src/main.rs", ""),
+            ("play/a.txt", "play"),
+            ("crates/tools/Cargo.toml", "[package]\nname = \"tools\"\n[[bin]]\nname = \"editor\""),
+            ("crates/tools/src/bin/pack.rs", ""),
+            ("crates/tools/a.txt", "tools"),
+        ]);
+        for (executable, member) in [
+            ("target/debug/game", "play"),
+            ("target/x86_64-pc-windows-gnu/release/game.exe", "play"),
+            ("target/debug/examples/game", "engine"),
+            ("target/debug/examples/big", "engine"),
+            ("target/debug/examples/named", "engine"),
+            ("target/debug/editor", "tools"),
+            ("target/debug/pack", "tools"),
+            ("target/debug/unknown", "workspace"),
+        ] {
+            assert_eq!(text_found(&root, executable), member, "{executable}");
+        }
+    }
+
+    #[test]
+    fn a_shipped_game_looks_beside_itself_before_the_working_directory() {
+        let root = tree(&[
+            ("shipped/a.txt", "beside"),
+            ("Game.app/Contents/Resources/a.txt", "bundle"),
+            ("elsewhere/a.txt", "working"),
+        ]);
+        assert_eq!(text_found(&root, "shipped/game"), "beside");
+        assert_eq!(text_found(&root, "Game.app/Contents/MacOS/game"), "bundle");
+        assert_eq!(text_found(&root, "bare/game"), "working");
+    }
+
+    #[test]
+    fn a_missing_file_lists_each_place_once_and_in_order() {
+        let root = tree(&[("Cargo.toml", "[workspace]")]);
+        let at = |path| root.path().join(path);
+        let tried = |path: &Path| {
+            let executable = at("target/debug/game");
+            match find_in(path, folders(Some(at("game")), Some(&executable), Some(at("game")))) {
+                Err(Error::NotFound { tried, .. }) => tried,
+                other => panic!("{other:?}"),
+            }
+        };
+        assert_eq!(tried(Path::new("a.txt")), ["game/a.txt", "a.txt", "target/debug/a.txt"].map(at));
+        assert_eq!(tried(&at("b.txt")), [at("b.txt")]);
+    }
+}
