@@ -1,0 +1,129 @@
+//! A game's own actions, and the buttons that do them.
+
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::fmt::Debug;
+
+use glam::{Vec2, vec2};
+
+use super::{Button, Input};
+
+/// Maps a game's actions to buttons. An action is down while any of its buttons is.
+///
+/// ```
+/// use engine::{Bindings, GamepadButton, Key};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// enum Action {
+///     Jump,
+/// }
+///
+/// let mut bindings = Bindings::new().with(Action::Jump, Key::Space).with(Action::Jump, GamepadButton::South);
+/// assert_eq!(bindings.to_text(), "pageflip-bindings 1\nJump = Space, Gamepad South\n");
+///
+/// bindings.load_text("pageflip-bindings 1\nJump = W")?;
+/// assert_eq!(bindings.buttons(Action::Jump), [Key::W.into()]);
+/// # Ok::<(), engine::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bindings<A> {
+    actions: Vec<(A, Vec<Button>)>,
+    dead_zone: f32,
+    /// Loaded lines for actions that this version of the game lacks: the name, and the buttons as written.
+    unknown: Vec<(String, String)>,
+}
+
+impl<A> Default for Bindings<A> {
+    fn default() -> Self {
+        Self { actions: Vec::new(), dead_zone: 0.15, unknown: Vec::new() }
+    }
+}
+
+impl<A: Copy + Eq + Debug> Bindings<A> {
+    /// No bindings, and a dead zone of 0.15.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// [`bind`](Self::bind), as a builder.
+    #[must_use]
+    pub fn with(mut self, action: A, button: impl Into<Button>) -> Self {
+        self.bind(action, button);
+        self
+    }
+
+    /// Sets the share of a stick's travel that [`value`](Self::value) and [`direction`](Self::direction)
+    /// read as 0. It is held to 0 to 0.95.
+    #[must_use]
+    pub fn dead_zone(mut self, share: f32) -> Self {
+        self.dead_zone = if share > 0.0 { share.min(0.95) } else { 0.0 };
+        self
+    }
+
+    /// Adds `button` to those of `action`. One button may do several actions.
+    pub fn bind(&mut self, action: A, button: impl Into<Button>) {
+        let (buttons, button) = (self.buttons_mut(action), button.into());
+        if !buttons.contains(&button) {
+            buttons.push(button);
+        }
+    }
+
+    /// Leaves `action` with no buttons. It is still saved and loaded, so this also declares an
+    /// action that has no default.
+    pub fn unbind(&mut self, action: A) {
+        self.buttons_mut(action).clear();
+    }
+
+    /// The buttons of `action`, in the order in which they were bound.
+    pub fn buttons(&self, action: A) -> &[Button] {
+        self.actions.iter().find(|(known, _)| *known == action).map_or(&[], |(_, buttons)| buttons)
+    }
+
+    /// Whether any button of `action` is held.
+    pub fn is_down(&self, input: &Input, action: A) -> bool {
+        self.buttons(action).iter().any(|&button| input.is_down(button))
+    }
+
+    /// Whether `action` began since the last frame. A second button, while one is held, is not a new press.
+    pub fn was_pressed(&self, input: &Input, action: A) -> bool {
+        input.held.was_pressed(self.buttons(action))
+    }
+
+    /// Whether the last held button of `action` came up since the last frame.
+    pub fn was_released(&self, input: &Input, action: A) -> bool {
+        input.held.was_released(self.buttons(action))
+    }
+
+    /// How far `action` is pushed: 0 up to the edge of the dead zone, rising to 1.
+    pub fn value(&self, input: &Input, action: A) -> f32 {
+        self.past_dead_zone(self.travel(input, action))
+    }
+
+    /// Four actions as a vector, y down. It is never longer than 1, so diagonals are no faster, and its
+    /// dead zone is round, so a stick keeps its angle.
+    pub fn direction(&self, input: &Input, left: A, right: A, up: A, down: A) -> Vec2 {
+        let travel = |action| self.travel(input, action);
+        let raw = vec2(travel(right) - travel(left), travel(down) - travel(up));
+        let direction = raw.normalize_or_zero() * self.past_dead_zone(raw.length());
+        // Rounding can leave a unit vector a hair too long.
+        if direction.length() > 1.0 { direction * (1.0 - 2.0 * f32::EPSILON) } else { direction }
+    }
+
+    fn travel(&self, input: &Input, action: A) -> f32 {
+        self.buttons(action).iter().map(|&button| input.value(button)).fold(0.0, f32::max)
+    }
+
+    fn past_dead_zone(&self, travel: f32) -> f32 {
+        ((travel - self.dead_zone) / (1.0 - self.dead_zone)).clamp(0.0, 1.0)
+    }
+
+    fn buttons_mut(&mut self, action: A) -> &mut Vec<Button> {
+        let index = self.actions.iter().position(|(known, _)| *known == action).unwrap_or_else(|| {
+            self.actions.push((action, Vec::new()));
+            self.actions.len() - 1
+        });
+        &mut self.actions[index].1
+    }
+}

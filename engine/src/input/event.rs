@@ -1,0 +1,161 @@
+//! What happens outside a game.
+
+use glam::{UVec2, Vec2};
+
+use super::gamepad::PRESS_AT;
+use super::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
+
+/// Something that the player or the system did, as given to [`App::input`](crate::App::input).
+///
+/// Match with `..`, as in `Event::KeyPressed { key, .. }`: a variant may gain fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A key went down.
+    #[non_exhaustive]
+    KeyPressed {
+        /// Which.
+        key: Key,
+    },
+    /// A held key repeats, at the system's rate. This is not a new press.
+    #[non_exhaustive]
+    KeyRepeated {
+        /// Which.
+        key: Key,
+    },
+    /// A key came up.
+    #[non_exhaustive]
+    KeyReleased {
+        /// Which.
+        key: Key,
+    },
+    /// A character was typed, or repeats.
+    #[non_exhaustive]
+    Text {
+        /// As the layout and the modifiers make it; never a control character.
+        character: char,
+    },
+    /// A mouse button went down.
+    #[non_exhaustive]
+    MousePressed {
+        /// Which.
+        button: MouseButton,
+        /// Where the cursor is, in the coordinates that the game draws in.
+        position: Vec2,
+    },
+    /// A mouse button came up.
+    #[non_exhaustive]
+    MouseReleased {
+        /// Which.
+        button: MouseButton,
+        /// Where the cursor is, in the coordinates that the game draws in.
+        position: Vec2,
+    },
+    /// The cursor moved.
+    #[non_exhaustive]
+    MouseMoved {
+        /// Where the cursor is, in the coordinates that the game draws in.
+        position: Vec2,
+    },
+    /// The mouse itself moved. This goes on while the cursor is grabbed: use it for mouse-look.
+    #[non_exhaustive]
+    MouseMotion {
+        /// How far, in the device's own units, y down.
+        delta: Vec2,
+    },
+    /// The wheel turned, or a touchpad scrolled.
+    #[non_exhaustive]
+    Wheel {
+        /// How far, in lines. Positive y scrolls up and positive x scrolls left.
+        delta: Vec2,
+    },
+    /// A gamepad was plugged in, or was there at the start.
+    #[non_exhaustive]
+    GamepadConnected {
+        /// The pad's id.
+        gamepad: usize,
+    },
+    /// A gamepad was unplugged. All its buttons are now up.
+    #[non_exhaustive]
+    GamepadDisconnected {
+        /// The pad's id.
+        gamepad: usize,
+    },
+    /// A gamepad button went down.
+    #[non_exhaustive]
+    GamepadPressed {
+        /// The pad's id.
+        gamepad: usize,
+        /// Which.
+        button: GamepadButton,
+    },
+    /// A gamepad button came up.
+    #[non_exhaustive]
+    GamepadReleased {
+        /// The pad's id.
+        gamepad: usize,
+        /// Which.
+        button: GamepadButton,
+    },
+    /// A stick or a trigger moved.
+    #[non_exhaustive]
+    GamepadMoved {
+        /// The pad's id.
+        gamepad: usize,
+        /// Which.
+        axis: GamepadAxis,
+        /// Where it is now.
+        value: f32,
+    },
+    /// The window's size or scale changed.
+    #[non_exhaustive]
+    Resized {
+        /// The size in physical pixels.
+        pixel_size: UVec2,
+        /// Physical pixels per logical pixel.
+        scale_factor: f32,
+    },
+    /// The window entered or left fullscreen.
+    #[non_exhaustive]
+    FullscreenChanged {
+        /// Whether it is fullscreen now.
+        fullscreen: bool,
+    },
+    /// The window has the keyboard.
+    FocusGained,
+    /// The window lost the keyboard. Everything that was held is released.
+    FocusLost,
+    /// The window is minimised or wholly covered.
+    Hidden,
+    /// The window can be seen again.
+    Shown,
+    /// The player closed the window. The game quits unless it calls
+    /// [`Context::cancel_quit`](crate::Context::cancel_quit).
+    CloseRequested,
+}
+
+impl Event {
+    /// What this event presses, for a "press a button" prompt. An axis counts whenever it moves
+    /// while at least half way out.
+    pub fn pressed_button(&self) -> Option<Button> {
+        match *self {
+            Self::KeyPressed { key } => Some(key.into()),
+            Self::MousePressed { button, .. } => Some(button.into()),
+            Self::GamepadPressed { button, .. } => Some(button.into()),
+            Self::GamepadMoved { axis, value, .. } if value >= PRESS_AT => Some(Button::AxisPositive(axis)),
+            Self::GamepadMoved { axis, value, .. } if value <= -PRESS_AT => Some(Button::AxisNegative(axis)),
+            _ => None,
+        }
+    }
+
+    /// The same event, with its cursor position, if it has one, in other coordinates.
+    pub(crate) fn map_position(mut self, map: impl Fn(Vec2) -> Vec2) -> Self {
+        if let Self::MousePressed { position, .. }
+        | Self::MouseReleased { position, .. }
+        | Self::MouseMoved { position } = &mut self
+        {
+            *position = map(*position);
+        }
+        self
+    }
+}

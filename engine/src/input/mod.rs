@@ -1,0 +1,16 @@
+//! Events in, state out. Nothing here knows of a window.
+
+mod bindings;
+mod button;
+mod event;
+mod gamepad;
+mod held;
+mod state;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use bindings::Bindings;
+pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
+pub use event::Event;
+pub use gamepad::Gamepad;
+pub use state::Input;

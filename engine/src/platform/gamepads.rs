@@ -1,0 +1,121 @@
+//! Real gamepads, through gilrs. Without the `gamepad` feature there are none.
+
+#[cfg(not(feature = "gamepad"))]
+pub(crate) use absent::Gamepads;
+#[cfg(feature = "gamepad")]
+pub(crate) use real::Gamepads;
+
+#[cfg(not(feature = "gamepad"))]
+mod absent {
+    use crate::input::Event;
+
+    pub(crate) struct Gamepads;
+
+    impl Gamepads {
+        pub(crate) fn new() -> Self {
+            Self
+        }
+
+        pub(crate) fn poll(&mut self, _out: &mut Vec<Event>) {}
+    }
+}
+
+#[cfg(feature = "gamepad")]
+mod real {
+    use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
+
+    use crate::input::{Event, GamepadAxis, GamepadButton};
+
+    pub(crate) struct Gamepads {
+        gilrs: Option<Gilrs>,
+        /// gilrs sends no event for the pads that it finds at the start.
+        unannounced: Vec<usize>,
+    }
+
+    impl Gamepads {
+        pub(crate) fn new() -> Self {
+            // Force feedback would start a thread that wakes for nothing.
+            let gilrs = GilrsBuilder::new().with_force_feedback(false).build();
+            let gilrs = gilrs.map_err(|error| log::warn!("gamepads will not work: {error}")).ok();
+            let unannounced = gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| id.into()).collect();
+            Self { gilrs, unannounced }
+        }
+
+        pub(crate) fn poll(&mut self, out: &mut Vec<Event>) {
+            out.extend(self.unannounced.drain(..).map(|gamepad| Event::GamepadConnected { gamepad }));
+            while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+                out.extend(translate(event.id.into(), event.event));
+            }
+        }
+    }
+
+    fn translate(gamepad: usize, event: EventType) -> Option<Event> {
+        let moved = |axis, value| Event::GamepadMoved { gamepad, axis, value };
+        Some(match event {
+            EventType::Connected => Event::GamepadConnected { gamepad },
+            EventType::Disconnected => Event::GamepadDisconnected { gamepad },
+            EventType::ButtonPressed(theirs, _) => Event::GamepadPressed { gamepad, button: button(theirs)? },
+            EventType::ButtonReleased(theirs, _) => {
+                Event::GamepadReleased { gamepad, button: button(theirs)? }
+            }
+            EventType::ButtonChanged(Button::LeftTrigger2, value, _) => {
+                moved(GamepadAxis::LeftTrigger, value)
+            }
+            EventType::ButtonChanged(Button::RightTrigger2, value, _) => {
+                moved(GamepadAxis::RightTrigger, value)
+            }
+            EventType::AxisChanged(Axis::LeftStickX, value, _) => moved(GamepadAxis::LeftX, value),
+            EventType::AxisChanged(Axis::RightStickX, value, _) => moved(GamepadAxis::RightX, value),
+            // gilrs has y up.
+            EventType::AxisChanged(Axis::LeftStickY, value, _) => moved(GamepadAxis::LeftY, 0.0 - value),
+            EventType::AxisChanged(Axis::RightStickY, value, _) => moved(GamepadAxis::RightY, 0.0 - value),
+            _ => return None,
+        })
+    }
+
+    fn button(button: Button) -> Option<GamepadButton> {
+        Some(match button {
+            Button::South => GamepadButton::South,
+            Button::East => GamepadButton::East,
+            Button::West => GamepadButton::West,
+            Button::North => GamepadButton::North,
+            Button::LeftTrigger => GamepadButton::LeftBumper,
+            Button::RightTrigger => GamepadButton::RightBumper,
+            Button::LeftTrigger2 => GamepadButton::LeftTrigger,
+            Button::RightTrigger2 => GamepadButton::RightTrigger,
+            Button::Select => GamepadButton::Select,
+            Button::Start => GamepadButton::Start,
+            Button::Mode => GamepadButton::Guide,
+            Button::LeftThumb => GamepadButton::LeftStick,
+            Button::RightThumb => GamepadButton::RightStick,
+            Button::DPadUp => GamepadButton::DpadUp,
+            Button::DPadDown => GamepadButton::DpadDown,
+            Button::DPadLeft => GamepadButton::DpadLeft,
+            Button::DPadRight => GamepadButton::DpadRight,
+            Button::C | Button::Z | Button::Unknown => return None,
+        })
+    }
+
+    #[cfg(test)]
+    mod tests {
+        use super::*;
+
+        #[test]
+        fn up_is_negative_and_triggers_are_not_bumpers() {
+            let code = Button::South.to_nec().unwrap();
+            let moved = |axis, value| Some(Event::GamepadMoved { gamepad: 2, axis, value });
+            let pressed = Some(Event::GamepadPressed { gamepad: 2, button: GamepadButton::LeftBumper });
+            for (theirs, ours) in [
+                (EventType::AxisChanged(Axis::LeftStickY, 1.0, code), moved(GamepadAxis::LeftY, -1.0)),
+                (
+                    EventType::ButtonChanged(Button::LeftTrigger2, 0.3, code),
+                    moved(GamepadAxis::LeftTrigger, 0.3),
+                ),
+                (EventType::ButtonChanged(Button::LeftTrigger, 1.0, code), None),
+                (EventType::ButtonPressed(Button::LeftTrigger, code), pressed),
+            ] {
+                assert_eq!(translate(2, theirs), ours);
+            }
+        }
+    }
+}

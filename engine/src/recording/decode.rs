@@ -1,0 +1,249 @@
+//! Bytes to entries. The bytes come from a stranger's bug report, so every value is checked.
+
+use std::fmt::Display;
+use std::io::{self, Read};
+
+use glam::{UVec2, Vec2, uvec2, vec2};
+
+use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
+use crate::input::{Event, GamepadAxis, GamepadButton, Key, MouseButton};
+use crate::time::{Nanos, SECOND, Tick};
+
+const MAX_SIDE: u64 = 16_384;
+const MAX_BLOB: u64 = 1 << 30;
+const SCALES: std::ops::RangeInclusive<f32> = 1.0 / 64.0..=64.0;
+const DAY: Nanos = 86_400 * SECOND;
+/// In the order of [`times`]. The engine holds a dt to a day, but a process can be stopped for longer.
+const TIME_LIMITS: [(&str, Nanos); 6] = [
+    ("dt", DAY),
+    ("raw_dt", 3650 * DAY),
+    ("min_dt", DAY),
+    ("max_dt", DAY),
+    ("period", DAY),
+    ("dropped", 3650 * DAY),
+];
+
+/// Why decoding stopped.
+pub(super) enum Fault {
+    CutOff,
+    Refused(String),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::CutOff,
+            _ => Self::Refused(format!("cannot read the recording: {error}")),
+        }
+    }
+}
+
+type Decoded<T> = Result<T, Fault>;
+
+pub(super) struct Decoder<R> {
+    source: R,
+    /// How many bytes were decoded.
+    pub offset: u64,
+    last_tick: Tick,
+}
+
+impl<R: Read> Decoder<R> {
+    pub(super) fn new(source: R) -> Self {
+        Self { source, offset: 0, last_tick: Tick::default() }
+    }
+
+    pub(super) fn header(&mut self) -> Decoded<Header> {
+        for &expected in SIGNATURE {
+            if self.byte()? != expected {
+                return Err(Fault::Refused("this is not a Pageflip recording".into()));
+            }
+        }
+        match self.varint()? {
+            VERSION => {}
+            0 => return Err(self.damaged("the version is 0")),
+            newer => {
+                let reason = format!("the recording is of version {newer}, newer than this game's {VERSION}");
+                return Err(Fault::Refused(reason));
+            }
+        }
+        Ok(Header {
+            seed: u64::from_le_bytes(self.array()?),
+            pixel_size: self.size()?,
+            scale_factor: self.scale()?,
+            fullscreen: self.flag()?,
+            tick: match self.byte()? {
+                changed @ tag::UPDATE.. => self.tick(changed)?,
+                _ => return Err(self.damaged("the header has no times")),
+            },
+        })
+    }
+
+    /// `None` at the end mark.
+    pub(super) fn entry(&mut self) -> Decoded<Option<Entry>> {
+        Ok(Some(match self.byte()? {
+            tag::END => return Ok(None),
+            changed @ tag::UPDATE.. => Entry::Update(self.tick(changed)?),
+            tag::RENDER => Entry::Render,
+            tag::SAVE_MISSING => Entry::SaveRead(Ok(None)),
+            tag::SAVE_READ => Entry::SaveRead(Ok(Some(self.blob()?))),
+            tag::SAVE_READ_FAILED => Entry::SaveRead(Err(self.text()?)),
+            tag::SAVE_WRITTEN => Entry::SaveWritten(Ok(())),
+            tag::SAVE_WRITE_FAILED => Entry::SaveWritten(Err(self.text()?)),
+            other => Entry::Event(self.event(other)?),
+        }))
+    }
+
+    fn event(&mut self, tag: u8) -> Decoded<Event> {
+        Ok(match tag {
+            tag::KEY_PRESSED => Event::KeyPressed { key: self.key()? },
+            tag::KEY_REPEATED => Event::KeyRepeated { key: self.key()? },
+            tag::KEY_RELEASED => Event::KeyReleased { key: self.key()? },
+            tag::TEXT => Event::Text { character: self.character()? },
+            tag::MOUSE_PRESSED => {
+                Event::MousePressed { button: self.mouse_button()?, position: self.vector()? }
+            }
+            tag::MOUSE_RELEASED => {
+                Event::MouseReleased { button: self.mouse_button()?, position: self.vector()? }
+            }
+            tag::MOUSE_MOVED => Event::MouseMoved { position: self.vector()? },
+            tag::MOUSE_MOTION => Event::MouseMotion { delta: self.vector()? },
+            tag::WHEEL => Event::Wheel { delta: self.vector()? },
+            tag::GAMEPAD_CONNECTED => Event::GamepadConnected { gamepad: self.gamepad()? },
+            tag::GAMEPAD_DISCONNECTED => Event::GamepadDisconnected { gamepad: self.gamepad()? },
+            tag::GAMEPAD_PRESSED => {
+                Event::GamepadPressed { gamepad: self.gamepad()?, button: self.gamepad_button()? }
+            }
+            tag::GAMEPAD_RELEASED => {
+                Event::GamepadReleased { gamepad: self.gamepad()?, button: self.gamepad_button()? }
+            }
+            tag::GAMEPAD_MOVED => Event::GamepadMoved {
+                gamepad: self.gamepad()?,
+                axis: self.coded("gamepad axis", GamepadAxis::from_code)?,
+                value: self.float()?,
+            },
+            tag::RESIZED => Event::Resized { pixel_size: self.size()?, scale_factor: self.scale()? },
+            tag::FULLSCREEN_CHANGED => Event::FullscreenChanged { fullscreen: self.flag()? },
+            tag::FOCUS_GAINED => Event::FocusGained,
+            tag::FOCUS_LOST => Event::FocusLost,
+            tag::HIDDEN => Event::Hidden,
+            tag::SHOWN => Event::Shown,
+            tag::CLOSE_REQUESTED => Event::CloseRequested,
+            _ => return Err(self.damaged(format!("no entry has the tag {tag:#04x}"))),
+        })
+    }
+
+    fn tick(&mut self, changed: u8) -> Decoded<Tick> {
+        let mut times = times(self.last_tick);
+        for (bit, (time, (name, limit))) in times.iter_mut().zip(TIME_LIMITS).enumerate() {
+            if changed & (1 << bit) != 0 {
+                let zigzag = self.varint()?;
+                *time = time.saturating_add((zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed());
+                if !(0..=limit).contains(time) {
+                    return Err(self.damaged(format!("{name} is {time} ns, outside 0 to {limit}")));
+                }
+            }
+        }
+        let [dt, raw_dt, min_dt, max_dt, period, dropped] = times;
+        self.last_tick = Tick { dt, raw_dt, min_dt, max_dt, period, dropped };
+        Ok(self.last_tick)
+    }
+
+    fn key(&mut self) -> Decoded<Key> {
+        self.coded("key", Key::from_code)
+    }
+
+    fn mouse_button(&mut self) -> Decoded<MouseButton> {
+        self.coded("mouse button", MouseButton::from_code)
+    }
+
+    fn gamepad_button(&mut self) -> Decoded<GamepadButton> {
+        self.coded("gamepad button", GamepadButton::from_code)
+    }
+
+    fn flag(&mut self) -> Decoded<bool> {
+        self.coded("flag", |code| (code <= 1).then_some(code == 1))
+    }
+
+    fn coded<T>(&mut self, what: &str, from_code: fn(u8) -> Option<T>) -> Decoded<T> {
+        let code = self.byte()?;
+        from_code(code).ok_or_else(|| self.damaged(format!("no {what} has the code {code}")))
+    }
+
+    fn gamepad(&mut self) -> Decoded<usize> {
+        Ok(self.at_most("a gamepad's id", u16::MAX.into())? as usize)
+    }
+
+    fn character(&mut self) -> Decoded<char> {
+        let code = self.at_most("a character", char::MAX.into())? as u32;
+        char::from_u32(code).ok_or_else(|| self.damaged(format!("no character has the code {code}")))
+    }
+
+    fn size(&mut self) -> Decoded<UVec2> {
+        Ok(uvec2(self.at_most("the width", MAX_SIDE)? as u32, self.at_most("the height", MAX_SIDE)? as u32))
+    }
+
+    fn scale(&mut self) -> Decoded<f32> {
+        match self.float()? {
+            scale if SCALES.contains(&scale) => Ok(scale),
+            scale => Err(self.damaged(format!("the scale factor is {scale}, outside {SCALES:?}"))),
+        }
+    }
+
+    fn text(&mut self) -> Decoded<String> {
+        String::from_utf8(self.blob()?).map_err(|_| self.damaged("a message is not UTF-8"))
+    }
+
+    /// Memory grows with the bytes that are there, not with the length that is claimed.
+    fn blob(&mut self) -> Decoded<Vec<u8>> {
+        let length = self.at_most("a length", MAX_BLOB)?;
+        let mut bytes = Vec::new();
+        let found = self.source.by_ref().take(length).read_to_end(&mut bytes)? as u64;
+        self.offset += found;
+        if found == length { Ok(bytes) } else { Err(Fault::CutOff) }
+    }
+
+    fn vector(&mut self) -> Decoded<Vec2> {
+        Ok(vec2(self.float()?, self.float()?))
+    }
+
+    fn float(&mut self) -> Decoded<f32> {
+        self.array().map(f32::from_le_bytes)
+    }
+
+    fn at_most(&mut self, what: &str, limit: u64) -> Decoded<u64> {
+        match self.varint()? {
+            value if value <= limit => Ok(value),
+            value => Err(self.damaged(format!("{what} is {value}, over {limit}"))),
+        }
+    }
+
+    fn varint(&mut self) -> Decoded<u64> {
+        let mut value = 0;
+        for shift in (0..u64::BITS).step_by(7) {
+            let byte = self.byte()?;
+            if shift == 63 && byte > 1 {
+                break;
+            }
+            value |= u64::from(byte & 0x7F) << shift;
+            if byte < 0x80 {
+                return Ok(value);
+            }
+        }
+        Err(self.damaged("a number has more than 64 bits"))
+    }
+
+    fn byte(&mut self) -> Decoded<u8> {
+        self.array().map(|[byte]| byte)
+    }
+
+    fn array<const N: usize>(&mut self) -> Decoded<[u8; N]> {
+        let mut bytes = [0; N];
+        self.source.read_exact(&mut bytes)?;
+        self.offset += N as u64;
+        Ok(bytes)
+    }
+
+    fn damaged(&self, reason: impl Display) -> Fault {
+        Fault::Refused(format!("the recording is damaged at byte {}: {reason}", self.offset))
+    }
+}

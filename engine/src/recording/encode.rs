@@ -1,0 +1,131 @@
+//! Entries to bytes.
+
+use glam::{UVec2, Vec2};
+
+use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
+use crate::input::Event;
+use crate::time::Tick;
+
+pub(super) struct Encoder {
+    pub bytes: Vec<u8>,
+    /// Times are stored as changes from this.
+    last_tick: Tick,
+}
+
+impl Encoder {
+    /// Starts with the bytes of `header`.
+    pub(super) fn new(header: &Header) -> Self {
+        let mut encoder = Self { bytes: Vec::with_capacity(16 << 10), last_tick: Tick::default() };
+        encoder.raw(SIGNATURE).varint(VERSION).raw(&header.seed.to_le_bytes());
+        encoder.size(header.pixel_size).float(header.scale_factor).byte(header.fullscreen.into());
+        encoder.tick(header.tick);
+        encoder
+    }
+
+    pub(super) fn entry(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Event(event) => self.event(*event),
+            Entry::Update(tick) => self.tick(*tick),
+            Entry::Render => self.byte(tag::RENDER),
+            Entry::SaveRead(Ok(None)) => self.byte(tag::SAVE_MISSING),
+            Entry::SaveRead(Ok(Some(bytes))) => self.byte(tag::SAVE_READ).blob(bytes),
+            Entry::SaveRead(Err(reason)) => self.byte(tag::SAVE_READ_FAILED).blob(reason.as_bytes()),
+            Entry::SaveWritten(Ok(())) => self.byte(tag::SAVE_WRITTEN),
+            Entry::SaveWritten(Err(reason)) => self.byte(tag::SAVE_WRITE_FAILED).blob(reason.as_bytes()),
+        };
+    }
+
+    pub(super) fn end(&mut self) {
+        self.byte(tag::END);
+    }
+
+    fn event(&mut self, event: Event) -> &mut Self {
+        match event {
+            Event::KeyPressed { key } => self.byte(tag::KEY_PRESSED).byte(key.code()),
+            Event::KeyRepeated { key } => self.byte(tag::KEY_REPEATED).byte(key.code()),
+            Event::KeyReleased { key } => self.byte(tag::KEY_RELEASED).byte(key.code()),
+            Event::Text { character } => self.byte(tag::TEXT).varint(character.into()),
+            Event::MousePressed { button, position } => {
+                self.byte(tag::MOUSE_PRESSED).byte(button.code()).vector(position)
+            }
+            Event::MouseReleased { button, position } => {
+                self.byte(tag::MOUSE_RELEASED).byte(button.code()).vector(position)
+            }
+            Event::MouseMoved { position } => self.byte(tag::MOUSE_MOVED).vector(position),
+            Event::MouseMotion { delta } => self.byte(tag::MOUSE_MOTION).vector(delta),
+            Event::Wheel { delta } => self.byte(tag::WHEEL).vector(delta),
+            Event::GamepadConnected { gamepad } => self.byte(tag::GAMEPAD_CONNECTED).varint(gamepad as u64),
+            Event::GamepadDisconnected { gamepad } => {
+                self.byte(tag::GAMEPAD_DISCONNECTED).varint(gamepad as u64)
+            }
+            Event::GamepadPressed { gamepad, button } => {
+                self.byte(tag::GAMEPAD_PRESSED).varint(gamepad as u64).byte(button.code())
+            }
+            Event::GamepadReleased { gamepad, button } => {
+                self.byte(tag::GAMEPAD_RELEASED).varint(gamepad as u64).byte(button.code())
+            }
+            Event::GamepadMoved { gamepad, axis, value } => {
+                self.byte(tag::GAMEPAD_MOVED).varint(gamepad as u64).byte(axis.code()).float(value)
+            }
+            Event::Resized { pixel_size, scale_factor } => {
+                self.byte(tag::RESIZED).size(pixel_size).float(scale_factor)
+            }
+            Event::FullscreenChanged { fullscreen } => {
+                self.byte(tag::FULLSCREEN_CHANGED).byte(fullscreen.into())
+            }
+            Event::FocusGained => self.byte(tag::FOCUS_GAINED),
+            Event::FocusLost => self.byte(tag::FOCUS_LOST),
+            Event::Hidden => self.byte(tag::HIDDEN),
+            Event::Shown => self.byte(tag::SHOWN),
+            Event::CloseRequested => self.byte(tag::CLOSE_REQUESTED),
+        }
+    }
+
+    fn tick(&mut self, tick: Tick) -> &mut Self {
+        let tag_at = self.bytes.len();
+        self.byte(tag::UPDATE);
+        for (bit, (now, before)) in times(tick).into_iter().zip(times(self.last_tick)).enumerate() {
+            let change = now.wrapping_sub(before);
+            if change != 0 {
+                self.bytes[tag_at] |= 1 << bit;
+                // Zigzag, so that a small change of either sign is short.
+                self.varint(((change << 1) ^ (change >> 63)).cast_unsigned());
+            }
+        }
+        self.last_tick = tick;
+        self
+    }
+
+    fn size(&mut self, size: UVec2) -> &mut Self {
+        self.varint(size.x.into()).varint(size.y.into())
+    }
+
+    fn vector(&mut self, vector: Vec2) -> &mut Self {
+        self.float(vector.x).float(vector.y)
+    }
+
+    fn float(&mut self, value: f32) -> &mut Self {
+        self.raw(&value.to_le_bytes())
+    }
+
+    fn blob(&mut self, bytes: &[u8]) -> &mut Self {
+        self.varint(bytes.len() as u64).raw(bytes)
+    }
+
+    fn varint(&mut self, mut value: u64) -> &mut Self {
+        while value >= 0x80 {
+            self.byte(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.byte(value as u8)
+    }
+
+    fn byte(&mut self, byte: u8) -> &mut Self {
+        self.raw(&[byte])
+    }
+
+    fn raw(&mut self, bytes: &[u8]) -> &mut Self {
+        self.bytes.extend_from_slice(bytes);
+        self
+    }
+}

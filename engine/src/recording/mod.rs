@@ -1,0 +1,78 @@
+//! The file behind `ENGINE_RECORD` and `ENGINE_REPLAY`, as docs/recording-format.md describes it.
+
+mod decode;
+mod encode;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use glam::UVec2;
+
+use crate::input::Event;
+use crate::time::{Nanos, Tick};
+pub(crate) use reader::Reader;
+pub(crate) use writer::Writer;
+
+const SIGNATURE: &[u8] = b"pageflip-recording\n";
+const VERSION: u64 = 1;
+
+/// What a game can read before its first frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Header {
+    pub seed: u64,
+    pub pixel_size: UVec2,
+    pub scale_factor: f32,
+    pub fullscreen: bool,
+    pub tick: Tick,
+}
+
+/// One thing that reached the game from outside.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Entry {
+    Event(Event),
+    Update(Tick),
+    Render,
+    SaveRead(Result<Option<Vec<u8>>, String>),
+    SaveWritten(Result<(), String>),
+}
+
+/// The first byte of an entry. These are in players' files: add to them, and never change one.
+mod tag {
+    pub(super) const END: u8 = 0x01;
+    pub(super) const RENDER: u8 = 0x02;
+    pub(super) const SAVE_MISSING: u8 = 0x03;
+    pub(super) const SAVE_READ: u8 = 0x04;
+    pub(super) const SAVE_READ_FAILED: u8 = 0x05;
+    pub(super) const SAVE_WRITTEN: u8 = 0x06;
+    pub(super) const SAVE_WRITE_FAILED: u8 = 0x07;
+    pub(super) const KEY_PRESSED: u8 = 0x10;
+    pub(super) const KEY_REPEATED: u8 = 0x11;
+    pub(super) const KEY_RELEASED: u8 = 0x12;
+    pub(super) const TEXT: u8 = 0x13;
+    pub(super) const MOUSE_PRESSED: u8 = 0x20;
+    pub(super) const MOUSE_RELEASED: u8 = 0x21;
+    pub(super) const MOUSE_MOVED: u8 = 0x22;
+    pub(super) const MOUSE_MOTION: u8 = 0x23;
+    pub(super) const WHEEL: u8 = 0x24;
+    pub(super) const GAMEPAD_CONNECTED: u8 = 0x30;
+    pub(super) const GAMEPAD_DISCONNECTED: u8 = 0x31;
+    pub(super) const GAMEPAD_PRESSED: u8 = 0x32;
+    pub(super) const GAMEPAD_RELEASED: u8 = 0x33;
+    pub(super) const GAMEPAD_MOVED: u8 = 0x34;
+    pub(super) const RESIZED: u8 = 0x40;
+    pub(super) const FULLSCREEN_CHANGED: u8 = 0x41;
+    pub(super) const FOCUS_GAINED: u8 = 0x42;
+    pub(super) const FOCUS_LOST: u8 = 0x43;
+    pub(super) const HIDDEN: u8 = 0x44;
+    pub(super) const SHOWN: u8 = 0x45;
+    pub(super) const CLOSE_REQUESTED: u8 = 0x46;
+    /// The low six bits say which of the tick's times changed.
+    pub(super) const UPDATE: u8 = 0xC0;
+}
+
+/// A tick's times, in the order of the bits in an update's tag.
+fn times(tick: Tick) -> [Nanos; 6] {
+    let Tick { dt, raw_dt, min_dt, max_dt, period, dropped } = tick;
+    [dt, raw_dt, min_dt, max_dt, period, dropped]
+}

@@ -1,0 +1,62 @@
+//! Plays a file, an entry at a time.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use super::decode::{Decoder, Fault};
+use super::{Entry, Header};
+use crate::{Error, Result};
+
+pub(crate) struct Reader {
+    path: PathBuf,
+    /// `None` after the end, a cut or an error.
+    decoder: Option<Decoder<BufReader<File>>>,
+    peeked: Option<Entry>,
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<(Self, Header)> {
+        let file = File::open(path)
+            .map_err(|error| Error::file(path, format!("cannot open the recording: {error}")))?;
+        let mut decoder = Decoder::new(BufReader::new(file));
+        let header = decoder.header().map_err(|fault| match fault {
+            Fault::CutOff => Error::file(path, "the file is too short to be a Pageflip recording"),
+            Fault::Refused(reason) => Error::file(path, reason),
+        })?;
+        Ok((Self { path: path.into(), decoder: Some(decoder), peeked: None }, header))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What [`next`](Self::next) will return.
+    pub(crate) fn peek(&mut self) -> Result<Option<&Entry>> {
+        self.peeked = self.next()?;
+        Ok(self.peeked.as_ref())
+    }
+
+    /// `None` at the end, and from then on. An error is returned once, and ends the recording.
+    pub(crate) fn next(&mut self) -> Result<Option<Entry>> {
+        if self.peeked.is_some() {
+            return Ok(self.peeked.take());
+        }
+        let Some(decoder) = &mut self.decoder else { return Ok(None) };
+        let offset = decoder.offset;
+        let decoded = decoder.entry();
+        if !matches!(decoded, Ok(Some(_))) {
+            self.decoder = None;
+        }
+        decoded.or_else(|fault| match fault {
+            Fault::CutOff => {
+                log::warn!(
+                    "{}: the recording is cut off after byte {offset}, and ends there",
+                    self.path.display()
+                );
+                Ok(None)
+            }
+            Fault::Refused(reason) => Err(Error::file(&self.path, reason)),
+        })
+    }
+}

@@ -1,0 +1,224 @@
+use glam::{uvec2, vec2};
+use proptest::prelude::*;
+use tempfile::NamedTempFile;
+
+use super::*;
+use crate::input::tests::{any_event, seeded};
+use crate::input::{GamepadAxis, GamepadButton, Key, MouseButton};
+use crate::time::{MILLISECOND, SECOND};
+
+pub(super) const TICK: Tick = Tick { dt: 0, raw_dt: 0, min_dt: 1, max_dt: 100, period: 2, dropped: 0 };
+pub(super) const HEADER: Header =
+    Header { seed: 0x0102, pixel_size: uvec2(800, 100), scale_factor: 1.5, fullscreen: true, tick: TICK };
+const HEADER_BYTES: &[u8] =
+    b"pageflip-recording\n\x01\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\xdc\x02\xc8\x01\x04";
+
+fn record(entries: &[Entry]) -> Vec<u8> {
+    let file = NamedTempFile::new().unwrap();
+    let mut writer = Writer::create(file.path(), &HEADER).unwrap();
+    entries.iter().for_each(|entry| writer.write(entry));
+    drop(writer);
+    std::fs::read(file.path()).unwrap()
+}
+
+fn play(bytes: &[u8]) -> Result<(Header, Vec<Entry>), String> {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), bytes).unwrap();
+    let played = Reader::open(file.path()).and_then(|(mut reader, header)| {
+        Ok((header, std::iter::from_fn(|| reader.next().transpose()).collect::<crate::Result<_>>()?))
+    });
+    played.map_err(|error| {
+        assert!(matches!(&error, crate::Error::File { path, .. } if path == file.path()), "{error}");
+        error.to_string()
+    })
+}
+
+fn every_kind() -> Vec<(Entry, &'static [u8])> {
+    let (position, gamepad, event) = (vec2(1.0, -2.0), 3, Entry::Event);
+    vec![
+        (Entry::Update(TICK), b"\xc0"),
+        (
+            Entry::Update(Tick { dt: 64, raw_dt: 3, max_dt: 99, dropped: 1, ..TICK }),
+            b"\xeb\x80\x01\x06\x01\x02",
+        ),
+        (Entry::Render, b"\x02"),
+        (Entry::SaveRead(Ok(None)), b"\x03"),
+        (Entry::SaveRead(Ok(Some(vec![0, 255]))), b"\x04\x02\0\xff"),
+        (Entry::SaveRead(Err("no".into())), b"\x05\x02no"),
+        (Entry::SaveWritten(Ok(())), b"\x06"),
+        (Entry::SaveWritten(Err("full".into())), b"\x07\x04full"),
+        (event(Event::KeyPressed { key: Key::A }), b"\x10\x04"),
+        (event(Event::KeyRepeated { key: Key::Space }), b"\x11\x2c"),
+        (event(Event::KeyReleased { key: Key::RightSuper }), b"\x12\xe7"),
+        (event(Event::Text { character: 'é' }), b"\x13\xe9\x01"),
+        (event(Event::MousePressed { button: MouseButton::Left, position }), b"\x20\0\0\0\x80\x3f\0\0\0\xc0"),
+        (
+            event(Event::MouseReleased { button: MouseButton::Back, position }),
+            b"\x21\x03\0\0\x80\x3f\0\0\0\xc0",
+        ),
+        (event(Event::MouseMoved { position }), b"\x22\0\0\x80\x3f\0\0\0\xc0"),
+        (event(Event::MouseMotion { delta: position }), b"\x23\0\0\x80\x3f\0\0\0\xc0"),
+        (event(Event::Wheel { delta: position }), b"\x24\0\0\x80\x3f\0\0\0\xc0"),
+        (event(Event::GamepadConnected { gamepad }), b"\x30\x03"),
+        (event(Event::GamepadDisconnected { gamepad }), b"\x31\x03"),
+        (event(Event::GamepadPressed { gamepad, button: GamepadButton::Start }), b"\x32\x03\x09"),
+        (event(Event::GamepadReleased { gamepad, button: GamepadButton::DpadRight }), b"\x33\x03\x10"),
+        (
+            event(Event::GamepadMoved { gamepad, axis: GamepadAxis::LeftY, value: 0.5 }),
+            b"\x34\x03\x01\0\0\0\x3f",
+        ),
+        (
+            event(Event::Resized { pixel_size: uvec2(16_384, 1), scale_factor: 2.0 }),
+            b"\x40\x80\x80\x01\x01\0\0\0\x40",
+        ),
+        (event(Event::FullscreenChanged { fullscreen: false }), b"\x41\0"),
+        (event(Event::FocusGained), b"\x42"),
+        (event(Event::FocusLost), b"\x43"),
+        (event(Event::Hidden), b"\x44"),
+        (event(Event::Shown), b"\x45"),
+        (event(Event::CloseRequested), b"\x46"),
+    ]
+}
+
+#[test]
+fn version_1_is_pinned() {
+    let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
+    let file = [HEADER_BYTES, &bytes.concat(), b"\x01"].concat();
+    assert_eq!(record(&entries), file);
+    assert_eq!(play(&file), Ok((HEADER, entries)));
+}
+
+#[test]
+fn a_file_cut_anywhere_plays_its_whole_entries() {
+    let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
+    let file = record(&entries);
+    for cut in 0..HEADER_BYTES.len() {
+        assert!(play(&file[..cut]).unwrap_err().contains("too short"));
+    }
+    let mut start = HEADER_BYTES.len();
+    for (whole, entry) in bytes.iter().enumerate() {
+        for cut in start..start + entry.len() {
+            assert_eq!(play(&file[..cut]).unwrap().1, entries[..whole]);
+        }
+        start += entry.len();
+    }
+}
+
+#[test]
+fn what_is_flushed_is_there_while_the_writer_lives() {
+    let file = NamedTempFile::new().unwrap();
+    let mut writer = Writer::create(file.path(), &HEADER).unwrap();
+    writer.write(&Entry::Render);
+    writer.flush();
+    writer.write(&Entry::Update(TICK));
+    let (mut reader, _) = Reader::open(file.path()).unwrap();
+    assert_eq!(reader.path(), file.path());
+    for _ in 0..2 {
+        assert_eq!(reader.peek().unwrap(), Some(&Entry::Render));
+    }
+    assert_eq!(reader.next().unwrap(), Some(Entry::Render));
+    assert_eq!(reader.peek().unwrap(), None);
+    drop(writer);
+    assert_eq!(reader.next().unwrap(), None);
+}
+
+#[test]
+fn an_ordinary_frame_takes_about_five_bytes() {
+    let (mut random, dt) = (fastrand::Rng::with_seed(1), SECOND / 60);
+    let frames = (0..1000).flat_map(|_| {
+        let raw_dt = dt + random.i64(-MILLISECOND / 2..MILLISECOND / 2);
+        [Entry::Update(Tick { dt, raw_dt, ..TICK }), Entry::Render]
+    });
+    assert!(record(&frames.collect::<Vec<_>>()).len() < 5100);
+}
+
+#[test]
+fn floats_keep_their_bits() {
+    let bits = [0x8000_0000, 0x7FC0_1234];
+    let delta = bits.map(f32::from_bits).into();
+    let played = play(&record(&[Entry::Event(Event::Wheel { delta })])).unwrap().1;
+    assert!(
+        matches!(played[..], [Entry::Event(Event::Wheel { delta })] if delta.to_array().map(f32::to_bits) == bits)
+    );
+}
+
+#[test]
+fn foreign_newer_and_missing_files_are_refused_by_name() {
+    assert!(play(b"\x89PNG").unwrap_err().contains("not a Pageflip recording"));
+    assert!(play(b"pageflip-recording\n\x02").unwrap_err().contains("version 2, newer"));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("absent/bug.rec");
+    for error in [Reader::open(&path).err(), Writer::create(&path, &HEADER).err()] {
+        assert!(error.unwrap().to_string().contains("bug.rec"));
+    }
+}
+
+#[test]
+fn impossible_values_are_errors() {
+    let cases: &[(&[u8], &str)] = &[
+        (b"\0", "tag 0x00"),
+        (b"\xc1\x01", "dt is -1 ns"),
+        (b"\xc8\xfe\xff\xff\xff\xff\xff\xff\xff\xff\x01", "max_dt is 9223372036854775807 ns"),
+        (b"\xc1\xff\xff\xff\xff\xff\xff\xff\xff\xff\x02", "more than 64 bits"),
+        (b"\x40\x81\x80\x01", "width is 16385"),
+        (b"\x40\x01\x01\0\0\0\0", "scale factor is 0"),
+        (b"\x40\x01\x01\0\0\xc0\x7f", "scale factor is NaN"),
+        (b"\x04\xff\xff\xff\xff\x7f", "length is 34359738367"),
+        (b"\x05\x01\xff", "not UTF-8"),
+        (b"\x10\xff", "no key has the code 255"),
+        (b"\x13\x80\xb0\x03", "no character has the code 55296"),
+        (b"\x30\x80\x80\x04", "id is 65536"),
+        (b"\x41\x02", "no flag has the code 2"),
+    ];
+    for &(bytes, reason) in cases {
+        let error = play(&[HEADER_BYTES, bytes].concat()).unwrap_err();
+        assert!(error.contains("damaged at byte") && error.contains(reason), "{error}");
+    }
+}
+
+fn any_entry() -> impl Strategy<Value = Entry> {
+    let time = prop_oneof![Just(0), 0..SECOND, 0..=86_400 * SECOND];
+    let tick = prop::array::uniform6(time).prop_map(|[dt, raw_dt, min_dt, max_dt, period, dropped]| Tick {
+        dt,
+        raw_dt,
+        min_dt,
+        max_dt,
+        period,
+        dropped,
+    });
+    prop_oneof![
+        any_event().prop_map(Entry::Event),
+        tick.prop_map(Entry::Update),
+        Just(Entry::Render),
+        any::<Result<Option<Vec<u8>>, String>>().prop_map(Entry::SaveRead),
+        any::<Result<(), String>>().prop_map(Entry::SaveWritten),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn what_is_recorded_is_played(entries in prop::collection::vec(any_entry(), 0..40)) {
+        prop_assert_eq!(play(&record(&entries)), Ok((HEADER, entries)));
+    }
+
+    #[test]
+    fn a_damaged_file_is_an_error_or_plays_possible_values(
+        entries in prop::collection::vec(any_entry(), 0..10),
+        damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+    ) {
+        let mut file = record(&entries);
+        for (at, byte) in damage {
+            *at.get_mut(&mut file[SIGNATURE.len()..]) = byte;
+        }
+        if let Ok((header, entries)) = play(&file) {
+            prop_assert!(header.pixel_size.max_element() <= 16_384 && header.scale_factor > 0.0);
+            for entry in entries {
+                if let Entry::Update(tick) = entry {
+                    prop_assert!(times(tick).iter().all(|&time| time >= 0) && tick.dt <= 86_400 * SECOND);
+                }
+            }
+        }
+    }
+}
