@@ -1,0 +1,43 @@
+//! Turns whatever numbers a game passes into ones that are safe to mix.
+
+use std::time::Duration;
+
+use kira::{Decibels, Panning, PlaybackRate, Tween};
+
+/// Room to lift a quiet file, but not to hurt anyone's ears.
+const MAX_VOLUME: f32 = 2.0;
+/// Four octaves each way. Mixing takes time in proportion to the pitch.
+const MAX_PITCH: f32 = 16.0;
+/// A quicker change than this, in seconds, is heard as a click.
+const MIN_FADE: f32 = 0.005;
+const MAX_FADE: f32 = 3600.0;
+
+fn clamp(value: f32, min: f32, max: f32, if_nan: f32) -> f32 {
+    if value.is_nan() { if_nan } else { value.clamp(min, max) }
+}
+
+pub(super) fn volume(linear: f32) -> Decibels {
+    Decibels((20.0 * clamp(linear, 0.0, MAX_VOLUME, 0.0).log10()).max(Decibels::SILENCE.0))
+}
+
+pub(super) fn master_volume(linear: f32) -> Decibels {
+    volume(linear.clamp(0.0, 1.0))
+}
+
+pub(super) fn pitch(factor: f32) -> PlaybackRate {
+    PlaybackRate(clamp(factor, 1.0 / MAX_PITCH, MAX_PITCH, 1.0).into())
+}
+
+pub(super) fn pan(position: f32) -> Panning {
+    Panning(clamp(position, -1.0, 1.0, 0.0))
+}
+
+pub(super) fn fade(seconds: f32) -> Tween {
+    let duration = Duration::from_secs_f32(clamp(seconds, MIN_FADE, MAX_FADE, MIN_FADE));
+    Tween { duration, ..Tween::default() }
+}
+
+/// A floating-point file can hold any value, and one NaN would silence the whole mix.
+pub(super) fn sample(value: f32) -> f32 {
+    clamp(value, -1.0, 1.0, 0.0)
+}

@@ -1,0 +1,174 @@
+//! The mix itself, rendered by the test with no device and no clock.
+
+use std::sync::mpsc::{Receiver, channel};
+
+use kira::backend::Renderer;
+
+use super::*;
+use crate::audio::Audio;
+use crate::audio::mixer::MAX_VOICES;
+
+struct Bench {
+    audio: Audio,
+    handover: Receiver<Renderer>,
+    renderer: Option<Renderer>,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let (sender, handover) = channel();
+        let audio = Audio::with_output(Some(Box::new(move |renderer, _| {
+            sender.send(renderer).map_err(|_| "the test is over".into())
+        })));
+        Self { audio, handover, renderer: None }
+    }
+
+    fn render(&mut self, seconds: f32) -> Vec<Stereo> {
+        let renderer = self.renderer.get_or_insert_with(|| self.handover.recv_timeout(PATIENCE).unwrap());
+        let mut frames = vec![[0.0; 2]; (seconds * SECOND as f32) as usize];
+        for period in frames.chunks_mut(480) {
+            renderer.on_start_processing();
+            renderer.process(period.as_flattened_mut(), 2);
+        }
+        frames
+    }
+
+    /// A tenth of a second, after the short fades are over.
+    fn settled(&mut self) -> Vec<Stereo> {
+        self.render(0.1);
+        self.render(0.1)
+    }
+}
+
+#[test]
+fn every_format_plays_once_at_its_pitch_and_level() {
+    for (name, bytes) in tone_files() {
+        let mut bench = Bench::new();
+        bench.audio.play(&Sound::load(Asset::from_bytes(name, bytes)).unwrap());
+        assert!(is_tone(&bench.render(0.5), 440.0, [0.5; 2]), "{name}");
+        assert!(is_silent(&bench.settled()), "{name}");
+    }
+}
+
+#[test]
+fn nothing_starts_before_the_first_sound_and_the_volume_is_kept_for_it() {
+    let mut bench = Bench::new();
+    bench.audio.set_volume(0.5);
+    bench.audio.set_paused(false);
+    assert!(bench.handover.recv_timeout(Duration::from_millis(50)).is_err());
+    bench.audio.play(&tone());
+    assert!(is_tone(&bench.render(0.05), 440.0, [0.25; 2]));
+}
+
+#[test]
+fn silent_audio_decodes_nothing() {
+    let (audio, music) = (Audio::new("Silent", true), streamed_tone().looping());
+    audio.play(&music).set_volume(0.5, 0.0);
+    assert!(!is_being_decoded(&music));
+}
+
+#[test]
+fn fades_take_their_time() {
+    let mut bench = Bench::new();
+    let voice = bench.audio.play(&tone().looping().fade_in(1.0));
+    let rising = [(); 10].map(|()| amplitude(&bench.render(0.1))[0]);
+    assert!(rising.is_sorted() && rising[0] < 0.01 && rising[9] < 0.45, "{rising:?}");
+    assert!(is_tone(&bench.render(0.1), 440.0, [0.5; 2]));
+    voice.stop(1.0);
+    let falling = [(); 10].map(|()| amplitude(&bench.render(0.1))[0]);
+    assert!(falling.is_sorted_by(|a, b| a > b) && falling[0] > 0.3, "{falling:?}");
+    assert!(is_silent(&bench.settled()));
+}
+
+#[test]
+fn the_last_order_wins_but_a_stop_is_final() {
+    let mut bench = Bench::new();
+    let voice = bench.audio.play(&tone().looping());
+    voice.resume(0.0);
+    voice.pause(0.0);
+    assert!(is_silent(&bench.settled()));
+    voice.pause(0.0);
+    voice.resume(0.0);
+    assert!(is_tone(&bench.settled(), 440.0, [0.5; 2]));
+    voice.stop(0.1);
+    bench.render(0.05);
+    voice.resume(0.0);
+    assert!(is_silent(&bench.settled()));
+}
+
+#[test]
+fn the_games_pause_keeps_each_sounds_place_and_own_pause() {
+    let mut bench = Bench::new();
+    bench.audio.play(&tone());
+    let held = bench.audio.play(&tone().looping());
+    held.pause(0.0);
+    bench.render(0.1);
+    bench.audio.set_paused(true);
+    let fading = bench.render(0.06);
+    assert!((0.1..0.4).contains(&amplitude(&fading)[0]));
+    assert!(is_silent(&bench.render(2.0)));
+    bench.audio.set_paused(false);
+    assert!(is_tone(&bench.settled(), 440.0, [0.5; 2]));
+    bench.render(0.1);
+    assert!(is_silent(&bench.settled()));
+}
+
+#[test]
+fn wild_numbers_stay_within_the_limits() {
+    let quiet: Vec<u8> = [1000_i16; 100].map(i16::to_le_bytes).concat();
+    let quiet = Sound::load(Asset::from_bytes("quiet.wav", wav(1, 1, 8000, 16, &quiet))).unwrap().looping();
+    // Twice the amplitude, all on one side, and the resampler's overshoot at the start.
+    let loudest = 1000.0 / 32768.0 * 2.0 * 2.0_f32.sqrt() * 1.1;
+    let wild = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, 0.0, 1e-40];
+    for (a, b) in wild.into_iter().flat_map(|a| wild.map(|b| (a, b))) {
+        let mut bench = Bench::new();
+        let voice = bench.audio.play(&quiet.clone().volume(a).pitch(b).pan(a).fade_in(b));
+        let mut heard = bench.render(0.02);
+        bench.audio.set_volume(a);
+        voice.set_volume(b, a);
+        voice.set_pitch(a, b);
+        voice.set_pan(b, a);
+        voice.pause(a);
+        heard.extend(bench.render(0.02));
+        voice.resume(b);
+        heard.extend(bench.render(0.02));
+        voice.stop(a);
+        heard.extend(bench.render(0.02));
+        assert!(heard.as_flattened().iter().all(|sample| sample.abs() <= loudest), "{a} and {b}");
+    }
+}
+
+#[test]
+fn sounds_past_the_limit_are_left_out_until_there_is_room() {
+    let mut bench = Bench::new();
+    let (mute, music) = (tone().volume(0.0), streamed_tone().looping());
+    (0..MAX_VOICES).for_each(|_| drop(bench.audio.play(&mute)));
+    bench.audio.play(&music);
+    assert!(!is_being_decoded(&music));
+    assert!(is_silent(&bench.render(0.6)));
+    bench.audio.play(&tone());
+    assert!(is_tone(&bench.settled(), 440.0, [0.5; 2]));
+}
+
+#[test]
+fn a_streams_thread_ends_with_its_sound() {
+    let mut bench = Bench::new();
+    let [once, stopped, abandoned] = [streamed_tone(), streamed_tone().looping(), streamed_tone().looping()];
+    bench.audio.play(&once);
+    bench.audio.play(&stopped).stop(0.1);
+    bench.audio.play(&abandoned).pause(0.1);
+    wait_until("the threads end", || {
+        bench.render(0.05);
+        ![&once, &stopped, &abandoned].into_iter().any(is_being_decoded)
+    });
+
+    let [playing, queued] = [(); 2].map(|()| streamed_tone().looping());
+    let _voice = bench.audio.play(&playing);
+    bench.render(0.05);
+    bench.audio.play(&queued);
+    assert!(is_being_decoded(&playing) && is_being_decoded(&queued));
+    drop(bench);
+    wait_until("the threads end with the mixer", || {
+        !is_being_decoded(&playing) && !is_being_decoded(&queued)
+    });
+}
