@@ -1,1 +1,8 @@
-//! x
+//! The built-in GLSL of the Pageflip engine. The engine adds the `#version` line for GL 3.3 or GLES 3.0.
+
+/// The vertex shader of every sprite, shape, glyph and mesh, and of a game's own fragment shaders.
+pub const VERTEX: &str = include_str!("default.vert");
+/// The fragment shader of sprites, shapes and text.
+pub const SPRITE: &str = include_str!("sprite.frag");
+/// The fragment shader of meshes: textured, with one directional light.
+pub const MESH: &str = include_str!("mesh.frag");

@@ -1,0 +1,98 @@
+//! GLSL as text: one source for GL and GLES, and the driver's errors in the user's terms.
+
+const GL_HEADER: &str = "#version 330 core\n";
+const GLES_HEADER: &str = "#version 300 es\n";
+const GLES_PRECISION: &str = "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n";
+
+/// Gives `source` the right header, and keeps its line numbers.
+pub(super) fn prepare(source: &str, gles: bool) -> String {
+    let mut header = String::from(if gles { GLES_HEADER } else { GL_HEADER });
+    let mut body = String::new();
+    for line in without_comments(source).lines() {
+        match line.trim_start().strip_prefix('#').map(str::trim_start) {
+            Some(directive) if directive.starts_with("version") => {}
+            // These must come before the precision statements.
+            Some(directive) if directive.starts_with("extension") => header.extend([line, "\n"]),
+            _ => body.push_str(line),
+        }
+        body.push('\n');
+    }
+    [header.as_str(), if gles { GLES_PRECISION } else { "" }, "#line 1\n", &body].concat()
+}
+
+/// Some drivers refuse anything but ASCII, even in a comment. Line breaks stay.
+fn without_comments(source: &str) -> String {
+    let (mut code, mut rest) = (String::new(), source);
+    while let Some(next) = rest.chars().next() {
+        let length = match rest.get(..2) {
+            Some("//") => rest.find('\n').unwrap_or(rest.len()),
+            Some("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            _ => next.len_utf8(),
+        };
+        match next {
+            '/' if length > 1 => code.extend(std::iter::once(" ").chain(rest[..length].matches('\n'))),
+            ' '..='~' | '\n' => code.push(next),
+            _ => code.push(if next.is_whitespace() { ' ' } else { '?' }),
+        }
+        rest = &rest[length..];
+    }
+    code
+}
+
+/// The name of every plain uniform in `source`, also those that the compiler drops as unused.
+pub(super) fn declared_uniforms(source: &str) -> Vec<String> {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut names = Vec::new();
+    for statement in without_comments(source).split(';') {
+        let Some((_, declaration)) = statement.split_once("uniform ") else { continue };
+        let declared = declaration.split(['=', '{']).take(1).flat_map(|list| list.split(','));
+        let bare = declared
+            .filter_map(|one| one.split('[').next()?.split(|c| !is_word(c)).rfind(|word| !word.is_empty()));
+        names.extend(bare.map(String::from));
+    }
+    names
+}
+
+/// Rewrites each message of a compiler's log as `line N: message`.
+pub(super) fn explain(log: &str) -> String {
+    let lines = log.lines().map(|line| line.trim_matches(['\0', ' ', '\r'])).filter(|line| !line.is_empty());
+    let explained =
+        lines.map(|line| locate(line).map_or(line.into(), |(number, text)| format!("line {number}: {text}")));
+    explained.collect::<Vec<String>>().join("\n")
+}
+
+/// Mesa writes `0:12(5): …`, NVIDIA `0(12) : …`, and AMD, Apple and ANGLE `ERROR: 0:12: …`.
+fn locate(message: &str) -> Option<(u32, &str)> {
+    let rest = message.trim_start_matches("ERROR: ").trim_start_matches("WARNING: ");
+    let rest = rest.strip_prefix('0')?.strip_prefix([':', '('])?;
+    let (number, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+    Some((number.parse().ok()?, rest.split_once(':')?.1.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_vendors_log_gives_the_line() {
+        let log = "0:12(5): error: a\n0(7) : error C1008: b\nERROR: 0:3: c\nlinking failed\n\0";
+        assert_eq!(explain(log), "line 12: error: a\nline 7: error C1008: b\nline 3: c\nlinking failed");
+    }
+
+    #[test]
+    fn the_header_is_replaced_and_no_line_moves() {
+        let source = "/* é\n*/ # version 450\n#extension X : enable\nfloat\u{a0}a = 1.0 / 2.0; // ü\n";
+        let body = "#line 1\n \n\n\nfloat a = 1.0 / 2.0;  \n";
+        assert_eq!(
+            prepare(source, true),
+            [GLES_HEADER, "#extension X : enable\n", GLES_PRECISION, body].concat()
+        );
+    }
+
+    #[test]
+    fn declarations_are_found_outside_comments() {
+        let source =
+            "uniform highp float a, b[3];\n// uniform int c;\nuniform vec2 d = vec2(1, 2); in vec2 e;";
+        assert_eq!(declared_uniforms(source), ["a", "b", "d"]);
+    }
+}

@@ -1,0 +1,91 @@
+use glam::{Affine2, Vec2, vec2};
+
+/// An upright rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The left edge.
+    pub x: f32,
+    /// The top edge.
+    pub y: f32,
+    /// The width.
+    pub w: f32,
+    /// The height.
+    pub h: f32,
+}
+
+impl Rect {
+    /// From the top left corner and the size.
+    pub const fn new(x: f32, y: f32, w: f32, h: f32) -> Self {
+        Self { x, y, w, h }
+    }
+
+    /// From the centre and the size.
+    pub fn from_center(center: Vec2, size: Vec2) -> Self {
+        Self::at(center - size / 2.0, size)
+    }
+
+    /// The top left corner.
+    #[inline]
+    pub fn position(self) -> Vec2 {
+        vec2(self.x, self.y)
+    }
+
+    /// The width and height.
+    #[inline]
+    pub fn size(self) -> Vec2 {
+        vec2(self.w, self.h)
+    }
+
+    /// The middle.
+    pub fn center(self) -> Vec2 {
+        self.position() + self.size() / 2.0
+    }
+
+    /// Whether `point` is inside. The left and top edges are; the right and bottom edges are not.
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.position()).all() && point.cmplt(self.end()).all()
+    }
+
+    /// Whether the two share any area.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.intersection(other).size().min_element() > 0.0
+    }
+
+    /// Moves every edge outwards by `by`, or inwards if it is negative.
+    #[must_use]
+    pub fn inflate(self, by: f32) -> Self {
+        Self::at(self.position() - by, self.size() + 2.0 * by)
+    }
+
+    #[inline]
+    pub(crate) fn at(position: Vec2, size: Vec2) -> Self {
+        Self::new(position.x, position.y, size.x, size.y)
+    }
+
+    #[inline]
+    pub(crate) fn end(self) -> Vec2 {
+        self.position() + self.size()
+    }
+
+    pub(crate) fn corners(self) -> [Vec2; 4] {
+        let end = self.end();
+        [self.position(), vec2(end.x, self.y), end, vec2(self.x, end.y)]
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        let start = self.position().max(other.position());
+        Self::at(start, (self.end().min(other.end()) - start).max(Vec2::ZERO))
+    }
+
+    /// The upright box around the transformed corners.
+    pub(crate) fn transformed(self, transform: Affine2) -> Self {
+        let [a, b, c, d] = self.corners().map(|corner| transform.transform_point2(corner));
+        let start = a.min(b).min(c).min(d);
+        Self::at(start, a.max(b).max(c).max(d) - start)
+    }
+
+    /// With each edge on the nearest whole number.
+    pub(crate) fn rounded(self) -> Self {
+        Self::at(self.position().round(), self.end().round() - self.position().round())
+    }
+}

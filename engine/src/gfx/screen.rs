@@ -1,0 +1,98 @@
+//! The way of a frame's picture to the window: canvas, then screen, then window. Usually all are one.
+
+use glam::{UVec2, Vec2};
+
+use super::pass::Pass;
+use super::{Blend, Color, Device, Filter, Frame, Layout, Rect, RenderTarget, Scaling, Sprite};
+use crate::{Context, Result};
+
+/// One frame's surfaces.
+pub(crate) struct Screen<'a> {
+    ctx: &'a Context,
+    pass: Pass,
+    canvas: Option<RenderTarget>,
+    layout: Layout,
+}
+
+impl<'a> Screen<'a> {
+    /// Starts a frame, black. With `off_screen` it is drawn into a target in place of the window.
+    pub(crate) fn begin(ctx: &'a Context, off_screen: bool) -> Result<Self> {
+        let (layout, renderer) = (ctx.layout(), &mut *ctx.renderer());
+        let device = &*renderer.device;
+        let size = ctx.window().pixel_size().max(UVec2::ONE);
+        let scaled = layout.pixel_perfect || layout.pixels != layout.area.size().as_uvec2();
+        // Pixel art is not multisampled.
+        let samples = if layout.pixel_perfect { 0 } else { device.info.samples };
+        let screen =
+            keep(&mut renderer.screen, device, (off_screen || samples > 0).then_some(size), samples)?;
+        let pixels = layout.pixels.min(UVec2::splat(device.max_side));
+        let canvas = keep(&mut renderer.canvas, device, scaled.then_some(pixels), samples)?;
+
+        let pass = Pass::over(screen, size);
+        pass.clear(device, Color::BLACK);
+        if canvas.is_some() {
+            Pass::over(canvas.clone(), pixels).clear(device, Color::BLACK);
+        }
+        renderer.draw_calls = 0;
+        Ok(Self { ctx, pass, canvas, layout })
+    }
+
+    /// Where the game draws.
+    pub(crate) fn game(&self) -> Frame<'a> {
+        match &self.canvas {
+            Some(canvas) => {
+                let pass = Pass::over(Some(canvas.clone()), canvas.size());
+                Frame::new(self.ctx, pass.bounds(), self.layout.size, pass)
+            }
+            None => Frame::new(self.ctx, self.layout.area, self.layout.size, self.pass.clone()),
+        }
+    }
+
+    /// Ends the game's drawing, and gives the whole screen in its own pixels, for the overlay.
+    pub(crate) fn above_game(&self) -> Frame<'a> {
+        if let Some(canvas) = &self.canvas {
+            let filter = if self.layout.pixel_perfect { Filter::Nearest } else { Filter::Linear };
+            self.copy(canvas, filter, &self.pass, self.layout.area);
+        }
+        Frame::new(self.ctx, self.pass.bounds(), self.pass.bounds().size(), self.pass.clone())
+    }
+
+    /// `window` is the real window's size, if there is one; in a replay it differs from the screen's.
+    pub(crate) fn end(self, window: Option<UVec2>, window_has_alpha: bool) -> Result<()> {
+        let window = window.map(|size| Pass::over(None, size));
+        if let (Some(screen), Some(window)) = (&self.pass.target, &window) {
+            self.ctx.renderer().flush();
+            window.clear(&self.ctx.renderer().device, Color::BLACK);
+            let area = Layout::new(window.size, 1.0, Some((screen.size(), Scaling::Letterbox)), 1.0).area;
+            self.copy(screen, Filter::Linear, window, area);
+        }
+        let mut renderer = self.ctx.renderer();
+        renderer.flush();
+        if let Some(window) = window.filter(|_| window_has_alpha) {
+            window.make_opaque(&renderer.device);
+        }
+        renderer.device.empty_trash();
+        renderer.take_error()
+    }
+
+    fn copy(&self, from: &RenderTarget, filter: Filter, to: &Pass, area: Rect) {
+        self.ctx.renderer().flush();
+        from.resolve(&self.ctx.renderer().device);
+        let texture = from.texture().clone().filter(filter);
+        let pass = Pass { blend: Blend::Replace, ..to.clone() };
+        Frame::new(self.ctx, area, Vec2::ONE, pass).sprite(Sprite::new(&texture).size(Vec2::ONE), Vec2::ZERO);
+    }
+}
+
+/// Makes `slot` hold a target of `size`, or none.
+fn keep(
+    slot: &mut Option<RenderTarget>,
+    device: &Device,
+    size: Option<UVec2>,
+    samples: u32,
+) -> Result<Option<RenderTarget>> {
+    if slot.as_ref().map(RenderTarget::size) != size {
+        *slot = size.map(|size| RenderTarget::with_samples(device, size, samples)).transpose()?;
+    }
+    Ok(slot.clone())
+}
