@@ -1,5 +1,107 @@
-//! x
+//! Pageflip: an OpenGL game-engine skeleton whose loop hands your game the dt that the screen will show.
+//!
+//! ```no_run
+//! use engine::prelude::*;
+//!
+//! struct Ball(f32);
+//!
+//! impl App for Ball {
+//!     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+//!         if ctx.input().is_down(Key::Right) {
+//!             self.0 += 200.0 * dt;
+//!         }
+//!         Ok(())
+//!     }
+//!
+//!     fn render(&mut self, frame: &mut Frame) -> AppResult {
+//!         frame.circle(vec2(self.0, 300.0), 20.0, Color::WHITE);
+//!         Ok(())
+//!     }
+//! }
+//!
+//! fn main() -> engine::Result<()> {
+//!     engine::run(Config::new("Ball"), |_ctx| Ok(Ball(20.0)))
+//! }
+//! ```
+//!
+//! # Cheat sheet
+//!
+//! Coordinates are logical pixels from the top left, with y down. Times are seconds, angles radians.
+//!
+//! | to | write | see |
+//! | --- | --- | --- |
+//! | start, stop | `engine::run(Config::new("Title").size(800, 600), make_app)`, `ctx.quit()` | [`run`], [`App`], [`Config`] |
+//! | read time | `ctx.time().elapsed()`, `.unscaled_dt()`, `.set_scale(0.5)?` | [`Time`], [`Pacing`] |
+//! | step physics | `for step in fixed.advance(dt) { … }` | [`FixedStep`], [`LapTimer`] |
+//! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()` | [`Input`], [`Event`] |
+//! | bind actions | `Bindings::new().with(Action::Jump, Key::Space)` | [`Bindings`], [`Button`] |
+//! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)` | [`Frame`], [`Color`], [`Rect`] |
+//! | draw sprites | `Texture::load(ctx, "assets/ship.png")?`, `frame.sprite(&ship, at)` | [`Texture`], [`Sprite`], [`Image`] |
+//! | draw text | `frame.text("Hi", at, 24.0, c)`, `ctx.measure_text("Hi", 24.0)` | [`TextStyle`], [`Font`] |
+//! | change the view | `frame.with_camera(camera)`, `.with_viewport(r)`, `.with_clip(r)`, `.with_target(&t)` | [`Camera`], [`RenderTarget`], [`Scaling`] |
+//! | draw in 3D | `frame.mesh(&camera, &cube, transform, c)` | [`Mesh`], [`Material`], [`Camera3d`] |
+//! | use shaders | `frame.with_shader(&s)`, `frame.post_process(&s)`, `s.set("time", t)?` | [`Shader`], [`Blend`] |
+//! | call OpenGL | `frame.gl(calls)`, `ctx.gl(calls)` | [`Frame::gl`], [`GlInfo`] |
+//! | play sound | `Sound::load("assets/pop.wav")?`, `ctx.audio().play(&pop)` | `Sound`, `Voice` (feature `audio`) |
+//! | ship files | `embed!("assets/ship.png")` in place of a path | [`Asset`], [`embed!`] |
+//! | save | `ctx.saves().write("best", text)?`, `.load("best", parse)?` | [`Saves`] |
+//! | control the window | `ctx.window().set_fullscreen(Some(0))`, `.set_cursor(Cursor::Grabbed)` | [`Window`] |
+//! | find a stutter | F3, `let _scope = ctx.scope("pathfinding");` | [`Overlay`], [`Stats`] |
+//! | test | `Harness::new(config, make_app)?`, `.tap(Key::Space)`, `.step(10)?` | [`Harness`] |
+//!
+//! # Features
+//!
+//! | feature | gives | on Linux it needs |
+//! | --- | --- | --- |
+//! | `audio` (default) | sound | a PulseAudio or PipeWire server, at run time |
+//! | `alsa` | sound through ALSA instead | libasound2-dev |
+//! | `gamepad` | real gamepads | libudev-dev |
+
+mod app;
+mod assets;
+#[cfg(feature = "audio")]
+mod audio;
+mod config;
+mod context;
 mod error;
+mod gfx;
+mod input;
+mod overlay;
+mod platform;
+mod recording;
+mod runner;
+mod saves;
+mod testing;
 mod time;
-pub use error::*;
-pub use time::*;
+mod window;
+
+pub use app::{App, run};
+pub use assets::{Asset, Image};
+#[cfg(feature = "audio")]
+pub use audio::{Audio, Sound, Voice};
+pub use config::Config;
+pub use context::Context;
+pub use error::{AppResult, Error, Result};
+pub use gfx::{
+    Align, Blend, Camera, Camera3d, Color, Filter, Font, Frame, GlInfo, Material, Mesh, Rect, RenderTarget,
+    Scaling, Shader, Sprite, TextStyle, Texture, Uniform, Vertex,
+};
+pub use input::{Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton};
+pub use overlay::Overlay;
+pub use saves::Saves;
+pub use testing::{Harness, Tolerance};
+pub use time::{FixedStep, FrameTiming, Hitch, LapTimer, PacerState, Pacing, Scope, Stats, Time};
+pub use window::{Cursor, Window};
+pub use {glam, glow, raw_window_handle};
+
+/// What nearly every game uses: `use engine::prelude::*;`
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use glam::{Vec2, Vec3, vec2, vec3};
+
+    #[doc(no_inline)]
+    pub use crate::{
+        App, AppResult, Camera, Color, Config, Context, Event, Frame, Key, MouseButton, Rect, Sprite,
+        TextStyle, Texture,
+    };
+}

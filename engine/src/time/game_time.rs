@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::pacer::Settings;
 use super::{Nanos, Pacing, SECOND, nanos, seconds};
-use crate::{Error, Result};
+use crate::{Config, Error, Result};
 
 /// The pacer's answer for one frame: all the time that reaches a game, and so all that a replay needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,9 +30,20 @@ pub struct Time {
 }
 
 impl Time {
-    pub(crate) fn new(mode: Pacing, tick: Tick) -> Self {
-        let settings = Cell::new(Settings { mode, cap: 0, max_dt: SECOND / 10 });
-        Self { tick, dt: 0.0, updates: 0, elapsed: 0, unscaled_elapsed: 0, scale: Cell::new(1.0), settings }
+    pub(crate) fn configured(config: &Config, tick: Tick) -> Result<Self> {
+        let settings = Cell::new(Settings { mode: config.pacing, cap: 0, max_dt: 0 });
+        let time = Self {
+            tick,
+            dt: 0.0,
+            updates: 0,
+            elapsed: 0,
+            unscaled_elapsed: 0,
+            scale: Cell::new(1.0),
+            settings,
+        };
+        time.set_max_dt(config.max_dt)?;
+        time.set_frame_cap(config.frame_cap)?;
+        Ok(time)
     }
 
     pub(crate) fn advance(&mut self, tick: Tick) {

@@ -26,7 +26,7 @@ use survey::{SHORTEST_PERIOD, Survey, Verdict};
 
 /// For a monitor that reports no rate, or one outside `PLAUSIBLE_RATES`.
 const FALLBACK_RATE: f64 = 60.0;
-const PLAUSIBLE_RATES: std::ops::RangeInclusive<f64> = 10.0..=1000.0;
+pub(crate) const PLAUSIBLE_RATES: std::ops::RangeInclusive<f64> = 10.0..=1000.0;
 /// A frame cap this close to a whole fraction of the refresh rate means that fraction: 30 on 59.94 Hz.
 const CAP_TOLERANCE: f64 = 0.005;
 /// Frames further ahead of real time than any driver queues have outrun the period.
@@ -240,6 +240,17 @@ impl Pacer {
         };
         // Whatever else goes wrong, the game does not run fast.
         planned.max(began + self.min_dt() + self.ledger.ahead() - self.headstart())
+    }
+
+    /// What a game can read before its first frame.
+    pub(crate) fn first_tick(&self) -> Tick {
+        let min_dt = self.grid.period().max(self.settings.cap);
+        Tick {
+            min_dt,
+            max_dt: self.settings.max_dt.max(min_dt),
+            period: self.grid.period(),
+            ..Tick::default()
+        }
     }
 
     pub(crate) fn begin_frame(&mut self, now: Nanos) -> Tick {

@@ -1,0 +1,214 @@
+//! How a game starts.
+
+mod variables;
+
+use std::path::PathBuf;
+
+use glam::{UVec2, uvec2};
+pub(crate) use variables::switch;
+
+use crate::{Error, Image, Overlay, Pacing, Result, Scaling};
+
+/// How a game starts, for [`run`](crate::run) or a [`Harness`](crate::Harness), which report any bad value.
+///
+/// Unless [`read_env`](Self::read_env) is off, these variables override it:
+///
+/// | variable | as |
+/// | --- | --- |
+/// | `ENGINE_OVERLAY=off\|compact\|full` | [`overlay`](Self::overlay) |
+/// | `ENGINE_PACING=smooth\|low-latency\|even\|vrr\|uncapped` | [`pacing`](Self::pacing) |
+/// | `ENGINE_HEADLESS=1` | [`headless`](Self::headless) |
+/// | `ENGINE_FRAMES=N` | [`frames`](Self::frames) |
+/// | `ENGINE_SCREENSHOT=FILE.png` | [`screenshot`](Self::screenshot) |
+/// | `ENGINE_TRACE=FILE.csv` | [`trace`](Self::trace) |
+/// | `ENGINE_RECORD=FILE`, `ENGINE_REPLAY=FILE` | [`record`](Self::record), [`replay`](Self::replay) |
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Config {
+    pub(crate) title: String,
+    pub(crate) id: String,
+    pub(crate) size: UVec2,
+    pub(crate) resizable: bool,
+    pub(crate) fullscreen: Option<usize>,
+    pub(crate) icon: Option<Image>,
+    pub(crate) msaa: u32,
+    pub(crate) gles: bool,
+    pub(crate) canvas: Option<(UVec2, Scaling)>,
+    pub(crate) pacing: Pacing,
+    pub(crate) max_dt: f32,
+    pub(crate) frame_cap: Option<f32>,
+    pub(crate) pause_in_background: bool,
+    pub(crate) overlay: Overlay,
+    pub(crate) hot_reload: Option<bool>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) headless: bool,
+    pub(crate) frames: Option<u64>,
+    pub(crate) screenshot: Option<PathBuf>,
+    pub(crate) trace: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
+    pub(crate) replay: Option<PathBuf>,
+    pub(crate) read_env: bool,
+}
+
+impl Config {
+    /// A resizable window of 800×600 with this title.
+    pub fn new(title: impl Into<String>) -> Self {
+        let title = title.into();
+        Self {
+            id: title.clone(),
+            title,
+            size: uvec2(800, 600),
+            resizable: true,
+            fullscreen: None,
+            icon: None,
+            msaa: 0,
+            gles: false,
+            canvas: None,
+            pacing: Pacing::default(),
+            max_dt: 0.1,
+            frame_cap: None,
+            pause_in_background: true,
+            overlay: Overlay::default(),
+            hot_reload: None,
+            seed: None,
+            headless: false,
+            frames: None,
+            screenshot: None,
+            trace: None,
+            record: None,
+            replay: None,
+            read_env: true,
+        }
+    }
+
+    /// Names the [save folder](crate::Saves). The default is the title, so set this before the title changes.
+    pub fn id(self, id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..self }
+    }
+
+    /// The window's size in logical pixels.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: uvec2(width, height).max(UVec2::ONE), ..self }
+    }
+
+    /// Whether the player can resize the window.
+    pub fn resizable(self, resizable: bool) -> Self {
+        Self { resizable, ..self }
+    }
+
+    /// Starts fullscreen, as [`Window::set_fullscreen`](crate::Window::set_fullscreen) does.
+    pub fn fullscreen(self, monitor: Option<usize>) -> Self {
+        Self { fullscreen: monitor, ..self }
+    }
+
+    /// The window's icon, on X11 and Windows. Wayland and macOS take it from the installed application.
+    pub fn icon(self, icon: Image) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Multisampling, with up to this many samples as the driver offers. Shapes and text are smooth without it.
+    pub fn msaa(self, samples: u32) -> Self {
+        Self { msaa: samples, ..self }
+    }
+
+    /// Tries OpenGL ES 3.0 first, instead of only when there is no OpenGL 3.3.
+    pub fn gles(self, gles: bool) -> Self {
+        Self { gles, ..self }
+    }
+
+    /// Gives the game the same size in any window, for drawing and for the mouse.
+    pub fn canvas(self, width: u32, height: u32, scaling: Scaling) -> Self {
+        Self { canvas: Some((uvec2(width, height), scaling)), ..self }
+    }
+
+    /// How frames are timed.
+    pub fn pacing(self, pacing: Pacing) -> Self {
+        Self { pacing, ..self }
+    }
+
+    /// The longest dt, in seconds; 0.1 at first.
+    pub fn max_dt(self, max_dt: f32) -> Self {
+        Self { max_dt, ..self }
+    }
+
+    /// Limits the frames per second.
+    pub fn frame_cap(self, fps: Option<f32>) -> Self {
+        Self { frame_cap: fps, ..self }
+    }
+
+    /// Whether losing focus or being hidden pauses the game, as it does at first.
+    pub fn pause_in_background(self, pause: bool) -> Self {
+        Self { pause_in_background: pause, ..self }
+    }
+
+    /// The overlay at the start.
+    pub fn overlay(self, overlay: Overlay) -> Self {
+        Self { overlay, ..self }
+    }
+
+    /// Whether textures and shaders follow their files. At first they do in a debug build and under `cargo run`.
+    pub fn hot_reload(self, reload: bool) -> Self {
+        Self { hot_reload: Some(reload), ..self }
+    }
+
+    /// Fixes [`Context::seed`](crate::Context::seed). A replay uses the recorded seed instead.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Runs with no window and no sound: real GL off-screen on a virtual 60 Hz clock, as fast as it can.
+    pub fn headless(self, headless: bool) -> Self {
+        Self { headless, ..self }
+    }
+
+    /// Quits after this many updates.
+    pub fn frames(self, frames: u64) -> Self {
+        Self { frames: Some(frames), ..self }
+    }
+
+    /// Saves the last frame as a PNG.
+    pub fn screenshot(self, path: impl Into<PathBuf>) -> Self {
+        Self { screenshot: Some(path.into()), ..self }
+    }
+
+    /// Logs every frame's timing, as CSV in MangoHud's layout.
+    pub fn trace(self, path: impl Into<PathBuf>) -> Self {
+        Self { trace: Some(path.into()), ..self }
+    }
+
+    /// Records all that reaches the game from outside, typed text included.
+    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        Self { record: Some(path.into()), ..self }
+    }
+
+    /// Plays a recording in place of live input, time and saves, and ends with it.
+    pub fn replay(self, path: impl Into<PathBuf>) -> Self {
+        Self { replay: Some(path.into()), ..self }
+    }
+
+    /// Whether the `ENGINE_*` variables apply, as they do at first.
+    pub fn read_env(self, read: bool) -> Self {
+        Self { read_env: read, ..self }
+    }
+
+    /// What can be checked before a window opens.
+    fn checked(self) -> Result<Self> {
+        let canvas = self.canvas.map(|(size, _)| ("the canvas's size", size));
+        for (what, size) in canvas.into_iter().chain([("the window's size", self.size)]) {
+            if size.min_element() == 0 || size.max_element() > Image::MAX_SIDE {
+                let wanted = format!("from 1 to {} a side", Image::MAX_SIDE);
+                return Err(Error::invalid(what, format_args!("{}×{}", size.x, size.y), wanted));
+            }
+        }
+        if self.frames == Some(0) {
+            return Err(Error::invalid("the number of frames", 0, "1 or more"));
+        }
+        if self.record.is_some() && self.replay.is_some() {
+            return Err(Error::misuse(
+                "a run cannot both record and replay: use ENGINE_RECORD or ENGINE_REPLAY",
+            ));
+        }
+        crate::Time::configured(&self, Default::default())?;
+        Ok(self)
+    }
+}

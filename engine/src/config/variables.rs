@@ -1,0 +1,86 @@
+//! The `ENGINE_*` environment variables.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Config;
+use crate::{Error, Overlay, Pacing, Result};
+
+impl Config {
+    /// Applies the variables that `lookup` finds, and checks the result. An empty variable is unset.
+    pub(crate) fn with_variables(mut self, lookup: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
+        if !self.read_env {
+            return self.checked();
+        }
+        let get =
+            |name: &'static str| lookup(name).filter(|value| !value.is_empty()).map(|value| (name, value));
+        if let Some((name, value)) = get("ENGINE_OVERLAY") {
+            let overlays = [("off", Overlay::Off), ("compact", Overlay::Compact), ("full", Overlay::Full)];
+            self.overlay = choose(name, &value, &overlays)?;
+        }
+        if let Some((name, value)) = get("ENGINE_PACING") {
+            let modes: Vec<_> = Pacing::ALL.iter().map(|&mode| (mode.name(), mode)).collect();
+            self.pacing = choose(name, &value, &modes)?;
+        }
+        if let Some((name, value)) = get("ENGINE_HEADLESS") {
+            self.headless = switch(name, &value)?;
+        }
+        if let Some((name, value)) = get("ENGINE_FRAMES") {
+            let frames = value.to_string_lossy().trim().parse().ok().filter(|&frames| frames > 0);
+            self.frames =
+                Some(frames.ok_or_else(|| Error::invalid(name, &value, "a whole number, 1 or more"))?);
+        }
+        for (name, path) in [
+            ("ENGINE_SCREENSHOT", &mut self.screenshot),
+            ("ENGINE_TRACE", &mut self.trace),
+            ("ENGINE_RECORD", &mut self.record),
+            ("ENGINE_REPLAY", &mut self.replay),
+        ] {
+            *path = get(name).map(|(_, value)| PathBuf::from(value)).or(path.take());
+        }
+        self.checked()
+    }
+}
+
+pub(crate) fn switch(name: &str, value: &OsString) -> Result<bool> {
+    choose(name, value, &[("1", true), ("0", false)])
+}
+
+fn choose<T: Copy>(name: &str, value: &OsString, choices: &[(&str, T)]) -> Result<T> {
+    let chosen =
+        choices.iter().find(|(choice, _)| value.to_string_lossy().trim().eq_ignore_ascii_case(choice));
+    chosen.map(|&(_, chosen)| chosen).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|&(choice, _)| choice).collect();
+        Error::invalid(name, value, format!("one of {}", names.join(", ")))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(config: Config, name: &str, value: &str) -> Result<Config> {
+        config.with_variables(|asked| (asked == name).then(|| value.into()))
+    }
+
+    #[test]
+    fn a_variable_overrides_the_config_unless_turned_off() {
+        let config = Config::new("").pacing(Pacing::Even);
+        assert_eq!(with(config.clone(), "ENGINE_PACING", "Low-Latency ").unwrap().pacing, Pacing::LowLatency);
+        assert_eq!(with(config.clone(), "ENGINE_PACING", "").unwrap().pacing, Pacing::Even);
+        assert_eq!(with(config.read_env(false), "ENGINE_PACING", "fast").unwrap().pacing, Pacing::Even);
+    }
+
+    #[test]
+    fn a_bad_value_names_itself_and_the_good_ones() {
+        let error = |config, name, value| with(config, name, value).unwrap_err().to_string();
+        let overlay = error(Config::new(""), "ENGINE_OVERLAY", "on");
+        assert_eq!(overlay, r#"ENGINE_OVERLAY is "on", but must be one of off, compact, full"#);
+        assert!(error(Config::new(""), "ENGINE_FRAMES", "-1").starts_with("ENGINE_FRAMES is \"-1\""));
+        for max_dt in [0.0, -1.0, f32::NAN] {
+            assert!(
+                error(Config::new("").max_dt(max_dt), "", "").starts_with(&format!("max_dt is {max_dt:?}"))
+            );
+        }
+    }
+}

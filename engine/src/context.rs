@@ -1,0 +1,164 @@
+use std::cell::{Cell, RefCell, RefMut};
+use std::ffi::{CStr, c_void};
+use std::fmt;
+use std::rc::Rc;
+
+use glam::{UVec2, Vec2};
+
+use crate::gfx::{Layout, Renderer};
+use crate::time::Scopes;
+use crate::{Error, GlInfo, Input, Overlay, Rect, Result, Saves, Scaling, Scope, Stats, Time, Window};
+
+/// The engine, as a game's hooks see it.
+///
+/// Every method takes `&self`, so holding [`input`](Self::input) stops nothing else.
+pub struct Context {
+    pub(crate) input: Input,
+    pub(crate) time: Time,
+    pub(crate) stats: Stats,
+    pub(crate) stats_wanted: Cell<bool>,
+    pub(crate) scopes: Rc<Scopes>,
+    pub(crate) saves: Saves,
+    #[cfg(feature = "audio")]
+    pub(crate) audio: crate::Audio,
+    pub(crate) seed: u64,
+    pub(crate) canvas: Option<(UVec2, Scaling)>,
+    pub(crate) render_scale: Cell<f32>,
+    pub(crate) overlay: Cell<Overlay>,
+    pub(crate) pause_in_background: bool,
+    pub(crate) quitting: Cell<bool>,
+    pub(crate) gl_info: GlInfo,
+    pub(crate) renderer: RefCell<Renderer>,
+    /// Last: it holds the GL context, which must outlive every GL object.
+    pub(crate) window: Window,
+}
+
+impl Context {
+    /// The keyboard, mouse and gamepads.
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// The loop's times and settings.
+    pub fn time(&self) -> &Time {
+        &self.time
+    }
+
+    /// The window.
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    /// Plays sounds.
+    #[cfg(feature = "audio")]
+    pub fn audio(&self) -> &crate::Audio {
+        &self.audio
+    }
+
+    /// The player's saved files.
+    pub fn saves(&self) -> &Saves {
+        &self.saves
+    }
+
+    /// The size to draw in: the window's in logical pixels, or the [canvas's](crate::Config::canvas).
+    pub fn size(&self) -> Vec2 {
+        self.layout().size
+    }
+
+    /// [`size`](Self::size) as a rectangle at (0, 0).
+    pub fn bounds(&self) -> Rect {
+        Rect::at(Vec2::ZERO, self.size())
+    }
+
+    /// A seed for the game's random numbers: new in each run with a window, 0 without one, and the
+    /// recorded one in a replay.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Whether `update` and sound are held because the window has lost focus or is hidden.
+    pub fn is_paused(&self) -> bool {
+        self.pause_in_background && (self.window.hidden || !self.window.focused)
+    }
+
+    /// Ends the game when this frame is finished.
+    pub fn quit(&self) {
+        self.quitting.set(true);
+    }
+
+    /// Takes back a [`quit`](Self::quit), or refuses an [`Event::CloseRequested`](crate::Event::CloseRequested).
+    pub fn cancel_quit(&self) {
+        self.quitting.set(false);
+    }
+
+    /// Draws at this share of the window's resolution from the next frame, to trade pixels for speed.
+    /// Coordinates do not change, and a pixel-perfect canvas ignores it.
+    ///
+    /// # Errors
+    /// If `scale` is not above 0 and at most 2.
+    pub fn set_render_scale(&self, scale: f32) -> Result<()> {
+        if !(f32::MIN_POSITIVE..=2.0).contains(&scale) {
+            return Err(Error::invalid("the render scale", scale, "above 0 and at most 2"));
+        }
+        self.render_scale.set(scale);
+        Ok(())
+    }
+
+    /// What recent frames cost.
+    pub fn stats(&self) -> &Stats {
+        self.stats_wanted.set(true);
+        &self.stats
+    }
+
+    /// Names the code up to the end of the block, so that a [`Hitch`](crate::Hitch) can blame it:
+    /// `let _scope = ctx.scope("pathfinding");`
+    pub fn scope(&self, name: &'static str) -> Scope {
+        self.scopes.enter(name)
+    }
+
+    /// The overlay that is showing.
+    pub fn overlay(&self) -> Overlay {
+        self.overlay.get()
+    }
+
+    /// Shows or hides the overlay, as F3 does.
+    pub fn set_overlay(&self, overlay: Overlay) {
+        self.overlay.set(overlay);
+    }
+
+    /// The OpenGL driver. It is not recorded.
+    pub fn gl_info(&self) -> &GlInfo {
+        &self.gl_info
+    }
+
+    /// The address of a GL function, or null, for libraries that load their own. Make their calls inside
+    /// [`gl`](Self::gl) or [`Frame::gl`](crate::Frame::gl).
+    pub fn gl_proc_address(&self, name: &CStr) -> *const c_void {
+        self.window.host.proc_address(name)
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        Layout::new(self.window.pixel_size, self.window.scale_factor, self.canvas, self.render_scale.get())
+    }
+
+    /// Makes the GL context current first: a test may hold two harnesses on one thread.
+    pub(crate) fn renderer(&self) -> RefMut<'_, Renderer> {
+        self.window.host.make_current();
+        self.renderer.borrow_mut()
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.window.host.make_current();
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("window", &self.window)
+            .field("time", &self.time)
+            .finish_non_exhaustive()
+    }
+}

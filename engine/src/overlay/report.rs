@@ -1,0 +1,97 @@
+//! The overlay's words.
+
+use std::fmt::{self, Write};
+
+use crate::{Context, FrameTiming, Stats};
+
+/// The line that a hitch gets is cut to this, to fit the panel.
+const COLUMNS: usize = 54;
+
+pub(super) struct Report {
+    pub summary: String,
+    pub notice: String,
+    pub details: String,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        let [summary, notice, details] = [256, 256, 2048].map(String::with_capacity);
+        Self { summary, notice, details }
+    }
+}
+
+impl Report {
+    pub(super) fn write(&mut self, ctx: &Context, stats: &Stats, full: bool, frozen: bool) {
+        [&mut self.summary, &mut self.notice, &mut self.details].into_iter().for_each(String::clear);
+        // Writing to a string cannot fail.
+        summary(&mut self.summary, ctx, stats).ok();
+        if ctx.gl_info().software {
+            self.notice.push_str("software renderer: no GPU is in use\n");
+        }
+        if frozen {
+            self.notice.push_str("frozen: Shift+F3 goes on\n");
+        }
+        if full {
+            details(&mut self.details, stats).and_then(|()| hitches(&mut self.details, stats)).ok();
+        }
+    }
+}
+
+fn summary(out: &mut String, ctx: &Context, stats: &Stats) -> fmt::Result {
+    writeln!(
+        out,
+        "{:.1} updates/s  {:.1} frames/s  {}",
+        stats.ups(),
+        stats.fps(),
+        ctx.time().pacing().name()
+    )?;
+    writeln!(out, "{:.2} Hz  {}", ctx.time().refresh_rate(), stats.pacer_state())
+}
+
+fn details(out: &mut String, stats: &Stats) -> fmt::Result {
+    let recent = || stats.frames().rev().take(60).filter(|frame| frame.dt > 0.0);
+    let range = |value: fn(FrameTiming) -> f32| {
+        let values = || recent().map(|frame| value(frame) * 1e3);
+        (values().reduce(f32::min).unwrap_or(0.0), values().reduce(f32::max).unwrap_or(0.0))
+    };
+    let (raw, paced) = (range(|frame| frame.raw_dt), range(|frame| frame.dt));
+    let [median, p99] = [50.0, 99.0].map(|percent| stats.percentile(percent) * 1e3);
+    let last = stats.frames().next_back().unwrap_or_default();
+    let [reported, measured] =
+        [stats.reported_rate(), stats.measured_rate()].map(|rate| Known(rate, "Hz", "none"));
+    let gpu = Known(last.gpu.map(|gpu| gpu * 1e3), "ms", "unavailable");
+
+    writeln!(out, "frame    median {median:.2} ms, 99th percentile {p99:.2} ms")?;
+    writeln!(out, "1% low   {:.1} fps (mean time of the slowest 1%)", stats.low_fps())?;
+    writeln!(out, "dt       raw {:.2}-{:.2} ms, paced {:.2}-{:.2} ms", raw.0, raw.1, paced.0, paced.1)?;
+    writeln!(out, "refresh  reported {reported}, measured {measured}")?;
+    writeln!(out, "missed   {} refreshes (estimated)", stats.missed_refreshes())?;
+    writeln!(out, "dropped  {:.0} ms, by max_dt", stats.dropped_time() * 1e3)?;
+    writeln!(out, "drawing  {} calls, {:.2} Mpixels, GPU {gpu}", last.draw_calls, last.pixels as f64 / 1e6)
+}
+
+fn hitches(out: &mut String, stats: &Stats) -> fmt::Result {
+    writeln!(
+        out,
+        "hitches  {}",
+        if stats.hitches().len() == 0 { "none" } else { "(Shift+F3 freezes the graph)" }
+    )?;
+    stats.hitches().rev().try_for_each(|hitch| {
+        let start = out.len();
+        write!(out, "  frame {}: {hitch}", hitch.frame.number)?;
+        out.truncate(out[start..].char_indices().nth(COLUMNS).map_or(out.len(), |(at, _)| start + at));
+        writeln!(out)
+    })
+}
+
+/// A figure, its unit, and what to say without one.
+struct Known(Option<f32>, &'static str, &'static str);
+
+impl fmt::Display for Known {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(value) => write!(f, "{value:.2} {}", self.1),
+            None => f.write_str(self.2),
+        }
+    }
+}
