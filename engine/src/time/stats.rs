@@ -78,7 +78,8 @@ impl Stats {
             self.missed += f64::from(repaid / period);
         }
         // While the display is measured, the beat is not known and frames are delayed on purpose.
-        let beat = if self.state == PacerState::Measuring { period } else { min_dt };
+        let beat =
+            if 0.0 < min_dt && min_dt < period { period.max(frame.sleep + frame.swap) } else { min_dt };
         if let Some(before) = self.frames.last() {
             let usual = beat.max(frame.dt.min(before.total));
             if frame.total > (usual * HITCH_FACTOR).max(usual + HITCH_EXCESS) {

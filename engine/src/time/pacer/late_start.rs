@@ -15,8 +15,9 @@ const RECOVERY: Nanos = 2 * SECOND;
 const SLOWEST_RECOVERY: Nanos = 64 * SECOND;
 /// One pause of this many refreshes empties the queue, so that its depth can be counted.
 const DRAIN: Nanos = 4;
-/// Time between anchors. It doubles as they pin the period down, up to what a crystal's drift allows.
-const FIRST_COAST: Nanos = SECOND;
+/// Coasting lasts as long as the grid has been watched: from enough for a period, up to what a
+/// crystal's drift allows.
+const SHORTEST_COAST: Nanos = SECOND / 2;
 const LONGEST_COAST: Nanos = 16 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,15 +41,13 @@ pub(super) struct LateStart {
     shown_at: Nanos,
     /// How many frames are still queued when a blocked swap lets go.
     backlog: Option<Nanos>,
-    coast: Nanos,
     margin: Nanos,
     recovery: Nanos,
 }
 
 impl Default for LateStart {
     fn default() -> Self {
-        let (coast, margin, recovery) = (FIRST_COAST, LEAST_MARGIN, RECOVERY);
-        Self { phase: Phase::Filling, shown_at: 0, backlog: None, coast, margin, recovery }
+        Self { phase: Phase::Filling, shown_at: 0, backlog: None, margin: LEAST_MARGIN, recovery: RECOVERY }
     }
 }
 
@@ -59,7 +58,7 @@ impl LateStart {
 
     /// For when the grid has lost its phase.
     pub(super) fn restart(&mut self) {
-        (self.phase, self.coast) = (Phase::Filling, FIRST_COAST);
+        self.phase = Phase::Filling;
     }
 
     pub(super) fn wake_at(&self, period: Nanos, work: Nanos) -> Nanos {
@@ -79,13 +78,16 @@ impl LateStart {
         self.shown_at = aimed_at.max(grid.refresh_after(frame.ready)).max(released_by);
 
         match &mut self.phase {
-            Phase::Filling if fit == Fit::Anchored && grid.is_confirmed() => match self.backlog {
-                Some(backlog) => self.coast(backlog, frame, grid),
-                None => {
-                    let not_before = grid.latest_refresh() + DRAIN * period;
-                    (self.phase, self.shown_at) = (Phase::Sounding { not_before, deepest: 0 }, not_before);
+            Phase::Filling if fit == Fit::Anchored && grid.known_for() >= SHORTEST_COAST => {
+                match self.backlog {
+                    Some(backlog) => self.coast(backlog, frame, grid),
+                    None => {
+                        let not_before = grid.latest_refresh() + DRAIN * period;
+                        (self.phase, self.shown_at) =
+                            (Phase::Sounding { not_before, deepest: 0 }, not_before);
+                    }
                 }
-            },
+            }
             Phase::Filling => {}
             Phase::Sounding { deepest, .. } => {
                 // A frame that no swap held back is a part of a period ahead; one that was, whole periods.
@@ -97,7 +99,7 @@ impl LateStart {
             }
             Phase::Coasting { until } => {
                 if blind && frame.released >= *until {
-                    (self.phase, self.coast) = (Phase::Filling, (2 * self.coast).min(LONGEST_COAST));
+                    self.phase = Phase::Filling;
                 }
                 // No margin would have saved a frame that took longer than a period.
                 self.adjust_margin(self.shown_at > aimed_at && frame.work() < period, period);
@@ -110,7 +112,7 @@ impl LateStart {
         self.backlog = Some(backlog);
         self.shown_at =
             (grid.latest_refresh() + backlog * grid.period()).max(grid.refresh_after(frame.ready));
-        self.phase = Phase::Coasting { until: frame.released + self.coast };
+        self.phase = Phase::Coasting { until: frame.released + grid.known_for().min(LONGEST_COAST) };
     }
 
     fn adjust_margin(&mut self, missed: bool, period: Nanos) {

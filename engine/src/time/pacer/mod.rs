@@ -204,6 +204,10 @@ impl Pacer {
         }
     }
 
+    fn distrusts_driver(&self) -> bool {
+        self.vsync_ignored || self.strides_ignored
+    }
+
     fn is_capped(&self) -> bool {
         self.settings.cap as f64 >= self.grid.period() as f64 * (1.0 - CAP_TOLERANCE)
     }
@@ -229,17 +233,28 @@ impl Pacer {
 
     /// When the next frame should begin. It may be in the past.
     pub(crate) fn wake_at(&self) -> Nanos {
-        let Some(began) = self.began else { return 0 };
-        let work = || self.work.quantile(PLANNED_SHARE);
+        if self.began.is_none() {
+            return 0;
+        }
         let planned = match self.driver() {
             Driver::Survey => self.survey.as_ref().map_or(0, |survey| survey.wake_at()),
-            Driver::Limiter { .. } if !self.on_screen => self.deadline,
-            Driver::Limiter { beat } => self.deadline - (work() + WAKE_MARGIN).min(beat),
-            _ if self.starts_late() => self.late_start.wake_at(self.grid.period(), work()),
+            Driver::Limiter { .. } => self.deadline - self.lead(),
+            _ if self.starts_late() => {
+                self.late_start.wake_at(self.grid.period(), self.work.quantile(PLANNED_SHARE))
+            }
             Driver::Vsync { .. } | Driver::Nobody => 0,
         };
-        // Whatever else goes wrong, the game does not run fast.
-        planned.max(began + self.min_dt() + self.ledger.ahead() - self.headstart())
+        planned.max(self.earliest_start())
+    }
+
+    /// Whatever else goes wrong, the game does not run fast.
+    fn earliest_start(&self) -> Nanos {
+        self.began.unwrap_or(0) + self.min_dt() + self.ledger.ahead() - self.headstart()
+    }
+
+    /// How long before its deadline the limiter starts a frame.
+    fn lead(&self) -> Nanos {
+        if self.on_screen { (self.work.quantile(PLANNED_SHARE) + WAKE_MARGIN).min(self.min_dt()) } else { 0 }
     }
 
     /// What a game can read before its first frame.
@@ -293,7 +308,9 @@ impl Pacer {
         match driver {
             Driver::Survey => self.continue_survey(frame),
             Driver::Vsync { stride } => self.follow_vsync(frame, stride),
-            Driver::Limiter { .. } if self.vsync_ignored && frame.released > self.surveyed_at + RECHECK => {
+            Driver::Limiter { .. }
+                if self.distrusts_driver() && frame.released > self.surveyed_at + RECHECK =>
+            {
                 self.survey.get_or_insert_default();
             }
             Driver::Limiter { .. } | Driver::Nobody => {}
@@ -310,6 +327,9 @@ impl Pacer {
         // Deadlines are absolute, so that lateness does not add up; but a hitch is not raced after.
         let on_time = matches!(driver, Driver::Limiter { .. }) && frame.swapped - self.deadline < beat / 2;
         self.deadline = if on_time { self.deadline } else { frame.swapped } + self.min_dt();
+        if matches!(self.driver(), Driver::Limiter { .. }) {
+            self.deadline = self.deadline.max(self.earliest_start() + self.lead());
+        }
     }
 
     fn continue_survey(&mut self, frame: &Timeline) {
@@ -317,9 +337,9 @@ impl Pacer {
         let reported = super::nanos(1.0 / self.reported_rate.unwrap_or(FALLBACK_RATE));
         let Some(verdict) = survey.observe(frame, reported) else { return };
         (self.survey, self.surveyed_at) = (None, frame.released);
-        self.vsync_ignored = verdict == Verdict::Ignored;
+        (self.vsync_ignored, self.strides_ignored) = (verdict == Verdict::Ignored, false);
         self.grid = Grid::new(if let Verdict::Paces(period) = verdict { period } else { reported });
-        self.late_start = LateStart::default();
+        (self.late_start, self.divisor) = Default::default();
     }
 
     fn follow_vsync(&mut self, frame: &Timeline, stride: u32) {

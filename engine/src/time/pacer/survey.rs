@@ -85,7 +85,10 @@ impl Survey {
         // Work that takes most of a period fills the queue too slowly to tell, and more never waits at all.
         let hard_at_work = work > expected * if self.outran { 4 } else { 3 } / 4;
         let explained = hard_at_work && (swap < work / 2 || self.whole_periods(period, expected));
-        if explained || (same_rate(period, expected) && !self.outran) {
+        // Spans see through jitter, and single frames through frequent hitches.
+        let as_expected =
+            same_rate(period, expected) || same_rate(self.prompt.intervals.quantile(0.5), expected);
+        if explained || (as_expected && !self.outran) {
             return Some(Verdict::Paces(expected));
         }
         self.delay = (swap / 2).max(period / 10);
@@ -104,12 +107,14 @@ impl Survey {
         let slower = share_of_delay(smoothed(&delayed.intervals) - period);
         let given_back = share_of_delay(prompt.swaps.quantile(0.5) - delayed.swaps.quantile(0.5));
         let swaps_changed = share_of_delay(smoothed(&prompt.swaps) - smoothed(&delayed.swaps)).abs();
+        // A busy machine's swaps vary, so each round that did not settle it asks for less.
+        let noise = 0.1 + 0.15 * (prompt.intervals.len() / ROUND).min(3) as f64;
         let last_round = prompt.intervals.len() == SAMPLES;
         let careful = prompt.intervals.iter().sum::<Nanos>() >= CAREFUL;
 
         if (given_back > 0.6 && slower < 0.4 && careful) || (last_round && given_back > 0.4) {
             Some(Verdict::Paces(if same_rate(period, expected) { expected } else { period }))
-        } else if (given_back.abs() < 0.2 && swaps_changed < 0.2 && slower > 0.6) || last_round {
+        } else if (given_back.abs() < noise && swaps_changed < noise && slower > 0.6) || last_round {
             Some(Verdict::Ignored)
         } else {
             None
