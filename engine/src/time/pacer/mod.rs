@@ -1,28 +1,32 @@
 //! The pacer: a state machine that is told the time, and answers with when to wake and what dt to use.
 //!
 //! This file decides who paces the loop. `survey` finds out whether vsync can, `grid` learns the true
-//! period, `ledger` turns real time into dt, and `divisor` and `late_start` serve one mode each.
+//! period, `ledger` turns real time into dt, `workload` predicts a frame's cost, and `divisor` and
+//! `late_start` serve one mode each.
 
 mod divisor;
 mod grid;
 mod late_start;
 mod ledger;
+mod messages;
 mod mode;
 #[cfg(test)]
 mod simulation;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod workload;
 
+pub(crate) use messages::{Settings, SwapPlan, Timeline};
 pub use mode::{PacerState, Pacing};
 
-use super::recent::Recent;
 use super::{MILLISECOND, Nanos, SECOND, Tick};
 use divisor::Divisor;
 use grid::{Fit, Grid};
 use late_start::LateStart;
 use ledger::Ledger;
 use survey::{SHORTEST_PERIOD, Survey, Verdict};
+use workload::Workload;
 
 /// For a monitor that reports no rate, or one outside `PLAUSIBLE_RATES`.
 const FALLBACK_RATE: f64 = 60.0;
@@ -33,55 +37,10 @@ const CAP_TOLERANCE: f64 = 0.005;
 const QUEUED_FRAMES: Nanos = 6;
 /// On fast displays, scheduling jitter outlasts a frame.
 const JITTER: Nanos = 5 * MILLISECOND;
-/// Frames are planned around the work that this share of recent ones fit in; the rest are hitches.
-const PLANNED_SHARE: f64 = 0.95;
-/// How late a sleep may end.
-const WAKE_MARGIN: Nanos = MILLISECOND * 2 / 5;
 /// Vsync can start working with no event to say so, as when a compositor starts.
 const RECHECK: Nanos = 60 * SECOND;
 /// The wait before surveying a display that fits no grid. It doubles, up to `RECHECK`.
 const FIRST_RETRY: Nanos = SECOND / 2;
-
-/// What a game may change at any time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Settings {
-    pub mode: Pacing,
-    /// The shortest frame that the game allows; 0 for no cap.
-    pub cap: Nanos,
-    pub max_dt: Nanos,
-}
-
-/// The moments of one frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Timeline {
-    pub began: Nanos,
-    /// The drawing was flushed.
-    pub ready: Nanos,
-    /// The swap was called.
-    pub swapped: Nanos,
-    /// The driver gave the next buffer, wherever it chose to block.
-    pub released: Nanos,
-}
-
-impl Timeline {
-    fn work(&self) -> Nanos {
-        self.ready - self.began
-    }
-
-    fn swap(&self) -> Nanos {
-        self.released - self.swapped
-    }
-}
-
-/// How to present the current frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SwapPlan {
-    /// Refreshes per swap; 0 turns vsync off.
-    pub interval: u32,
-    /// Wait for the GPU first, so that its time counts as work.
-    pub finish: bool,
-    pub not_before: Nanos,
-}
 
 /// Who paces the loop.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,10 +67,7 @@ pub(crate) struct Pacer {
     ledger: Ledger,
     divisor: Divisor,
     late_start: LateStart,
-    work: Recent<Nanos, 64>,
-    /// Work and swap together, for where the swap does not wait.
-    cost: Recent<Nanos, 64>,
-    vrr_beat: Nanos,
+    workload: Workload,
     /// When the limiter will swap the next frame.
     deadline: Nanos,
     /// When the last frame began, unless a pause came after it.
@@ -135,9 +91,7 @@ impl Pacer {
             ledger: Ledger::default(),
             divisor: Divisor::default(),
             late_start: LateStart::default(),
-            work: Recent::default(),
-            cost: Recent::default(),
-            vrr_beat: 0,
+            workload: Workload::default(),
             deadline: 0,
             began: None,
             last: None,
@@ -193,7 +147,7 @@ impl Pacer {
             Pacing::Uncapped if cap == 0 => Driver::Nobody,
             Pacing::Uncapped => Driver::Limiter { beat: cap },
             _ if self.survey.is_some() && !self.is_capped() => Driver::Survey,
-            Pacing::Vrr => Driver::Limiter { beat: self.vrr_beat.max(period).max(cap) },
+            Pacing::Vrr => Driver::Limiter { beat: self.workload.vrr_beat().max(period).max(cap) },
             _ if !self.is_capped() || periods_per_cap.round() < stride.into() => {
                 vsync_or_limiter(stride, stride == 1 || !self.strides_ignored)
             }
@@ -239,9 +193,7 @@ impl Pacer {
         let planned = match self.driver() {
             Driver::Survey => self.survey.as_ref().map_or(0, |survey| survey.wake_at()),
             Driver::Limiter { .. } => self.deadline - self.lead(),
-            _ if self.starts_late() => {
-                self.late_start.wake_at(self.grid.period(), self.work.quantile(PLANNED_SHARE))
-            }
+            _ if self.starts_late() => self.late_start.wake_at(self.grid.period(), self.workload.planned()),
             Driver::Vsync { .. } | Driver::Nobody => 0,
         };
         planned.max(self.earliest_start())
@@ -254,7 +206,7 @@ impl Pacer {
 
     /// How long before its deadline the limiter starts a frame.
     fn lead(&self) -> Nanos {
-        if self.on_screen { (self.work.quantile(PLANNED_SHARE) + WAKE_MARGIN).min(self.min_dt()) } else { 0 }
+        if self.on_screen { self.workload.lead().min(self.min_dt()) } else { 0 }
     }
 
     /// What a game can read before its first frame.
@@ -303,8 +255,7 @@ impl Pacer {
 
     pub(crate) fn end_frame(&mut self, frame: &Timeline) {
         let (driver, beat) = (self.driver(), self.min_dt());
-        self.work.push(frame.work());
-        self.cost.push(frame.work() + frame.swap());
+        self.workload.observe(frame);
         match driver {
             Driver::Survey => self.continue_survey(frame),
             Driver::Vsync { stride } => self.follow_vsync(frame, stride),
@@ -321,7 +272,7 @@ impl Pacer {
                 let work = if self.vsync_ignored { frame.work() + frame.swap() } else { frame.work() };
                 self.divisor.observe(work, self.last.map_or(0, |tick| tick.raw_dt), self.grid.period());
             }
-            Pacing::Vrr => self.adjust_vrr_beat(),
+            Pacing::Vrr => self.workload.adjust_vrr_beat(self.grid.period()),
             _ => {}
         }
         // Deadlines are absolute, so that lateness does not add up; but a hitch is not raced after.
@@ -345,7 +296,7 @@ impl Pacer {
     fn follow_vsync(&mut self, frame: &Timeline, stride: u32) {
         let outran = self.ledger.ahead() > self.headstart() - self.min_dt() / 2;
         // Frames that never wait for the display say nothing about it.
-        if !outran && self.work.quantile(0.5) > self.min_dt() {
+        if !outran && self.workload.usual() > self.min_dt() {
             return self.lose_phase();
         }
         let fit = match self.starts_late() {
@@ -365,16 +316,6 @@ impl Pacer {
             self.retry = if since_survey > RECHECK { FIRST_RETRY } else { (2 * self.retry).min(RECHECK) };
             self.survey = Some(Box::new(Survey::new(outran)));
         }
-    }
-
-    /// The beat rises quickly to fit the work and falls slowly, so that the cadence stays steady.
-    fn adjust_vrr_beat(&mut self) {
-        // A rate of r − r²/3600 stays inside the display's variable range.
-        let period = self.grid.period();
-        let fastest = (period as f64 / (1.0 - (SECOND as f64 / period as f64) / 3600.0)) as Nanos;
-        let wanted = (self.cost.quantile(PLANNED_SHARE) + WAKE_MARGIN / 2).max(fastest);
-        let beat = self.vrr_beat.max(fastest);
-        self.vrr_beat = beat + (wanted - beat) / if wanted > beat { 4 } else { 16 };
     }
 
     pub(crate) fn state(&self) -> PacerState {
