@@ -80,7 +80,8 @@ impl Geometry {
 }
 
 pub(super) struct Batch {
-    quads: Vec<[Corner; 4]>,
+    quads: Box<[[Corner; 4]; QUADS]>,
+    len: usize,
     geometry: Geometry,
 }
 
@@ -96,38 +97,38 @@ impl Batch {
             (attribute::BOUNDS, 4, glow::UNSIGNED_SHORT, offset_of!(Corner, bounds)),
         ];
         let geometry = Geometry::new::<Corner>(device, &[], bytemuck::cast_slice(&indices), &attributes)?;
-        Ok(Self { quads: Vec::with_capacity(QUADS), geometry })
+        Ok(Self { quads: Box::new([bytemuck::Zeroable::zeroed(); QUADS]), len: 0, geometry })
     }
 
     #[inline]
     pub(super) fn is_full(&self) -> bool {
-        self.quads.len() == QUADS
+        self.len == QUADS
     }
 
     #[inline]
     pub(super) fn push(&mut self, quad: [Corner; 4]) {
-        self.quads.push(quad);
+        self.quads[self.len % QUADS] = quad;
+        self.len += 1;
     }
 
     pub(super) fn discard(&mut self) {
-        self.quads.clear();
+        self.len = 0;
     }
 
     /// Draws the quads with whatever state is set. Returns whether there were any.
     pub(super) fn draw(&mut self, device: &Device) -> bool {
-        if self.quads.is_empty() {
+        let (gl, quads) = (&device.gl, &self.quads[..std::mem::take(&mut self.len)]);
+        if quads.is_empty() {
             return false;
         }
-        let (gl, count) = (&device.gl, self.quads.len().min(QUADS) as i32);
         // SAFETY: current, and the indices drawn name only the corners just uploaded.
         unsafe {
             gl.bind_vertex_array(Some(self.geometry.array.name));
             gl.bind_buffer(ARRAY_BUFFER, Some(self.geometry.vertices.name));
             // Fresh storage each time, so that the driver never waits for the GPU to finish with the old.
-            gl.buffer_data_u8_slice(ARRAY_BUFFER, bytemuck::cast_slice(&self.quads), glow::STREAM_DRAW);
-            gl.draw_elements(glow::TRIANGLES, count * 6, glow::UNSIGNED_SHORT, 0);
+            gl.buffer_data_u8_slice(ARRAY_BUFFER, bytemuck::cast_slice(quads), glow::STREAM_DRAW);
+            gl.draw_elements(glow::TRIANGLES, quads.len() as i32 * 6, glow::UNSIGNED_SHORT, 0);
         }
-        self.quads.clear();
         true
     }
 }

@@ -3,9 +3,8 @@ use std::fmt;
 
 use glam::{Affine2, Vec2};
 
-use super::batch::Corner;
 use super::pass::Pass;
-use super::{Blend, Camera, Color, Rect, RenderTarget, Renderer, Shader, Sprite, Texture};
+use super::{Blend, Camera, Color, Rect, RenderTarget, Renderer, Shader, Sprite};
 use crate::Context;
 
 /// Somewhere to draw, and how. [`App::render`](crate::App::render) gets one for the window, black.
@@ -134,11 +133,6 @@ impl<'a> Frame<'a> {
         let Some(texture) = self.renderer.borrow_mut().check(snapshot) else { return };
         let pass = Pass { blend: Blend::Replace, shader: Some(shader.clone()), ..self.pass.clone() };
         Self::new(self.ctx, self.pass.clip, texture.size(), pass).sprite(Sprite::new(&texture), Vec2::ZERO);
-    }
-
-    #[inline(always)]
-    pub(super) fn quad(&self, texture: Option<&Texture>, quad: [Corner; 4]) {
-        self.renderer.borrow_mut().quad(self.id, &self.pass, texture, quad);
     }
 
     /// Pixels per unit.

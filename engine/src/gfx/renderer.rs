@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
 
-use super::batch::{Batch, Corner};
+use super::batch::Batch;
 use super::pass::Pass;
 use super::program::{BuiltIns, Program};
 use super::reload::Reloader;
@@ -77,13 +77,13 @@ impl Renderer {
         self.frames_made
     }
 
-    /// Adds a quad for the frame `id`. One with no texture can join a batch of any.
+    /// A batch with room for one more quad of the frame `id`. One with no texture can join a batch of any.
     #[inline(always)]
-    pub(super) fn quad(&mut self, id: u64, pass: &Pass, texture: Option<&Texture>, quad: [Corner; 4]) {
+    pub(super) fn batch_for(&mut self, id: u64, pass: &Pass, texture: Option<&Texture>) -> &mut Batch {
         if self.open_for != id || !self.fits(pass, texture) || self.batch.is_full() {
             self.make_room(id, pass, texture);
         }
-        self.batch.push(quad);
+        &mut self.batch
     }
 
     #[inline(always)]
@@ -94,7 +94,7 @@ impl Renderer {
         })
     }
 
-    #[inline(never)]
+    #[cold]
     fn make_room(&mut self, id: u64, pass: &Pass, texture: Option<&Texture>) {
         if !self.fits(pass, texture) || self.open.as_ref().is_none_or(|open| open.pass != *pass) {
             self.flush();

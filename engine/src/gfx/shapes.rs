@@ -167,7 +167,7 @@ impl Frame<'_> {
             color: colors[i],
             bounds: UNTEXTURED,
         };
-        self.quad(None, std::array::from_fn(corner));
+        self.renderer.borrow_mut().batch_for(self.id, &self.pass, None).push(std::array::from_fn(corner));
     }
 }
 

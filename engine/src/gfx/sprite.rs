@@ -147,7 +147,10 @@ impl Frame<'_> {
     /// Sprites of one texture share a draw call, also with shapes between them.
     #[inline(always)]
     pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
-        let sprite = sprite.into();
-        self.quad(Some(sprite.texture), sprite.corners(position, &self.transform));
+        let (sprite, mut renderer) = (sprite.into(), self.renderer.borrow_mut());
+        // The batch first, so that the corners go from registers straight into it.
+        renderer
+            .batch_for(self.id, &self.pass, Some(sprite.texture))
+            .push(sprite.corners(position, &self.transform));
     }
 }

@@ -115,7 +115,7 @@ impl Frame<'_> {
             let pen = if crisp { (ems * pixels + vec2(0.5, 0.5)).floor() } else { ems * raster_size };
             let mut quad = Sprite::new(&texture).source(glyph.texels).corners(pen + glyph.offset, &transform);
             quad.iter_mut().for_each(|corner| corner.color = tint);
-            renderer.quad(self.id, &self.pass, Some(&texture), quad);
+            renderer.batch_for(self.id, &self.pass, Some(&texture)).push(quad);
         }
         renderer.atlas = Some(atlas);
     }
