@@ -1,0 +1,266 @@
+//! Joins the rules, the controls, the menus, the picture and the sound into an `App`.
+
+use engine::prelude::*;
+use engine::{Cursor, FixedStep, Pacing};
+use fastrand::Rng;
+
+use crate::controls::{Action, Controls};
+use crate::menu::{Item, Menu, wrap};
+use crate::rules::{STEPS_PER_SECOND, Steering, World, autopilot};
+use crate::sounds::Sounds;
+use crate::view::{Hud, View};
+use crate::{Profile, Screen};
+
+/// The autopilot starts in the thick of it, with every kind of critter about.
+const DEMO_WAVE: u32 = 5;
+const DEMO_CROWD: u32 = 32;
+/// An index with no monitor means the one that the window is on.
+const THIS_MONITOR: usize = usize::MAX;
+
+/// How the game starts: what the command line can choose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Launch {
+    /// The seed of every game. Without it each game gets its own, from the engine's.
+    pub seed: Option<u64>,
+    /// The number of critters in the first wave.
+    pub critters: Option<u32>,
+    /// Skips the title, and plays itself until Escape is pressed.
+    pub demo: bool,
+}
+
+impl Launch {
+    fn world(self, fresh_seed: u64, for_autopilot: bool) -> World {
+        let (wave, crowd) = if for_autopilot { (DEMO_WAVE, Some(DEMO_CROWD)) } else { (1, None) };
+        World::new(self.seed.unwrap_or(fresh_seed), wave, self.critters.or(crowd))
+    }
+}
+
+/// The whole game.
+pub struct Critters {
+    /// The game in progress: a person's, or the autopilot's.
+    pub world: World,
+    launch: Launch,
+    seeds: Rng,
+    clock: FixedStep,
+    controls: Controls,
+    /// A fast display has frames with no step in them, so a tap waits here for the next step.
+    unspent: Steering,
+    menu: Menu,
+    view: View,
+    sounds: Sounds,
+    profile: Profile,
+    /// The profile as it was last read or written.
+    saved: Profile,
+    /// Why that failed, if it did.
+    trouble: Option<String>,
+    new_record: bool,
+}
+
+impl Critters {
+    /// Loads the game's assets and the player's profile.
+    ///
+    /// # Errors
+    /// If the driver refuses a texture or the shader. An unreadable profile is only reported.
+    pub fn new(ctx: &Context, launch: Launch) -> AppResult<Self> {
+        let (profile, trouble) = match ctx.saves().load(Profile::FILE, Profile::parse) {
+            Ok(profile) => (profile.unwrap_or_default(), None),
+            Err(error) => (Profile::default(), Some(report(&error))),
+        };
+        let sounds = Sounds::start(ctx)?;
+        sounds.set_volumes(ctx, &profile);
+        if profile.fullscreen {
+            ctx.window().set_fullscreen(Some(THIS_MONITOR));
+        }
+        // A mode asked for on this run beats the saved one.
+        if std::env::var_os("ENGINE_PACING").is_none() {
+            ctx.time().set_pacing(profile.pacing);
+        }
+        let mut seeds = Rng::with_seed(ctx.seed());
+        Ok(Self {
+            world: launch.world(seeds.u64(..), true),
+            launch,
+            seeds,
+            clock: FixedStep::new(STEPS_PER_SECOND)?,
+            controls: Controls::new(),
+            unspent: Steering::default(),
+            menu: Menu::new(ctx, if launch.demo { Screen::Demo } else { Screen::Title }),
+            view: View::load(ctx)?,
+            sounds,
+            saved: profile.clone(),
+            profile,
+            trouble,
+            new_record: false,
+        })
+    }
+
+    /// What the player is looking at.
+    pub fn screen(&self) -> Screen {
+        self.menu.screen
+    }
+
+    /// The high score and the options.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Every change of screen is also when the profile is saved: never in the middle of play.
+    fn show(&mut self, ctx: &Context, screen: Screen) {
+        self.menu = Menu::new(ctx, screen);
+        ctx.window().set_cursor(if screen == Screen::Playing { Cursor::Hidden } else { Cursor::Normal });
+        self.save(ctx);
+    }
+
+    fn save(&mut self, ctx: &Context) {
+        if self.profile != self.saved {
+            let outcome = ctx.saves().write(Profile::FILE, self.profile.to_text());
+            self.trouble = outcome.err().map(|error| report(&error));
+            if self.trouble.is_none() {
+                self.saved = self.profile.clone();
+            }
+        }
+    }
+
+    /// Shows `screen`, with a new world.
+    fn restart(&mut self, ctx: &Context, screen: Screen) {
+        self.world = self.launch.world(self.seeds.u64(..), screen.plays_itself());
+        self.new_record = false;
+        self.view.reset();
+        if screen != self.menu.screen {
+            self.show(ctx, screen);
+        }
+    }
+
+    fn use_menu(&mut self, ctx: &Context) {
+        let pressed = |action| self.controls.pressed(ctx.input(), action);
+        let (pause, back, selected) = (pressed(Action::Pause), pressed(Action::Back), self.menu.selected);
+        let choice = match self.menu.screen {
+            Screen::Playing if pause => return self.show(ctx, Screen::Paused),
+            Screen::Paused if pause || back => Some((Item::Resume, 1)),
+            Screen::Options { .. } if back => Some((Item::Back, 1)),
+            Screen::GameOver if back => Some((Item::ToTitle, 1)),
+            _ => self.menu.choose(ctx, &self.controls),
+        };
+        if let Some((item, way)) = choice {
+            self.act(ctx, item, way);
+            self.sounds.play_menu(ctx, 1.5);
+        } else if self.menu.selected != selected {
+            self.sounds.play_menu(ctx, 1.0);
+        }
+    }
+
+    fn act(&mut self, ctx: &Context, item: Item, way: i32) {
+        let in_game = !self.menu.screen.plays_itself();
+        let nudge = |percent: u32| percent.saturating_add_signed(10 * way).min(100);
+        match item {
+            Item::Play | Item::PlayAgain => self.restart(ctx, Screen::Playing),
+            Item::ToTitle => self.restart(ctx, Screen::Title),
+            Item::Resume => self.show(ctx, Screen::Playing),
+            Item::Options => self.show(ctx, Screen::Options { in_game }),
+            Item::Back => self.show(ctx, if in_game { Screen::Paused } else { Screen::Title }),
+            Item::Quit => ctx.quit(),
+            Item::Volume => self.profile.volume = nudge(self.profile.volume),
+            Item::Music => self.profile.music = nudge(self.profile.music),
+            Item::Fullscreen => {
+                self.profile.fullscreen = !self.profile.fullscreen;
+                ctx.window().set_fullscreen(self.profile.fullscreen.then_some(THIS_MONITOR));
+            }
+            Item::Pacing => {
+                let now = Pacing::ALL.iter().position(|&mode| mode == ctx.time().pacing()).unwrap_or(0);
+                self.profile.pacing = Pacing::ALL[wrap(now, way, Pacing::ALL.len())];
+                ctx.time().set_pacing(self.profile.pacing);
+            }
+        }
+        self.sounds.set_volumes(ctx, &self.profile);
+    }
+
+    fn advance_world(&mut self, ctx: &Context, dt: f32) {
+        let _scope = ctx.scope("rules");
+        let mouse = self.view.to_world(ctx, ctx.input().mouse_position());
+        let mut player = self.controls.steering(ctx.input(), mouse - self.world.ship.body.position);
+        player.fire |= self.unspent.fire;
+        player.dash |= self.unspent.dash;
+        self.unspent = player;
+        for step in self.clock.advance(dt) {
+            self.unspent = Steering::default();
+            let steering = if self.menu.screen.plays_itself() { autopilot(&self.world) } else { player };
+            self.world.step(steering, step);
+        }
+    }
+
+    fn tell_news(&mut self, ctx: &Context) {
+        for &happening in &self.world.news {
+            self.view.show(happening, &self.world);
+            if matches!(self.menu.screen, Screen::Playing | Screen::Demo) {
+                self.sounds.play(ctx, happening, &self.world);
+            }
+        }
+        self.world.news.clear();
+    }
+
+    fn keep_score(&mut self, ctx: &Context) {
+        if self.menu.screen == Screen::Playing && self.world.score > self.profile.high_score {
+            self.profile.high_score = self.world.score;
+            self.new_record = true;
+        }
+        match self.menu.screen {
+            _ if self.world.lives > 0 => {}
+            Screen::Playing => self.show(ctx, Screen::GameOver),
+            screen if screen.plays_itself() => self.restart(ctx, screen),
+            _ => {}
+        }
+    }
+}
+
+impl App for Critters {
+    fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
+        self.controls.notice(event);
+        match (event, self.menu.screen) {
+            (Event::FocusLost | Event::GamepadDisconnected { .. }, Screen::Playing) => {
+                self.show(ctx, Screen::Paused);
+            }
+            (Event::FullscreenChanged { fullscreen, .. }, _) => self.profile.fullscreen = *fullscreen,
+            // On the release, so that the same press does not also choose from the title's menu.
+            (Event::KeyReleased { key: Key::Escape | Key::Enter | Key::Space, .. }, Screen::Demo)
+            | (Event::MouseReleased { .. } | Event::GamepadReleased { .. }, Screen::Demo) => {
+                self.show(ctx, Screen::Title);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+        self.menu.age += dt;
+        if !matches!(self.menu.screen, Screen::Paused | Screen::Options { in_game: true }) {
+            self.advance_world(ctx, dt);
+            self.tell_news(ctx);
+            self.view.update(ctx, &self.world, self.clock.alpha(), dt);
+            self.keep_score(ctx);
+        }
+        self.use_menu(ctx);
+        Ok(())
+    }
+
+    fn render(&mut self, frame: &mut Frame) -> AppResult {
+        let hud = Hud {
+            world: &self.world,
+            menu: &self.menu,
+            profile: &self.profile,
+            device: self.controls.device,
+            new_record: self.new_record,
+            trouble: self.trouble.as_deref(),
+        };
+        self.view.draw(frame, &hud)
+    }
+
+    fn exit(&mut self, ctx: &mut Context) -> AppResult {
+        self.save(ctx);
+        Ok(())
+    }
+}
+
+/// Logs trouble with the profile, and words it for the screen. The game goes on without it.
+fn report(error: &engine::Error) -> String {
+    log::warn!("{error}");
+    error.to_string()
+}

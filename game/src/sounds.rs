@@ -1,0 +1,67 @@
+//! The music, and a sound for everything that happens.
+
+use engine::{Context, Sound, Voice, embed};
+
+use crate::Profile;
+use crate::rules::{Happening, Kind, World};
+
+pub(crate) struct Sounds {
+    music: Voice,
+    shot: Sound,
+    hit: Sound,
+    pop: Sound,
+    dash: Sound,
+    hurt: Sound,
+    pickup: Sound,
+    wave: Sound,
+    over: Sound,
+    menu: Sound,
+}
+
+impl Sounds {
+    /// Starts the music, silent until `set_volumes`.
+    pub(crate) fn start(ctx: &Context) -> engine::Result<Self> {
+        Ok(Self {
+            music: ctx.audio().play(&Sound::stream(embed!("assets/music.ogg"))?.looping().volume(0.0)),
+            shot: Sound::load(embed!("assets/shot.wav"))?.volume(0.12),
+            hit: Sound::load(embed!("assets/hit.wav"))?.volume(0.3),
+            pop: Sound::load(embed!("assets/pop.wav"))?.volume(0.5),
+            dash: Sound::load(embed!("assets/dash.wav"))?.volume(0.4),
+            hurt: Sound::load(embed!("assets/hurt.wav"))?.volume(0.8),
+            pickup: Sound::load(embed!("assets/pickup.wav"))?.volume(0.5),
+            wave: Sound::load(embed!("assets/wave.wav"))?.volume(0.4),
+            over: Sound::load(embed!("assets/over.wav"))?.volume(0.6),
+            menu: Sound::load(embed!("assets/menu.wav"))?.volume(0.25),
+        })
+    }
+
+    pub(crate) fn set_volumes(&self, ctx: &Context, profile: &Profile) {
+        // Squared, so that the steps sound about equal.
+        let gain = |percent: u32| (percent as f32 / 100.0).powi(2);
+        ctx.audio().set_volume(gain(profile.volume));
+        self.music.set_volume(gain(profile.music), 0.2);
+    }
+
+    pub(crate) fn play(&self, ctx: &Context, happening: Happening, world: &World) {
+        let pan = |x: f32| ((x - world.ship.body.position.x) / 5.0).clamp(-0.7, 0.7);
+        let sound = match happening {
+            Happening::Fired => self.shot.clone(),
+            Happening::Dashed => self.dash.clone(),
+            Happening::Hit(at) => self.hit.clone().pan(pan(at.x)),
+            Happening::Popped(kind, at, _) => {
+                // Big critters pop low, and a streak climbs.
+                let size = if matches!(kind, Kind::BigBlob | Kind::Shell) { 0.6 } else { 0.9 };
+                self.pop.clone().pan(pan(at.x)).pitch(size + 0.08 * world.multiplier() as f32)
+            }
+            Happening::Collected(_) => self.pickup.clone(),
+            Happening::Hurt if world.lives == 0 => self.over.clone(),
+            Happening::Hurt => self.hurt.clone(),
+            Happening::Wave(_) => self.wave.clone(),
+        };
+        ctx.audio().play(&sound);
+    }
+
+    pub(crate) fn play_menu(&self, ctx: &Context, pitch: f32) {
+        ctx.audio().play(&self.menu.clone().pitch(pitch));
+    }
+}

@@ -1,0 +1,105 @@
+//! The picture. It reads the world, and never changes it.
+
+mod art;
+mod effects;
+mod hud;
+mod layout;
+mod menus;
+mod scene;
+
+use engine::prelude::*;
+use engine::{Shader, embed};
+
+use crate::rules::{Happening, World};
+use art::Art;
+use effects::Effects;
+pub(crate) use hud::Hud;
+pub(crate) use layout::Layout;
+
+/// At least this much of the world is on show, whatever the window's size and shape.
+const VIEW: Vec2 = vec2(7.6, 5.7);
+/// The most pixels that a software renderer can post-process at a playable rate.
+const SOFTWARE_POST_PIXELS: u32 = 1024 * 768;
+
+pub(crate) struct View {
+    art: Art,
+    post: Shader,
+    effects: Effects,
+    /// Where the camera looks, before any shake.
+    focus: Vec2,
+    /// How far this frame is from the world's last step but one to its last.
+    alpha: f32,
+    /// The clock of the animations, which stops when the game does.
+    seconds: f64,
+}
+
+impl View {
+    pub(crate) fn load(ctx: &Context) -> engine::Result<Self> {
+        Ok(Self {
+            art: Art::load(ctx)?,
+            post: Shader::load(ctx, embed!("assets/post.frag"))?,
+            effects: Effects::new(),
+            focus: Vec2::ZERO,
+            alpha: 0.0,
+            seconds: 0.0,
+        })
+    }
+
+    /// Forgets the last world.
+    pub(crate) fn reset(&mut self) {
+        self.effects = Effects::new();
+        self.focus = Vec2::ZERO;
+    }
+
+    pub(crate) fn show(&mut self, happening: Happening, world: &World) {
+        self.effects.show(happening, world);
+    }
+
+    pub(crate) fn update(&mut self, ctx: &Context, world: &World, alpha: f32, dt: f32) {
+        self.alpha = alpha;
+        self.seconds += f64::from(dt);
+        self.effects.update(world, dt);
+        // The camera follows the ship, but shows only a little of the shore.
+        let room =
+            (world.arena.inflate(0.6).size() - visible(self.camera(), ctx).size()).max(Vec2::ZERO) / 2.0;
+        let wanted = world.ship.body.at(alpha).clamp(-room, room);
+        self.focus = wanted.lerp(self.focus, (-5.0 * dt).exp());
+    }
+
+    pub(crate) fn to_world(&self, ctx: &Context, point: Vec2) -> Vec2 {
+        self.camera().to_world(point, ctx.bounds())
+    }
+
+    pub(crate) fn draw(&self, frame: &mut Frame, hud: &Hud) -> AppResult {
+        let tremble = vec2(self.swing(71.0, 0.0), self.swing(59.0, 1.0));
+        let camera = Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), VIEW);
+        let visible = visible(camera, frame.ctx());
+        self.draw_scene(&mut frame.with_camera(camera), hud.world, visible);
+
+        let ctx = frame.ctx();
+        if !ctx.gl_info().software || ctx.window().pixel_size().element_product() <= SOFTWARE_POST_PIXELS {
+            let ripple = camera.to_screen(self.effects.ripple_center, frame.bounds()) / frame.size();
+            self.post.set("u_aspect", frame.size().x / frame.size().y)?;
+            self.post.set("u_ripple", vec3(ripple.x, 1.0 - ripple.y, 1.0 - self.effects.ripple))?;
+            self.post.set("u_hurt", self.effects.hurt)?;
+            self.post.set("u_dim", f32::from(!hud.menu.screen.items().is_empty()))?;
+            frame.post_process(&self.post);
+        }
+        self.draw_hud(frame, hud, visible);
+        Ok(())
+    }
+
+    fn camera(&self) -> Camera {
+        Camera::new(self.focus, VIEW)
+    }
+
+    /// Swings between -1 and 1, at `speed` radians a second.
+    fn swing(&self, speed: f64, phase: f32) -> f32 {
+        (self.seconds * speed + f64::from(phase)).sin() as f32
+    }
+}
+
+/// The part of the world that `camera` shows.
+fn visible(camera: Camera, ctx: &Context) -> Rect {
+    Rect::from_center(camera.center, (camera.to_world(ctx.size(), ctx.bounds()) - camera.center) * 2.0)
+}

@@ -1,0 +1,155 @@
+//! Menus, options and the high score, through the engine's harness.
+
+mod common;
+
+use common::{Game, start, tap};
+use engine::prelude::*;
+use engine::{GamepadButton as Pad, Pacing, Result};
+use game::rules::Body;
+use game::{Launch, Profile, Screen};
+
+fn saved(game: &Game) -> Result<Option<Profile>> {
+    game.ctx().saves().load(Profile::FILE, Profile::parse)
+}
+
+/// Spits on the ship, on its last life.
+fn lose(game: &mut Game, score: u32) -> Result<()> {
+    let world = &mut game.app_mut().world;
+    (world.lives, world.score) = (1, score);
+    world.spit.push(Body::new(world.ship.body.position, Vec2::ZERO, 0.1));
+    game.step(1)
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn pausing_or_losing_focus_stops_the_world() -> Result<()> {
+    let mut game = start(Launch::default(), None)?;
+    tap(&mut game, [Key::Enter])?;
+    game.step(10)?;
+    tap(&mut game, [Key::Escape])?;
+    let critters = game.app().world.critters.clone();
+    game.step(10)?;
+    assert_eq!((game.app().screen(), &game.app().world.critters), (Screen::Paused, &critters));
+    tap(&mut game, [Key::Escape, Key::W])?;
+    assert!(game.app().screen() == Screen::Playing && game.app().world.critters != critters);
+
+    game.send(Event::FocusLost);
+    game.send(Event::FocusGained);
+    game.step(1)?;
+    assert_eq!(game.app().screen(), Screen::Paused);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn keys_mouse_and_gamepad_each_change_and_save_the_options() -> Result<()> {
+    let by_keys = |game: &mut Game| {
+        use Key::*;
+        tap(game, [Down, Enter, Left, S, Right, Down, Space, Down, Left, Escape])
+    };
+    let by_gamepad = |game: &mut Game| {
+        use Pad::*;
+        tap(game, [DpadDown, South, DpadLeft, DpadDown, DpadRight, DpadDown, South, DpadDown, DpadLeft, East])
+    };
+    let by_mouse = |game: &mut Game| {
+        [(200, 184), (200, 115), (290, 139), (290, 163), (200, 187), (200, 211)].iter().try_for_each(
+            |&(x, y)| {
+                game.move_mouse(vec2(x as f32, y as f32));
+                tap(game, [MouseButton::Left])
+            },
+        )
+    };
+    for change in [by_keys, by_gamepad, by_mouse] {
+        let mut game = start(Launch::default(), None)?;
+        change(&mut game)?;
+        let wanted =
+            Profile { high_score: 0, volume: 60, music: 80, fullscreen: true, pacing: Pacing::Uncapped };
+        assert_eq!((game.app().screen(), saved(&game)?), (Screen::Title, Some(wanted)));
+        assert_eq!(game.ctx().time().pacing(), Pacing::Uncapped);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_lost_game_saves_only_a_better_score_and_can_be_played_again() -> Result<()> {
+    let mut game = start(Launch::default(), Some("critters 1\nhigh-score 500\npacing even\n"))?;
+    assert_eq!(game.ctx().time().pacing(), Pacing::Even);
+    for (score, best) in [(400, 500), (900, 900)] {
+        tap(&mut game, [Key::Enter])?;
+        let world = &game.app().world;
+        assert_eq!((game.app().screen(), world.score, world.lives, world.wave), (Screen::Playing, 0, 3, 1));
+        lose(&mut game, score)?;
+        tap(&mut game, [Key::Space])?;
+        assert_eq!(game.app().screen(), Screen::GameOver, "a last shot must not choose from the menu");
+        assert_eq!(saved(&game)?.map(|profile| profile.high_score), Some(best));
+        game.run_for(1.3)?;
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_autopilot_starts_again_when_it_loses_and_sets_no_high_score() -> Result<()> {
+    for (demo, screen) in [(false, Screen::Title), (true, Screen::Demo)] {
+        let mut game = start(Launch { demo, ..Launch::default() }, None)?;
+        lose(&mut game, 1234)?;
+        assert_eq!((game.app().screen(), game.app().world.lives), (screen, 3));
+        game.app_mut().world.score = 1234;
+        tap(&mut game, [Key::Escape, Key::Enter, Key::Escape])?;
+        assert_eq!((game.app().screen(), game.app().profile().high_score), (Screen::Paused, 0));
+        assert_eq!(saved(&game)?, None);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_unreadable_save_is_shown_and_the_game_goes_on() -> Result<()> {
+    let (mut clean, mut game) = (start(Launch::default(), None)?, start(Launch::default(), Some("rubbish"))?);
+    assert!(game.screenshot()? != clean.screenshot()?);
+    tap(&mut game, [Key::Enter])?;
+    assert_eq!((game.app().screen(), game.app().profile()), (Screen::Playing, &Profile::default()));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn quit_ends_the_game() -> Result<()> {
+    let mut game = start(Launch::default(), None)?;
+    tap(&mut game, [Key::Up, Key::Enter])?;
+    assert!(!game.is_running());
+    Ok(())
+}
+
+#[test]
+fn a_profile_reads_the_same_after_an_editor_has_saved_it() {
+    let clean = "critters 1\nhigh-score 4200\nvolume 30\nmusic 0\nfullscreen true\npacing low-latency\n";
+    let wanted =
+        Profile { high_score: 4200, volume: 30, music: 0, fullscreen: true, pacing: Pacing::LowLatency };
+    for text in [
+        clean.to_owned(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        clean.replace('\n', "\r"),
+        clean.replace(' ', " \t").replace('\n', " \n\n").to_uppercase(),
+        format!("# mine\n{}", clean.trim_end()),
+    ] {
+        assert_eq!(Profile::parse(text.as_bytes()).unwrap(), wanted, "{text:?}");
+    }
+}
+
+#[test]
+fn a_bad_profile_is_refused_with_the_cause() {
+    for (bytes, cause) in [
+        (&b""[..], "does not start with \"critters 1\""),
+        (b"critters 2\n", "version 2"),
+        (b"critters 1\r\nvolume 101\r\n", "line 2 is \"volume 101\""),
+        (b"critters 1\n\nhigh-score -5", "line 3"),
+        (b"critters 1\npacing fast", "no such mode"),
+        (b"critters 1\nlives 99", "lives 99"),
+        (b"critters 1\n\xff", "not UTF-8"),
+    ] {
+        let error = Profile::parse(bytes).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
