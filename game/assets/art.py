@@ -215,8 +215,8 @@ def lily() -> Canvas:
     def pad(x: float, y: float) -> float:
         return max(math.hypot(x, y) - 0.86, -notch(x, y))
 
-    canvas = Canvas().fill(pad, INK, 0.5, blur=0.2).fill(pad, (0.07, 0.29, 0.33))
-    return canvas.fill(lambda x, y: pad(x, y) + 0.06, (0.05, 0.23, 0.29)).fill(veins, (0.07, 0.29, 0.33))
+    canvas = Canvas().fill(pad, INK, 0.5, blur=0.2).fill(pad, (0.08, 0.33, 0.36))
+    return canvas.fill(lambda x, y: pad(x, y) + 0.06, (0.06, 0.27, 0.32)).fill(veins, (0.08, 0.33, 0.36))
 
 
 def sheet() -> Canvas:
@@ -252,7 +252,7 @@ def floor() -> Canvas:
         distances = [math.hypot(u - sx, v - sy) for sx, sy in seeds]
         nearest = min(distances)
         border = sum(math.exp((nearest - distance) * 16) for distance in distances) - 1
-        canvas.blend(i, mix((0.03, 0.12, 0.22), (0.07, 0.25, 0.36), clamp(0.4 * border + 0.3 * nearest)), 1.0)
+        canvas.blend(i, mix((0.03, 0.14, 0.25), (0.08, 0.29, 0.41), clamp(0.4 * border + 0.3 * nearest)), 1.0)
     return canvas
 
 

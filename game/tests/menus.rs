@@ -52,7 +52,7 @@ fn keys_mouse_and_gamepad_each_change_and_save_the_options() -> Result<()> {
         tap(game, [DpadDown, South, DpadLeft, DpadDown, DpadRight, DpadDown, South, DpadDown, DpadLeft, East])
     };
     let by_mouse = |game: &mut Game| {
-        [(200, 184), (200, 115), (290, 139), (290, 163), (200, 187), (200, 211)].iter().try_for_each(
+        [(200, 204), (200, 115), (290, 139), (290, 163), (200, 187), (200, 211)].iter().try_for_each(
             |&(x, y)| {
                 game.move_mouse(vec2(x as f32, y as f32));
                 tap(game, [MouseButton::Left])

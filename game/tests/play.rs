@@ -5,7 +5,7 @@ mod common;
 use common::{Game, start, tap};
 use engine::prelude::*;
 use engine::{GamepadAxis, GamepadButton, Harness, Result};
-use game::rules::{Critter, Kind};
+use game::rules::{Body, Critter, Kind};
 use game::{Critters, Launch, Screen};
 
 fn playing(critters: Option<u32>) -> Result<Game> {
@@ -145,5 +145,21 @@ fn a_recorded_game_replays_to_the_same_state_and_picture() -> AppResult {
     replay.run_to_end()?;
     assert!(replay.screenshot()? == picture);
     assert_eq!(format!("{:?}", replay.app().world), format!("{world:?}"));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_hit_flashes_the_edges_red_on_gl_and_on_gles() -> Result<()> {
+    for gles in [false, true] {
+        let config = game::config()?.size(400, 300).gles(gles);
+        let mut game = Harness::new(config, |ctx| Critters::new(ctx, Launch::default()))?;
+        tap(&mut game, [Key::Enter])?;
+        let red = |game: &Game| game.screenshot().map(|picture| picture.pixel(2, 2).unwrap()[0]);
+        assert!(red(&game)? < 40);
+        game.app_mut().world.spit.push(Body::new(Vec2::ZERO, Vec2::ZERO, 0.1));
+        game.step(2)?;
+        assert!(red(&game)? > 150);
+    }
     Ok(())
 }

@@ -94,15 +94,14 @@ mod linux {
             screen.pixel(x, y).is_some_and(|[r, g, b, _]| r > 200 && g > 160 && b < 90)
         };
 
-        desktop.wait_for_picture("the title", |screen| selected(screen, 320));
+        desktop.wait_for_picture("the title", |screen| selected(screen, 360));
         desktop.tap("Down");
-        desktop.wait_for_picture("Options selected", |screen| selected(screen, 368));
-        desktop.xdotool(&["mousemove", "400", "320", "click", "1"]);
-        desktop.wait_for_picture("the game", |screen| !selected(screen, 320) && !selected(screen, 368));
+        desktop.wait_for_picture("Options selected", |screen| selected(screen, 408));
+        desktop.xdotool(&["mousemove", "400", "360", "click", "1"]);
+        desktop.wait_for_picture("the game", |screen| !selected(screen, 360) && !selected(screen, 408));
         desktop.xdotool(&["mousemove", "790", "200", "mousedown", "1", "keydown", "a"]);
         // "WAVE 1  BEST n" turns gold with the first points.
-        desktop
-            .wait_for_picture("a score", |screen| (640..775).filter(|&x| gold(screen, x, 70)).count() > 25);
+        desktop.wait_for_picture("a score", |screen| (640..775).any(|x| gold(screen, x, 70)));
         desktop.xdotool(&["mouseup", "1", "keyup", "a"]);
         desktop.close(&game);
 

@@ -97,7 +97,7 @@ impl Critter {
     /// Thinks and moves, `haste` times as fast as in the first wave. Returns what it spits.
     pub(super) fn step(
         &mut self,
-        ship: Vec2,
+        ship: Option<Vec2>,
         haste: f32,
         arena: Rect,
         rng: &mut Rng,
@@ -110,8 +110,8 @@ impl Critter {
             self.body.advance(dt);
             return None;
         }
-        let distance = self.body.position.distance(ship);
-        let toward = (ship - self.body.position) / distance.max(0.01);
+        let (toward, distance) =
+            ship.map_or((Vec2::ZERO, SIGHT), |at| (at - self.body.position).normalize_and_length());
         let sees_ship = distance < SIGHT;
 
         self.patience -= haste * dt;

@@ -151,7 +151,7 @@ impl World {
             self.collect_gifts(dt);
             self.lay_eggs(dt);
         }
-        let (ship, haste) = (self.ship.body.position, waves::haste(self.wave));
+        let (ship, haste) = ((self.lives > 0).then_some(self.ship.body.position), waves::haste(self.wave));
         for critter in &mut self.critters {
             if let Some(spit) = critter.step(ship, haste, self.arena, &mut self.rng, dt) {
                 self.spit.push(spit);

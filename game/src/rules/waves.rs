@@ -13,7 +13,7 @@ const SAFE_DISTANCE: f32 = 2.0;
 /// The critters of a wave, shuffled. Each of the first five waves brings a new kind.
 pub(super) fn roster(wave: u32, rng: &mut Rng) -> Vec<Kind> {
     let counts = [
-        (Kind::BigBlob, 4 + wave / 2),
+        (Kind::BigBlob, 6 + wave / 3),
         (Kind::Snapper, 3 * (wave - 1)),
         (Kind::Darter, wave.saturating_sub(2) * 3 / 2 + u32::from(wave >= 3)),
         (Kind::Spitter, if wave >= 4 { wave / 2 } else { 0 }),

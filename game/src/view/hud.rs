@@ -11,7 +11,7 @@ use crate::rules::{POWER_SECONDS, STREAK_SECONDS, World};
 use crate::{Profile, Screen};
 
 const MARGIN: f32 = 16.0;
-const PANEL: Color = INK.with_alpha(0.6);
+const PANEL: Color = INK.with_alpha(0.75);
 
 /// Everything that the picture shows.
 pub(crate) struct Hud<'a> {

@@ -37,9 +37,8 @@ impl Layout {
     pub(crate) fn row(self, screen: Screen, row: usize) -> Rect {
         let (top, width) = match screen {
             Screen::Options { .. } => (-70.0, 420.0),
-            Screen::GameOver => (60.0, 260.0),
             Screen::Paused => (-20.0, 260.0),
-            _ => (20.0, 260.0),
+            _ => (60.0, 260.0),
         };
         Rect::from_center(self.size / 2.0 + vec2(0.0, top + ROW_PITCH * row as f32), vec2(width, 40.0))
     }

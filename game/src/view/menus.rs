@@ -16,13 +16,21 @@ impl View {
         let line = |frame: &mut Frame, text: &str, above: f32, size: f32, color: Color| {
             label(frame, text, first - vec2(0.0, above), size, Align::Center, color);
         };
+        if screen != Screen::Title {
+            let last = layout.row(screen, screen.items().len() - 1);
+            let top = first.y - if screen == Screen::GameOver { 210.0 } else { 116.0 };
+            let card = Rect::new(first.x - 240.0, top, 480.0, last.y + last.h + 28.0 - top);
+            frame.rect(card, INK.with_alpha(0.8));
+            frame.rect_outline(card, 1.5, CYAN.with_alpha(0.35));
+        }
         match screen {
             Screen::Title => {
                 let logo = Sprite::new(&self.art.logo).centered().scale(Vec2::splat(0.75));
-                frame.sprite(logo, first - vec2(0.0, 175.0 + 4.0 * self.swing(1.6, 0.0)));
-                line(frame, "Pop them before they get you", 92.0, 18.0, Color::WHITE);
-                if hud.profile.high_score > 0 {
-                    line(frame, &format!("High score {}", hud.profile.high_score), 62.0, 18.0, GOLD);
+                frame.sprite(logo, first - vec2(0.0, 225.0 + 4.0 * self.swing(1.6, 0.0)));
+                pill(frame, Rect::from_center(first - vec2(0.0, 132.0), vec2(350.0, 32.0)), INK);
+                match hud.profile.high_score {
+                    0 => line(frame, "Pop them before they get you", 143.0, 18.0, Color::WHITE),
+                    best => line(frame, &format!("High score {best}"), 143.0, 18.0, GOLD),
                 }
             }
             Screen::GameOver => {
@@ -41,18 +49,14 @@ impl View {
         }
         if let Some(trouble) = hud.trouble {
             let style = TextStyle::new(13.0).align(Align::Center).wrap(720.0);
-            frame.text(trouble, layout.size / 2.0 + vec2(0.0, 165.0), style, GOLD);
+            frame.text(trouble, layout.size / 2.0 + vec2(0.0, 186.0), style, GOLD);
         }
     }
 }
 
 fn draw_item(frame: &mut Frame, hud: &Hud, item: Item, row: Rect, selected: bool) {
-    let (paper, ink) = if selected { (CYAN, INK) } else { (Color::hex(0x142c48), MIST) };
-    let cap = vec2((row.w - row.h) / 2.0, 0.0);
-    frame.circle(row.center() - cap, row.h / 2.0, paper);
-    frame.circle(row.center() + cap, row.h / 2.0, paper);
-    frame.rect(Rect::from_center(row.center(), vec2(row.w - row.h, row.h)), paper);
-
+    let (paper, ink) = if selected { (CYAN, INK) } else { (Color::hex(0x1b4266), MIST) };
+    pill(frame, row, paper);
     let text = |frame: &mut Frame, text: &str, x: f32, align: Align| {
         let top = row.center().y - frame.ctx().measure_text(text, 20.0).y / 2.0;
         frame.text(text, vec2(x, top), TextStyle::new(20.0).align(align), ink);
@@ -71,6 +75,13 @@ fn draw_item(frame: &mut Frame, hud: &Hud, item: Item, row: Rect, selected: bool
         Item::Pacing => text(frame, frame.ctx().time().pacing().name(), value.center().x, Align::Center),
         _ => text(frame, if hud.profile.fullscreen { "on" } else { "off" }, value.center().x, Align::Center),
     }
+}
+
+fn pill(frame: &mut Frame, area: Rect, color: Color) {
+    let cap = vec2((area.w - area.h) / 2.0, 0.0);
+    frame.circle(area.center() - cap, area.h / 2.0, color);
+    frame.circle(area.center() + cap, area.h / 2.0, color);
+    frame.rect(Rect::from_center(area.center(), vec2(area.w - area.h, area.h)), color);
 }
 
 fn name(item: Item) -> &'static str {

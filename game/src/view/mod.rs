@@ -75,17 +75,25 @@ impl View {
         let camera = Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), VIEW);
         let visible = visible(camera, frame.ctx());
         self.draw_scene(&mut frame.with_camera(camera), hud.world, visible);
-
-        let ctx = frame.ctx();
-        if !ctx.gl_info().software || ctx.window().pixel_size().element_product() <= SOFTWARE_POST_PIXELS {
-            let ripple = camera.to_screen(self.effects.ripple_center, frame.bounds()) / frame.size();
-            self.post.set("u_aspect", frame.size().x / frame.size().y)?;
-            self.post.set("u_ripple", vec3(ripple.x, 1.0 - ripple.y, 1.0 - self.effects.ripple))?;
-            self.post.set("u_hurt", self.effects.hurt)?;
-            self.post.set("u_dim", f32::from(!hud.menu.screen.items().is_empty()))?;
-            frame.post_process(&self.post);
-        }
+        self.post_process(frame, camera)?;
         self.draw_hud(frame, hud, visible);
+        Ok(())
+    }
+
+    /// On a software renderer a pass over every pixel is the dearest thing in the frame.
+    /// There it runs only for a shock wave, only in a small window, and without the vignette.
+    fn post_process(&self, frame: &mut Frame, camera: Camera) -> engine::Result<()> {
+        let (ctx, effects) = (frame.ctx(), &self.effects);
+        let (software, pixels) = (ctx.gl_info().software, ctx.window().pixel_size().element_product());
+        if software && (effects.ripple == 0.0 || pixels > SOFTWARE_POST_PIXELS) {
+            return Ok(());
+        }
+        let center = camera.to_screen(effects.ripple_center, frame.bounds()) / frame.size();
+        self.post.set("u_aspect", frame.size().x / frame.size().y)?;
+        self.post.set("u_ripple", vec3(center.x, 1.0 - center.y, 1.0 - effects.ripple))?;
+        self.post.set("u_hurt", effects.hurt)?;
+        self.post.set("u_vignette", f32::from(!software))?;
+        frame.post_process(&self.post);
         Ok(())
     }
 
