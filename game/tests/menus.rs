@@ -106,7 +106,7 @@ fn the_autopilot_starts_again_when_it_loses_and_sets_no_high_score() -> Result<(
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
 fn an_unreadable_save_is_shown_and_the_game_goes_on() -> Result<()> {
-    let (mut clean, mut game) = (start(Launch::default(), None)?, start(Launch::default(), Some("rubbish"))?);
+    let (clean, mut game) = (start(Launch::default(), None)?, start(Launch::default(), Some("rubbish"))?);
     assert!(game.screenshot()? != clean.screenshot()?);
     tap(&mut game, [Key::Enter])?;
     assert_eq!((game.app().screen(), game.app().profile()), (Screen::Playing, &Profile::default()));

@@ -53,7 +53,7 @@ impl View {
     fn draw_status(&self, frame: &mut Frame, hud: &Hud, corner: Vec2) {
         let world = hud.world;
         let best = format!("WAVE {}  BEST {}", world.wave, hud.profile.high_score);
-        let width = frame.ctx().measure_text(&best, 14.0).x.max(132.0);
+        let width = frame.ctx().measure_text(&best, 14.0).x.max(140.0);
         frame.rect(Rect::new(corner.x - width - 10.0, corner.y - 8.0, width + 20.0, 102.0), PANEL);
         label(frame, &world.score.to_string(), corner - vec2(0.0, 6.0), 36.0, Align::Right, Color::WHITE);
         label(
@@ -76,9 +76,10 @@ impl View {
             ("RAPID", world.ship.rapid / POWER_SECONDS, Color::WHITE),
         ];
         for (row, (name, level, color)) in meters.into_iter().filter(|meter| meter.1 > 0.0).enumerate() {
-            let at = corner + vec2(-64.0, 106.0 + 20.0 * row as f32);
-            label(frame, name, at - vec2(8.0, 5.0), 13.0, Align::Right, color);
-            meter(frame, Rect::new(at.x, at.y, 64.0, 6.0), level, color);
+            let at = corner + vec2(-64.0, 106.0 + 22.0 * row as f32);
+            frame.rect(Rect::new(corner.x - width - 10.0, at.y - 12.0, width + 20.0, 22.0), PANEL);
+            label(frame, name, at - vec2(8.0, 8.0), 13.0, Align::Right, color);
+            meter(frame, Rect::new(at.x, at.y - 3.0, 64.0, 6.0), level, color);
         }
     }
 
