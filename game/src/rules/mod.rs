@@ -255,13 +255,11 @@ impl World {
     }
 
     fn bounce_critters(&mut self) {
-        for i in 0..self.critters.len() {
-            let Body { position, radius, .. } = self.critters[i].body;
-            self.grid.near(position, radius + MAX_RADIUS).filter(|&j| j < i).for_each(|j| {
-                let (before, after) = self.critters.split_at_mut(i);
-                before[j].body.bounce(&mut after[0].body);
-            });
-        }
+        self.grid.for_each_close_pair(|i, j| {
+            if let Ok([one, other]) = self.critters.get_disjoint_mut([i, j]) {
+                one.body.bounce(&mut other.body);
+            }
+        });
     }
 
     fn pop_critters(&mut self) {
