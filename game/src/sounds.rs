@@ -5,6 +5,9 @@ use engine::{Context, Sound, Voice, embed};
 use crate::Profile;
 use crate::rules::{Happening, Kind, World};
 
+/// Room for many pops at once, at full volume.
+const HEADROOM: f32 = 0.7;
+
 pub(crate) struct Sounds {
     music: Voice,
     shot: Sound,
@@ -38,7 +41,7 @@ impl Sounds {
     pub(crate) fn set_volumes(&self, ctx: &Context, profile: &Profile) {
         // Squared, so that the steps sound about equal.
         let gain = |percent: u32| (percent as f32 / 100.0).powi(2);
-        ctx.audio().set_volume(gain(profile.volume));
+        ctx.audio().set_volume(HEADROOM * gain(profile.volume));
         self.music.set_volume(gain(profile.music), 0.2);
     }
 

@@ -176,7 +176,7 @@ impl World {
 
     fn lay_eggs(&mut self, dt: f32) {
         if self.critters.is_empty() && self.waiting.is_empty() {
-            if self.wave % 3 == 0 {
+            if self.wave.is_multiple_of(3) {
                 self.gifts.push(Gift { power: Power::Life, position: Vec2::ZERO, seconds: 15.0 });
             }
             self.wave += 1;

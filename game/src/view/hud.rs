@@ -120,9 +120,9 @@ fn draw_controls(frame: &mut Frame, device: Device, mut at: Vec2) {
 
 /// Text with a shadow, so that it can be read over anything.
 pub(super) fn label(frame: &mut Frame, text: &str, at: Vec2, size: f32, align: Align, color: Color) {
-    let style = || TextStyle::new(size).align(align);
-    frame.text(text, at + (size / 16.0).ceil(), style(), INK.with_alpha(color.a));
-    frame.text(text, at, style(), color);
+    let style = TextStyle::new(size).align(align);
+    frame.text(text, at + (size / 16.0).ceil(), style, INK.with_alpha(color.a));
+    frame.text(text, at, style, color);
 }
 
 pub(super) fn meter(frame: &mut Frame, area: Rect, level: f32, color: Color) {

@@ -49,7 +49,10 @@ impl View {
         }
         if let Some(trouble) = hud.trouble {
             let style = TextStyle::new(13.0).align(Align::Center).wrap(720.0);
-            frame.text(trouble, layout.size / 2.0 + vec2(0.0, 186.0), style, GOLD);
+            let (size, top) =
+                (frame.ctx().measure_text(trouble, style), layout.size / 2.0 + vec2(0.0, 190.0));
+            frame.rect(Rect::from_center(top + vec2(0.0, size.y / 2.0), size).inflate(6.0), INK);
+            frame.text(trouble, top, style, GOLD);
         }
     }
 }
