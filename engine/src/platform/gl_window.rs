@@ -55,6 +55,8 @@ impl GlWindow {
         #[cfg(not(any(windows, target_os = "macos")))]
         let api = DisplayApiPreference::GlxThenEgl(Box::new(winit::platform::x11::register_xlib_error_hook));
         let display_handle = event_loop.display_handle().map_err(|error| refused(&error))?.as_raw();
+        #[cfg(target_os = "linux")]
+        super::linux::receive_mode_changes(display_handle);
         // SAFETY: the event loop and any window outlive the display.
         let display = unsafe { Display::new(display_handle, api) }.map_err(no_driver)?;
         let (format, context) =

@@ -8,6 +8,7 @@ use winit::event_loop::EventLoopBuilder;
 use winit::platform::wayland::EventLoopBuilderExtWayland;
 use winit::platform::x11::EventLoopBuilderExtX11;
 use x11_dl::xlib;
+use x11_dl::xrandr::Xrandr;
 
 use crate::{Error, Result};
 
@@ -47,6 +48,18 @@ pub(super) fn choose_display_server(builder: &mut EventLoopBuilder<()>) -> Resul
         let loaded = unsafe { libloading::Library::new(library) };
         loaded.map(std::mem::forget).map_err(|_| Error::MissingLibrary { library, package })
     })
+}
+
+/// winit rereads the monitors when RandR announces a new mode, but Xlib throws that event away unless
+/// libXrandr has been introduced to the display. Without the library, the first rate stays.
+pub(super) fn receive_mode_changes(display: RawDisplayHandle) {
+    if let RawDisplayHandle::Xlib(display) = display
+        && let Some(display) = display.display
+        && let Ok(xrandr) = Xrandr::open()
+    {
+        // SAFETY: the display is winit's and alive, and x11-dl never unloads a library.
+        unsafe { (xrandr.XRRQueryExtension)(display.as_ptr().cast(), &mut 0, &mut 0) };
+    }
 }
 
 /// Whether an X11 window is minimised, on another desktop or withdrawn. It asks the server.
