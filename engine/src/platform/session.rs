@@ -25,6 +25,8 @@ const LONGEST_SLEEP: Nanos = 35 * MILLISECOND;
 const EVENT_LOOP_SLACK: Nanos = 2 * MILLISECOND;
 /// How often to ask for what no event announces: a new refresh rate, or being minimised on X11.
 const POLL: Nanos = 250 * MILLISECOND;
+/// A window that is being minimised has gone within this long of its last change of focus.
+const FOCUS_SETTLES: Nanos = 1000 * MILLISECOND;
 /// On Wayland the only sign of being hidden is that no frame callback comes for this long.
 const STARVED: Nanos = 250 * MILLISECOND;
 /// A replay on a slower display runs up to this many recorded frames for each one shown.
@@ -40,6 +42,7 @@ pub(super) struct Session<A> {
     cursor: Cursor,
     /// `None` until the window first gains focus, which without a window manager is never.
     focused: Option<bool>,
+    focus_changed_at: Nanos,
     occluded: bool,
     minimized: bool,
     hidden: bool,
@@ -73,6 +76,7 @@ impl<A: App> Session<A> {
             size,
             cursor: Cursor::Normal,
             focused: None,
+            focus_changed_at: 0,
             occluded: false,
             minimized: false,
             hidden: false,
@@ -100,7 +104,7 @@ impl<A: App> Session<A> {
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resized(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) if focused || self.focused.is_some() => {
-                (self.focused, self.poll_at) = (Some(focused), 0);
+                (self.focused, self.focus_changed_at, self.poll_at) = (Some(focused), now(), 0);
                 self.events.push(if focused { Event::FocusGained } else { Event::FocusLost });
                 self.apply_cursor();
             }
@@ -221,7 +225,10 @@ impl<A: App> Session<A> {
     fn poll(&mut self) {
         self.poll_at = now() + POLL;
         self.runner.pacer.report_rate(self.gl.refresh_rate());
-        self.minimized = self.focused != Some(true) && self.gl.is_minimized();
+        // Asking waits for the X server, so a game that has had the focus for a while is spared it.
+        // Minimised under the pointer, a window loses the focus and is at once told that it has it again.
+        let in_play = self.focused == Some(true) && now() > self.focus_changed_at + FOCUS_SETTLES;
+        self.minimized = (self.minimized || !in_play) && self.gl.is_minimized();
         let fullscreen = self.gl.window.fullscreen().is_some();
         if fullscreen != self.runner.ctx.window.fullscreen {
             self.events.push(Event::FullscreenChanged { fullscreen });
