@@ -16,6 +16,8 @@
 //! game.finish().assert_success();
 //! ```
 
+pub mod probe;
+
 mod desktop;
 mod process;
 mod sandbox;

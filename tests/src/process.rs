@@ -177,7 +177,13 @@ impl fmt::Display for Outcome {
 
 fn tails(stdout: &str, stderr: &str) -> String {
     let tail = |log: &str| {
-        let lines: Vec<_> = log.lines().collect();
+        let mut lines: Vec<_> = log.lines().collect();
+        // Thousands of the probe's frames would bury the events that explain a failure.
+        let mut lines_left = lines.len();
+        lines.retain(|line| {
+            lines_left -= 1;
+            lines_left < 2 || !(line.starts_with("update ") || line.starts_with("render "))
+        });
         lines[lines.len().saturating_sub(TAIL)..].join("\n")
     };
     format!("--- end of stdout\n{}\n--- end of stderr\n{}", tail(stdout), tail(stderr))

@@ -1,0 +1,209 @@
+//! A game that prints what it sees: one line for each hook that runs.
+//!
+//! Arguments set it up, as `NAME` or `NAME=VALUE`. Lines on its standard input are commands in the
+//! same form. Escape quits, P panics, and the right arrow moves a ball.
+
+use std::sync::mpsc::{self, Receiver};
+
+use engine::prelude::*;
+use engine::{Cursor, Error, Overlay, Shader};
+use engine_tests::probe::{BACKGROUND, MARKER, MARKER_SIDE, SIZE};
+
+const WATCHED_KEYS: [Key; 3] = [Key::W, Key::Space, Key::Right];
+
+#[derive(Default)]
+struct Options {
+    /// The hook that returns an error.
+    fail: String,
+    /// The hook that panics.
+    panic: String,
+    close_refusals: u32,
+    /// Whether to draw `sprite.png` with `sprite.frag`.
+    assets: bool,
+}
+
+impl Options {
+    fn enter(&self, hook: &str) -> AppResult {
+        assert!(self.panic != hook, "told to panic in {hook}");
+        if self.fail == hook { Err("the disk is made of cheese".into()) } else { Ok(()) }
+    }
+}
+
+struct Probe {
+    options: Options,
+    commands: Receiver<String>,
+    sprite: Option<(Texture, Shader)>,
+    ball: Vec2,
+}
+
+impl Probe {
+    fn new(ctx: &mut Context, options: Options) -> AppResult<Self> {
+        options.enter("start")?;
+        let info = ctx.gl_info();
+        println!("start gles={} samples={} overlay={:?}", info.gles, info.samples, ctx.overlay());
+        println!("pacing {}\nseed {}\n{info}", ctx.time().pacing().name(), ctx.seed());
+        let (sender, commands) = mpsc::channel();
+        std::thread::spawn(move || {
+            std::io::stdin().lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+        });
+        let mut sprite = None;
+        if options.assets {
+            sprite = Some((Texture::load(ctx, "sprite.png")?, Shader::load(ctx, "sprite.frag")?));
+        }
+        Ok(Self { options, commands, sprite, ball: vec2(50.0 + (ctx.seed() % 100) as f32, 200.0) })
+    }
+}
+
+impl App for Probe {
+    fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
+        println!("event {event:?}");
+        match event {
+            Event::KeyPressed { key: Key::Escape, .. } => ctx.quit(),
+            Event::KeyPressed { key: Key::P, .. } => panic!("told to panic by a key"),
+            Event::KeyPressed { .. } => self.options.enter("input")?,
+            Event::CloseRequested if self.options.close_refusals > 0 => {
+                self.options.close_refusals -= 1;
+                ctx.cancel_quit();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+        self.options.enter("update")?;
+        self.commands.try_iter().try_for_each(|command| obey(ctx, &command))?;
+        let (time, input, window) = (ctx.time(), ctx.input(), ctx.window());
+        if input.is_down(Key::Right) {
+            self.ball.x = (self.ball.x + 70.0 * dt) % ctx.size().x;
+        }
+        if input.was_pressed(MouseButton::Left) {
+            self.ball = input.mouse_position();
+        }
+        let keys =
+            |is: &dyn Fn(Key) -> bool| WATCHED_KEYS.into_iter().filter(|&key| is(key)).collect::<Vec<_>>();
+        println!(
+            "update frame={} dt={dt} raw_dt={} min_dt={} max_dt={} down={:?} pressed={:?} released={:?} \
+             text={:?} mouse={} wheel={} size={} pixels={} scale={} focus={} fullscreen={} ball={}",
+            time.frame_count(),
+            time.raw_dt(),
+            time.min_dt(),
+            time.max_dt(),
+            keys(&|key| input.is_down(key)),
+            keys(&|key| input.was_pressed(key)),
+            keys(&|key| input.was_released(key)),
+            input.text(),
+            input.mouse_position(),
+            input.wheel(),
+            ctx.size(),
+            window.pixel_size(),
+            window.scale_factor(),
+            window.has_focus(),
+            window.is_fullscreen(),
+            self.ball,
+        );
+        Ok(())
+    }
+
+    fn render(&mut self, frame: &mut Frame) -> AppResult {
+        self.options.enter("render")?;
+        let ctx = frame.ctx();
+        let (dropped, reported) = (ctx.stats().dropped_time(), ctx.stats().reported_rate());
+        println!("render paused={} dropped={dropped} reported={reported:?}", ctx.is_paused());
+        let color = |[r, g, b, _]: [u8; 4]| Color::rgb8(r, g, b);
+        let (size, side) = (frame.size(), MARKER_SIDE as f32);
+        frame.clear(color(BACKGROUND));
+        frame.rect(Rect::new(size.x - side, size.y - side, side, side), color(MARKER));
+        frame.circle(self.ball, 8.0, Color::WHITE);
+        if let Some((texture, shader)) = &self.sprite {
+            let sprite = Sprite::new(texture).size(Vec2::splat(side));
+            frame.with_shader(shader).sprite(sprite, Vec2::ZERO);
+        }
+        Ok(())
+    }
+
+    fn exit(&mut self, _: &mut Context) -> AppResult {
+        println!("exit");
+        self.options.enter("exit")
+    }
+}
+
+impl Drop for Probe {
+    fn drop(&mut self) {
+        println!("drop");
+    }
+}
+
+fn name_and_value(text: &str) -> (&str, &str) {
+    text.split_once('=').unwrap_or((text, ""))
+}
+
+fn width_and_height(text: &str) -> AppResult<(u32, u32)> {
+    let (width, height) = text.split_once('x').ok_or("a size is WIDTHxHEIGHT")?;
+    Ok((width.parse()?, height.parse()?))
+}
+
+fn obey(ctx: &Context, command: &str) -> AppResult {
+    let window = ctx.window();
+    match name_and_value(command) {
+        ("title", title) => window.set_title(title),
+        ("size", size) => width_and_height(size).map(|(width, height)| window.set_size(width, height))?,
+        ("fullscreen", monitor) => window.set_fullscreen(Some(monitor.parse()?)),
+        ("windowed", _) => window.set_fullscreen(None),
+        ("cursor", "normal") => window.set_cursor(Cursor::Normal),
+        ("cursor", "confined") => window.set_cursor(Cursor::Confined),
+        ("cursor", "grabbed") => window.set_cursor(Cursor::Grabbed),
+        ("max-dt", seconds) => ctx.time().set_max_dt(seconds.parse()?)?,
+        ("quit", _) => ctx.quit(),
+        _ => return Err(format!("unknown command {command:?}").into()),
+    }
+    println!("obeyed {command}");
+    Ok(())
+}
+
+fn parse_arguments() -> AppResult<(Config, Options)> {
+    let mut config = Config::new("Probe").size(SIZE.0, SIZE.1).overlay(Overlay::Off);
+    let mut options = Options::default();
+    for argument in std::env::args().skip(1) {
+        match name_and_value(&argument) {
+            ("size", size) => config = width_and_height(size).map(|(w, h)| config.size(w, h))?,
+            ("fullscreen", monitor) => config = config.fullscreen(Some(monitor.parse()?)),
+            ("msaa", samples) => config = config.msaa(samples.parse()?),
+            ("gles", _) => config = config.gles(true),
+            ("max-dt", seconds) => config = config.max_dt(seconds.parse()?),
+            ("run-on", _) => config = config.pause_in_background(false),
+            ("no-env", _) => config = config.read_env(false).headless(true).frames(2),
+            ("assets", _) => (config, options.assets) = (config.hot_reload(true), true),
+            ("fail", hook) => options.fail = hook.into(),
+            ("panic", hook) => options.panic = hook.into(),
+            ("refuse-close", times) => options.close_refusals = times.parse()?,
+            _ => return Err(format!("unknown argument {argument:?}").into()),
+        }
+    }
+    Ok((config, options))
+}
+
+struct Warnings;
+
+impl log::Log for Warnings {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        println!("warning {}", record.args());
+    }
+
+    fn flush(&self) {}
+}
+
+fn main() -> AppResult {
+    log::set_logger(&Warnings).map_err(|error| error.to_string())?;
+    log::set_max_level(log::LevelFilter::Warn);
+    let (config, options) = parse_arguments()?;
+    let result = engine::run(config, |ctx| Probe::new(ctx, options));
+    if let Err(Error::NoDisplay { .. }) = result {
+        println!("matched NoDisplay");
+    }
+    Ok(result?)
+}

@@ -1,0 +1,81 @@
+//! What only X11 has, or does its own way.
+
+use engine_tests::probe::{self, MARKER_SIDE, expect_rate, only, read_count, shows_marker};
+use engine_tests::{Desktop, Process, Xvfb, run, wait_until};
+
+const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+
+#[test]
+#[ignore = "needs Xvfb and GL; run tests/run"]
+fn a_window_that_never_had_focus_runs_at_60_hz_with_no_reported_rate() {
+    let x = Xvfb::bare();
+    let mut probe = probe::start(&mut x.command(PROBE));
+    expect_rate(&mut probe, 60.0);
+    let lines = read_count(&mut probe, "update", 30);
+    assert!(only("render", &lines).iter().all(|render| render.contains("paused=false")), "{lines:#?}");
+}
+
+#[test]
+#[ignore = "needs Xvfb and GL; run tests/run"]
+fn game_time_keeps_to_real_time_without_vsync() {
+    let x = Xvfb::bare();
+    probe::assert_keeps_real_time(&mut Process::spawn(&mut x.command(PROBE)));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xrandr and GL; run tests/run"]
+fn min_dt_follows_a_change_of_mode() {
+    let x = Xvfb::bare();
+    x.set_refresh_rate(50.0);
+    let mut probe = probe::start(&mut x.command(PROBE));
+    expect_rate(&mut probe, 50.0);
+    for hz in [144.0, 30.0] {
+        x.set_refresh_rate(hz);
+        expect_rate(&mut probe, hz);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn keys_are_physical_and_text_follows_the_layout() {
+    let x = Xvfb::with_openbox();
+    // The server takes its layout from the first device that types, so let that happen first.
+    x.tap("shift");
+    run(x.command("setxkbmap").arg("fr")).assert_success();
+    let mut probe = probe::start_focused(&x, &mut x.command(PROBE));
+    // X11's key codes for the keys that are W and 2 on a US keyboard.
+    for (code, key, character) in [("25", "W", 'z'), ("11", "Digit2", 'é')] {
+        x.tap(code);
+        probe.expect(&format!("KeyPressed {{ key: {key} }}"));
+        probe.expect(&format!("Text {{ character: {character:?} }}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn drawing_and_the_mouse_are_logical_at_each_scale_factor() {
+    for scale in [1.0, 1.25, 2.0] {
+        let x = Xvfb::with_openbox();
+        let pixels = |logical: u32| (f64::from(logical) * scale) as u32;
+        let mut probe = Process::spawn(x.command(PROBE).env("WINIT_X11_SCALE_FACTOR", scale.to_string()));
+        probe.expect(&format!("size=[400, 300] pixels=[{}, {}] scale={scale} ", pixels(400), pixels(300)));
+        let window = (pixels(400), pixels(300));
+        x.wait_for_picture("the marker", |screen| shows_marker(screen, window, pixels(MARKER_SIDE)));
+        x.move_mouse(pixels(120), pixels(80));
+        probe.expect("mouse=[120, 80]");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn a_confined_cursor_stays_inside_until_it_is_freed() {
+    let x = Xvfb::with_openbox();
+    let mut probe = probe::start_focused(&x, &mut x.command(PROBE));
+    for (cursor, reached) in [("cursor=confined", "x:399 y:299"), ("cursor=normal", "x:900 y:700")] {
+        probe.send(cursor);
+        wait_until(&format!("the cursor at {reached}"), || {
+            x.move_mouse(900, 700);
+            x.xdotool(&["getmouselocation"]).starts_with(reached)
+        });
+    }
+}
