@@ -15,10 +15,10 @@ fn headless(place: &Sandbox) -> Command {
 /// A probe for which these libraries cannot be loaded: an empty file of each name is found first.
 fn without(place: &Sandbox, libraries: &[&str]) -> Command {
     let folder = place.path(format!("without-{}", libraries[0]));
-    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::create_dir_all(&folder).expect("a folder in the sandbox");
     for library in libraries {
         for version in ["", ".0", ".1", ".6"] {
-            std::fs::write(folder.join(format!("{library}.so{version}")), "").unwrap();
+            std::fs::write(folder.join(format!("{library}.so{version}")), "").expect("an empty file");
         }
     }
     let mut command = place.command(PROBE);

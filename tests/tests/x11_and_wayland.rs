@@ -316,8 +316,11 @@ fn a_grabbed_cursor_gives_raw_motion(desktop: &impl Desktop) {
 
 fn assets_reload_without_focus_and_a_broken_save_keeps_the_last_good(desktop: &impl Desktop) {
     let files = desktop.sandbox();
-    let save_texture =
-        |rgba: [u8; 4]| Image::new(1, 1, rgba.into()).unwrap().save_png(files.path("sprite.png")).unwrap();
+    let save_texture = |rgba: [u8; 4]| {
+        Image::new(1, 1, rgba.into())
+            .and_then(|image| image.save_png(files.path("sprite.png")))
+            .expect("a saved picture")
+    };
     let save_shader = |channels: &str| {
         let inputs = "in vec2 v_uv;\nuniform sampler2D u_texture;\nout vec4 color;";
         files.write(
