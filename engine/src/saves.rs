@@ -86,7 +86,8 @@ impl Saves {
             Store::Memory(files) => drop(files.borrow_mut().insert(name.into(), bytes.into())),
             Store::Folder(folder) => {
                 if self.unreadable.borrow().contains(name) && self.path(name).symlink_metadata().is_ok() {
-                    log::warn!("the unreadable save was kept as {}", folder.set_aside(name)?.display());
+                    let kept = folder.set_aside(name)?;
+                    log::warn!("the unreadable save was kept as {}", kept.display());
                 }
                 self.unreadable.borrow_mut().remove(name);
                 folder.write(name, bytes)?;
