@@ -61,6 +61,7 @@ impl Saves {
         let parsed = bytes.and_then(|bytes| {
             bytes.map(|bytes| parse(&bytes).map_err(|error| error.to_string())).transpose()
         });
+        self.unreadable.borrow_mut().remove(name);
         parsed.map_err(|reason| {
             self.unreadable.borrow_mut().insert(name.into());
             Error::file(self.path(name), format!("cannot read this save: {reason}"))
