@@ -64,7 +64,7 @@ impl Saves {
         self.unreadable.borrow_mut().remove(name);
         parsed.map_err(|reason| {
             self.unreadable.borrow_mut().insert(name.into());
-            Error::file(self.path(name), format!("cannot read this save: {reason}"))
+            self.error(name, format!("cannot read this save: {reason}"))
         })
     }
 
@@ -79,7 +79,7 @@ impl Saves {
         check_name(name)?;
         let written =
             self.tape.write_save(|| self.store(name, bytes.as_ref()).map_err(|error| error.to_string()))?;
-        written.map_err(|reason| Error::file(self.path(name), format!("cannot write this save: {reason}")))
+        written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))
     }
 
     fn store(&self, name: &str, bytes: &[u8]) -> std::io::Result<()> {
@@ -95,6 +95,12 @@ impl Saves {
             }
         }
         Ok(())
+    }
+
+    /// Only the log gets the folder: a game may show the error, and must show the same in a replay.
+    fn error(&self, name: &str, reason: String) -> Error {
+        log::warn!("{}: {reason}", self.path(name).display());
+        Error::file(name, reason)
     }
 
     fn path(&self, name: &str) -> PathBuf {
