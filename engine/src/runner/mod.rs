@@ -142,6 +142,10 @@ impl<A: App> Runner<A> {
     fn input(&mut self, event: Event) -> Result<()> {
         self.tape.record(&Entry::Event(event));
         let was_paused = self.ctx.is_paused();
+        // Frames with neither update nor render leave no mark on a tape, so there each event stands alone.
+        if was_paused && self.ctx.window.hidden {
+            self.ctx.input.end_frame();
+        }
         self.ctx.input.apply(&event);
         self.ctx.window.apply(&event);
         if self.ctx.is_paused() != was_paused {
