@@ -36,6 +36,7 @@ pub struct Harness<A> {
     /// In the window's pixels.
     mouse: Vec2,
     gamepad: usize,
+    failed: bool,
 }
 
 impl<A: App> Harness<A> {
@@ -61,7 +62,7 @@ impl<A: App> Harness<A> {
         let saves = Store::Memory(RefCell::new(
             saves.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
         ));
-        Ok(Self { game: Headless::new(&config, saves, start)?, mouse: Vec2::ZERO, gamepad: 0 })
+        Ok(Self { game: Headless::new(&config, saves, start)?, mouse: Vec2::ZERO, gamepad: 0, failed: false })
     }
 
     /// The game.
@@ -79,9 +80,9 @@ impl<A: App> Harness<A> {
         &self.game.runner.ctx
     }
 
-    /// False once the game has quit or its replay has ended. No more frames run then.
+    /// False once the game has quit or failed, or its replay has ended. No more frames run then.
     pub fn is_running(&self) -> bool {
-        self.game.runner.is_running()
+        !self.failed && self.game.runner.is_running()
     }
 
     /// Runs `frames` frames.
@@ -119,7 +120,7 @@ impl<A: App> Harness<A> {
 
     fn run_while(&mut self, mut go_on: impl FnMut(&Context) -> bool) -> Result<()> {
         while self.is_running() && go_on(self.ctx()) {
-            self.game.frame()?;
+            self.game.frame().inspect_err(|_| self.failed = true)?;
         }
         Ok(())
     }
