@@ -194,7 +194,9 @@ impl<A: App> Harness<A> {
 
     /// Moves a stick, from -1 to 1, or a trigger, from 0 to 1.
     pub fn move_axis(&mut self, axis: GamepadAxis, value: f32) {
-        self.send(Event::GamepadMoved { gamepad: self.gamepad, axis, value: value.clamp(-1.0, 1.0) });
+        let is_trigger = matches!(axis, GamepadAxis::LeftTrigger | GamepadAxis::RightTrigger);
+        let value = if value.is_nan() { 0.0 } else { value.clamp(if is_trigger { 0.0 } else { -1.0 }, 1.0) };
+        self.send(Event::GamepadMoved { gamepad: self.gamepad, axis, value });
     }
 
     /// Plugs in a gamepad, if it is not in already. Later gamepad input comes from it; at first, from 0.
@@ -224,9 +226,11 @@ impl<A: App> Harness<A> {
         self.send(Event::Wheel { delta });
     }
 
-    /// Types text, without pressing keys.
+    /// Types text, without pressing keys. As from a keyboard, control characters type nothing.
     pub fn type_text(&mut self, text: &str) {
-        text.chars().for_each(|character| self.send(Event::Text { character }));
+        text.chars()
+            .filter(|character| !character.is_control())
+            .for_each(|character| self.send(Event::Text { character }));
     }
 
     /// Gives the window a size in pixels, and a scale factor from 0.25 to 16.
