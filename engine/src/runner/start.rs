@@ -34,7 +34,8 @@ impl<A: App> Runner<A> {
         let mut pacer = Pacer::new(Time::configured(config, Tick::default())?.settings(), refresh_rate);
         pacer.set_on_screen(attended);
         let seed = config.seed.unwrap_or_else(|| if attended { RandomState::new().hash_one(()) } else { 0 });
-        let Window { pixel_size, scale_factor, fullscreen, .. } = window;
+        let Window { pixel_size, scale_factor, .. } = window;
+        let fullscreen = config.fullscreen.is_some();
         let (tape, header) = Tape::open(
             config,
             Header { seed, pixel_size, scale_factor, fullscreen, tick: pacer.first_tick() },
