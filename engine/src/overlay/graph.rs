@@ -45,10 +45,13 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, stats: &Stats, phases: bool, t
         }
     }
 
+    // A long stall presses both lines to the bottom, where their labels stack.
+    let (line_height, mut floor) = (frame.ctx().measure_text("0", text_size).y.ceil(), area.end().y);
     for (name, seconds) in [("min_dt", time.min_dt()), ("max_dt", time.max_dt())] {
         if seconds > 0.0 && seconds <= top {
             frame.rect(Rect::new(area.x, y(seconds), area.w, 1.0), GRID);
-            label(frame, vec2(area.x, y(seconds) + 2.0), Align::Left, text_size, name, seconds);
+            floor = (y(seconds) + 2.0).min(floor - line_height);
+            label(frame, vec2(area.x, floor), Align::Left, text_size, name, seconds);
         }
     }
     if longest > 2.0 * time.min_dt() {
