@@ -1,0 +1,160 @@
+//! Injected input, as `update` polls it and as `input` hears it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use engine::prelude::*;
+use engine::{Button, GamepadAxis, GamepadButton, Harness, Input, Scaling};
+
+use crate::probe::*;
+
+/// A game, and a function that runs one frame of it and gives what `poll` saw in its `update`.
+fn polling<T: 'static>(
+    config: Config,
+    poll: impl Fn(&Input) -> T + 'static,
+) -> (Harness<Probe>, impl Fn(&mut Harness<Probe>) -> T) {
+    let seen = Rc::new(RefCell::new(None));
+    let noted = Rc::clone(&seen);
+    let game = start_with(config, move |call, ctx| {
+        if let Call::Update(_) = call {
+            noted.replace(Some(poll(ctx.input())));
+        }
+        Ok(())
+    });
+    (game, move |game: &mut Harness<Probe>| game.step(1).map(|()| seen.take().unwrap()).unwrap())
+}
+
+const BUTTONS: [Button; 5] = [
+    Button::Key(Key::W),
+    Button::Mouse(MouseButton::Right),
+    Button::Gamepad(GamepadButton::South),
+    Button::AxisNegative(GamepadAxis::LeftX),
+    Button::AxisPositive(GamepadAxis::RightTrigger),
+];
+
+fn edges(input: &Input, button: Button) -> &'static str {
+    match (input.was_pressed(button), input.is_down(button), input.was_released(button)) {
+        (false, false, false) => "up",
+        (true, true, false) => "pressed",
+        (false, true, false) => "held",
+        (false, false, true) => "released",
+        (true, false, true) => "tapped",
+        _ => "something else",
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn every_kind_of_button_has_edges_that_last_one_frame() {
+    for button in BUTTONS {
+        let (mut game, frame) = polling(config(), move |input| edges(input, button));
+        game.press(button);
+        assert_eq!([frame(&mut game), frame(&mut game)], ["pressed", "held"], "{button}");
+        game.press(button);
+        assert_eq!(frame(&mut game), "held", "{button}");
+        game.release(button);
+        assert_eq!([frame(&mut game), frame(&mut game)], ["released", "up"], "{button}");
+        game.tap(button);
+        assert_eq!([frame(&mut game), frame(&mut game)], ["tapped", "up"], "{button}");
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn losing_focus_releases_everything_and_coming_back_presses_nothing() {
+    let all = |input: &Input| BUTTONS.map(|button| edges(input, button));
+    let (mut game, frame) = polling(config().pause_in_background(false), all);
+    BUTTONS.into_iter().for_each(|button| game.press(button));
+    assert_eq!(frame(&mut game), ["pressed"; 5]);
+    game.send(Event::FocusLost);
+    assert_eq!(frame(&mut game), ["released"; 5]);
+    assert_eq!(game.app().events().len(), 5 + 5 + 1, "each release is an event too");
+
+    // A gamepad is now playing some other window's game.
+    game.press(GamepadButton::South);
+    game.send(Event::FocusGained);
+    game.release(Key::W);
+    assert_eq!(frame(&mut game), ["up"; 5]);
+    assert_eq!(game.app().events()[11..], [Event::FocusGained]);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn events_arrive_in_order_and_before_update() {
+    let mut game = start(config());
+    game.press(Key::A);
+    game.type_text("é");
+    game.release(Key::A);
+    assert!(matches!(
+        calls(&mut game, 1)[..],
+        [
+            Call::Input(Event::KeyPressed { key: Key::A, .. }),
+            Call::Input(Event::Text { character: 'é', .. }),
+            Call::Input(Event::KeyReleased { key: Key::A, .. }),
+            Call::Update(_),
+            Call::Render
+        ]
+    ));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn text_wheel_and_motion_add_up_for_one_frame() {
+    let sums = |input: &Input| (input.text().to_owned(), input.wheel(), input.mouse_motion());
+    let (mut game, frame) = polling(config(), sums);
+    for _ in 0..2 {
+        game.type_text("Ωk");
+        game.scroll(vec2(0.0, 1.5));
+        game.move_mouse_by(vec2(3.0, -4.0));
+    }
+    assert_eq!(frame(&mut game), ("ΩkΩk".into(), vec2(0.0, 3.0), vec2(6.0, -8.0)));
+    assert_eq!(frame(&mut game), (String::new(), Vec2::ZERO, Vec2::ZERO));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_test_cannot_send_what_no_device_would() {
+    let (stick, trigger) = (GamepadAxis::LeftX, GamepadAxis::LeftTrigger);
+    let mut game = start(config());
+    game.type_text("a\n\tb");
+    [(stick, -7.0), (stick, f32::NAN), (trigger, -1.0)].into_iter().for_each(|(a, v)| game.move_axis(a, v));
+    game.step(1).unwrap();
+    let sent = game.app().events().into_iter().map(|event| match event {
+        Event::Text { character, .. } => character.to_string(),
+        Event::GamepadMoved { value, .. } => value.to_string(),
+        other => format!("{other:?}"),
+    });
+    assert_eq!(sent.collect::<Vec<_>>(), ["a", "b", "-1", "0", "0"]);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_mouse_is_in_the_games_coordinates_at_any_size_and_scale() {
+    for config in [config(), config().canvas(40, 40, Scaling::Letterbox)] {
+        let (mut game, frame) = polling(config, Input::mouse_position);
+        game.resize(300, 100, 1.25);
+        game.step(1).unwrap();
+        game.move_mouse(vec2(10.0, 30.0));
+        game.tap(MouseButton::Left);
+        assert_eq!(frame(&mut game), vec2(10.0, 30.0));
+        let click = game.app().events()[2];
+        assert!(matches!(click, Event::MousePressed { position, .. } if position == vec2(10.0, 30.0)));
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn gamepads_come_and_go_and_can_be_told_apart() {
+    let (fire, right) = (GamepadButton::South, Button::AxisPositive(GamepadAxis::LeftX));
+    let (mut game, frame) = polling(config(), move |input| {
+        let pad = |id| input.gamepad(id).map(|pad| (id, pad.is_down(fire), pad.value(right)));
+        (input.gamepads().filter_map(pad).collect::<Vec<_>>(), edges(input, fire.into()))
+    });
+    game.connect_gamepad(3);
+    game.press(fire);
+    game.connect_gamepad(1);
+    game.move_axis(GamepadAxis::LeftX, 0.25);
+    assert_eq!(frame(&mut game), (vec![(1, false, 0.25), (3, true, 0.0)], "pressed"));
+    game.disconnect_gamepad(3);
+    assert_eq!(frame(&mut game), (vec![(1, false, 0.25)], "released"));
+}

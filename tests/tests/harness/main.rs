@@ -1,0 +1,14 @@
+//! The loop's contract as a game sees it, through the public harness and headless runs.
+#![allow(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
+
+mod input;
+mod lifecycle;
+mod overlay;
+mod pausing;
+mod pictures;
+mod probe;
+mod process;
+mod replay;
+mod saves;
+mod time;
+mod variables;

@@ -1,0 +1,175 @@
+//! The statistics, the overlay that shows them, and the trace that logs them.
+
+use std::time::Duration;
+
+use engine::{Event, Harness, Image, Key, Overlay};
+
+use crate::probe::*;
+
+fn showing(overlay: Overlay) -> Harness<Probe> {
+    let mut game = start(config().size(440, 400).overlay(overlay));
+    game.step(20).unwrap();
+    game
+}
+
+fn after(game: &mut Harness<Probe>, frames: u64) -> Image {
+    game.step(frames).unwrap();
+    game.screenshot().unwrap()
+}
+
+fn count(picture: &Image, wanted: impl Fn(&[u8]) -> bool) -> usize {
+    picture.pixels().chunks(4).filter(|pixel| wanted(pixel)).count()
+}
+
+/// The probe draws plain white, so whatever is dark is the overlay's panel.
+fn panel_area(picture: &Image) -> usize {
+    count(picture, |pixel| pixel[..3].iter().all(|&channel| channel < 50))
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn f3_cycles_the_overlay_also_while_paused() {
+    let mut game = showing(Overlay::Off);
+    game.send(Event::FocusLost);
+    let [compact, full, off] = [Overlay::Compact, Overlay::Full, Overlay::Off].map(|overlay| {
+        game.tap(Key::F3);
+        let area = panel_area(&after(&mut game, 1));
+        assert_eq!(game.ctx().overlay(), overlay);
+        area
+    });
+    assert!(off == 0 && compact > 20_000 && full > 2 * compact, "{off}, {compact}, {full}");
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_overlay_grows_with_the_scale_factor() {
+    let mut game = showing(Overlay::Compact);
+    let single = panel_area(&after(&mut game, 1));
+    game.resize(880, 800, 2.0);
+    assert_near(panel_area(&after(&mut game, 1)) as f64 / single as f64, 4.0, 0.4);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn shift_f3_freezes_the_overlay_while_the_game_goes_on() {
+    let mut game = showing(Overlay::Full);
+    let toggle = |game: &mut Harness<Probe>| {
+        game.press(Key::LeftShift);
+        game.tap(Key::F3);
+        game.release(Key::LeftShift);
+    };
+    toggle(&mut game);
+    let frozen = after(&mut game, 1);
+    game.stall(0.5);
+    assert!(after(&mut game, 20) == frozen);
+    assert_eq!((game.ctx().overlay(), game.ctx().stats().hitches().len()), (Overlay::Full, 1));
+    toggle(&mut game);
+    let thawed = after(&mut game, 1);
+    assert!(thawed != frozen && after(&mut game, 5) != thawed);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_stall_shows_at_its_true_length() {
+    // Two stalls, both far past max_dt. The graph's scale is the square root of time.
+    let mut game = showing(Overlay::Compact);
+    for stall in [1.0, 4.0] {
+        game.stall(stall - 1.0 / 60.0);
+        game.step(5).unwrap();
+    }
+    // Far enough along to be clear of the labels.
+    let picture = after(&mut game, 42);
+    let is_slow = |x, y| picture.pixel(x, y) == Some([0xe6, 0x9f, 0x00, 255]);
+    let mut bars: Vec<_> = (0..440).map(|x| (0..400).filter(|&y| is_slow(x, y)).count()).collect();
+    bars.retain(|&height| height > 0);
+    assert_near(bars[0] as f64 / bars[bars.len() - 1] as f64, 0.5, 0.05);
+
+    let stats = game.ctx().stats();
+    let hitches: Vec<_> = stats.hitches().map(|hitch| (hitch.frame.number, hitch.frame.total)).collect();
+    assert_eq!(hitches, [(20, 1.0), (25, 4.0)]);
+    assert_eq!((stats.percentile(100.0), stats.low_fps()), (4.0, 0.25));
+    assert_near(stats.percentile(50.0), 1.0 / 60.0, 1e-6);
+    assert_eq!(stats.missed_refreshes(), 59 + 239);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn no_stall_pushes_a_label_out_of_the_panel() {
+    let drawn = |picture: Image| count(&picture, |pixel| pixel != [255; 4]);
+    let mut game = showing(Overlay::Compact);
+    let calm = drawn(after(&mut game, 1));
+    game.stall(60.0);
+    assert_eq!(drawn(after(&mut game, 1)), calm);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_hitch_names_its_phase_and_scope() {
+    let mut game = start_with(config(), |call, ctx| {
+        if matches!(call, Call::Update(_)) && ctx.time().frame_count() == 10 {
+            let _scope = ctx.scope("pathfinding");
+            // Phases are timed by the real clock. No busy machine delays another phase by this much.
+            std::thread::sleep(Duration::from_secs(1));
+        }
+        Ok(())
+    });
+    game.step(10).unwrap();
+    game.stall(1.0);
+    game.step(1).unwrap();
+    assert_says(game.ctx().stats().hitches().next().unwrap(), &["update ", " ms, in `pathfinding`"]);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_overlay_is_not_counted_as_the_games_drawing() {
+    let game = showing(Overlay::Full);
+    let last = game.ctx().stats().frames().next_back().unwrap();
+    assert_eq!((last.number, last.draw_calls, last.pixels), (19, 0, 440 * 400));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_trace_has_mangohuds_layout_and_a_row_for_each_frame() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut game = start(config().size(1, 1).trace(file.path()));
+    game.step(2).unwrap();
+    game.stall(0.5);
+    // More rows than the writer's queue holds.
+    game.step(4998).unwrap();
+    game.finish().unwrap();
+
+    let text = std::fs::read_to_string(&file).unwrap();
+    let lines: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!((lines[0].join(","), lines[1].len()), ("os,cpu,gpu,ram,kernel,driver,cpuscheduler".into(), 7));
+    let (names, rows) = (&lines[2], &lines[3..]);
+    assert!(rows.len() == 5000 && rows.iter().all(|row| row.len() == names.len()));
+    let cell = |row: usize, name| rows[row][names.iter().position(|&column| column == name).unwrap()];
+    for (row, name, expected) in
+        [(0, "fps", 60.0), (1, "frametime", 516.667), (2, "dt", 100.0), (4999, "elapsed", 83.8333e9)]
+    {
+        assert_near(cell(row, name).parse::<f64>().unwrap() / expected, 1.0, 1e-5);
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_unwritable_trace_or_recording_is_an_error_at_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("absent/file");
+    for config in [config().trace(&path), config().record(&path)] {
+        let error = Harness::<Probe>::new(config, |_| unreachable!()).unwrap_err();
+        assert_says(error, &["absent/file", "cannot write"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_full_disk_is_one_warning_and_the_game_plays_on() {
+    let warned = crate::process::warnings("/dev/full", || {
+        let mut game = start(config().trace("/dev/full"));
+        game.step(300).unwrap();
+        assert_eq!(game.finish().unwrap().dts().len(), 300);
+    });
+    assert_eq!(warned.len(), 1, "{warned:?}");
+}

@@ -1,0 +1,122 @@
+//! Saves in memory, and in a player's real folder.
+
+use engine::{Context, Harness};
+
+use crate::probe::*;
+
+fn best(ctx: &Context) -> engine::Result<Option<u32>> {
+    ctx.saves().load("best", |bytes| Ok(str::from_utf8(bytes)?.parse()?))
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn each_harness_has_saves_of_its_own() {
+    let veteran =
+        Harness::with_saves(config(), &[("best", b"12")], |_| Ok(Probe::new(|_, _| Ok(())))).unwrap();
+    let novice = start(config());
+    assert_eq!((best(veteran.ctx()).unwrap(), best(novice.ctx()).unwrap()), (Some(12), None));
+    veteran.ctx().saves().write("best", "13").unwrap();
+    assert_eq!((best(veteran.ctx()).unwrap(), best(novice.ctx()).unwrap()), (Some(13), None));
+    assert_eq!(veteran.ctx().saves().folder(), None);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_bad_name_or_bad_contents_is_an_error_that_names_the_save() {
+    let game = start(config());
+    assert_says(game.ctx().saves().write("levels/1", "").unwrap_err(), &["levels/1", "plain file name"]);
+    game.ctx().saves().write("best", "many").unwrap();
+    assert_says(best(game.ctx()).unwrap_err(), &["best", "invalid digit"]);
+}
+
+/// Only on Linux can a variable move the folder.
+#[cfg(target_os = "linux")]
+mod real {
+    use std::cell::Cell;
+    use std::fs;
+    use std::path::Path;
+    use std::rc::Rc;
+
+    use engine::Config;
+
+    use super::*;
+    use crate::process::in_child;
+
+    /// Reads the best score at the start and writes the next at the end. Returns what it read.
+    fn play(config: Config) -> Result<Option<u32>, String> {
+        let read = Rc::new(Cell::new(Ok(None)));
+        let noted = Rc::clone(&read);
+        engine::run(config.id("probe").headless(true).frames(2), move |ctx| {
+            let best = best(ctx).map_err(|error| error.to_string());
+            let next = best.clone().ok().flatten().unwrap_or(0) + 1;
+            noted.set(best);
+            Ok(Probe::new(move |call, ctx| match call {
+                Call::Exit => Ok(ctx.saves().write("best", next.to_string())?),
+                _ => Ok(()),
+            }))
+        })
+        .unwrap();
+        read.replace(Ok(None))
+    }
+
+    /// Each file as `name=contents`.
+    fn files(home: &Path) -> Vec<String> {
+        let entries = fs::read_dir(home.join("probe")).into_iter().flatten().flatten();
+        let describe = |entry: fs::DirEntry| {
+            format!("{}={}", entry.file_name().display(), fs::read_to_string(entry.path()).unwrap())
+        };
+        let mut files: Vec<_> = entries.map(describe).collect();
+        files.sort();
+        files
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn a_save_outlasts_the_run_and_an_unreadable_one_is_kept() {
+        let name = "saves::real::a_save_outlasts_the_run_and_an_unreadable_one_is_kept";
+        let Some(home) = in_child(name, &[]) else { return };
+        assert_eq!([play(config()), play(config())], [Ok(None), Ok(Some(1))]);
+        assert_eq!(files(&home), ["best=2"]);
+        for damage in ["lots", "more"] {
+            fs::write(home.join("probe/best"), damage).unwrap();
+            assert_says(play(config()).unwrap_err(), &["best", "invalid digit"]);
+        }
+        assert_eq!(files(&home), ["best.unreadable-1=lots", "best.unreadable-2=more", "best=1"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn a_save_that_a_second_parser_reads_is_not_set_aside() {
+        let name = "saves::real::a_save_that_a_second_parser_reads_is_not_set_aside";
+        let Some(home) = in_child(name, &[]) else { return };
+        engine::run(config().id("probe").headless(true).frames(1), |ctx| {
+            ctx.saves().write("best", "old format")?;
+            assert!(best(ctx).is_err());
+            let length = ctx.saves().load("best", |bytes| Ok(bytes.len()))?.unwrap();
+            ctx.saves().write("best", length.to_string())?;
+            Ok(Probe::new(|_, _| Ok(())))
+        })
+        .unwrap();
+        assert_eq!(files(&home), ["best=10"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn replays_and_harnesses_never_touch_the_real_folder() {
+        let name = "saves::real::replays_and_harnesses_never_touch_the_real_folder";
+        let Some(home) = in_child(name, &[]) else { return };
+        fs::create_dir(home.join("probe")).unwrap();
+        for contents in ["41", "damaged"] {
+            fs::write(home.join("probe/best"), contents).unwrap();
+            let recorded = play(config().record("run.rec"));
+            fs::write(home.join("probe/best"), "900").unwrap();
+            let before = files(&home);
+
+            assert_eq!(play(config().replay("run.rec")), recorded, "an error reads the same too");
+            let game = start(config().id("probe"));
+            assert_eq!(best(game.ctx()).unwrap(), None);
+            game.ctx().saves().write("best", "5").unwrap();
+            assert_eq!(files(&home), before);
+        }
+    }
+}
