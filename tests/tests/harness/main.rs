@@ -3,6 +3,7 @@
 
 mod input;
 mod lifecycle;
+mod manual;
 mod overlay;
 mod pausing;
 mod pictures;
