@@ -94,8 +94,8 @@ impl Camera3d {
     pub fn view_projection(self, size: Vec2) -> Mat4 {
         let forward = (self.target - self.position).normalize_or(Vec3::NEG_Z);
         // Looking straight up or down leaves no horizon to go by.
-        let up =
-            if forward.cross(self.up).length_squared() < 1e-10 { Vec3::NEG_Z } else { self.up.normalize() };
+        let across = |up: &Vec3| forward.cross(*up).length_squared() > 1e-10;
+        let up = [self.up.normalize_or_zero(), Vec3::NEG_Z].into_iter().find(across).unwrap_or(Vec3::Y);
         perspective(self.fov, size.x / size.y, self.near, self.far) * look_to_mat4(self.position, forward, up)
     }
 }
