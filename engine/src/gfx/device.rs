@@ -7,6 +7,7 @@ use std::rc::Rc;
 use glow::HasContext;
 
 use super::GlInfo;
+use super::texture::Samplers;
 use crate::{Error, Image, Result};
 
 type Trash = RefCell<Vec<Box<dyn FnOnce(&glow::Context)>>>;
@@ -15,6 +16,7 @@ pub(crate) struct Device {
     pub(super) gl: glow::Context,
     pub info: GlInfo,
     pub(super) max_side: u32,
+    pub(super) samplers: Samplers,
     /// Objects may be dropped while another context is current, or none, so deleting them waits.
     trash: Rc<Trash>,
 }
@@ -53,7 +55,7 @@ impl Device {
         }
         // SAFETY: current.
         let max_side = (unsafe { gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) } as u32).min(Image::MAX_SIDE);
-        Ok(Self { gl, info, max_side, trash: Rc::default() })
+        Ok(Self { samplers: Samplers::new(&gl)?, gl, info, max_side, trash: Rc::default() })
     }
 
     /// Makes an object with one of glow's `create_` functions, to be freed with the matching `delete_`.

@@ -37,7 +37,6 @@ pub(super) struct Storage {
     size: Cell<UVec2>,
     /// The same, ready for each sprite's sums.
     extent: Cell<Vec2>,
-    applied: Cell<Option<(Filter, bool)>>,
     pub mipmaps_fresh: Cell<bool>,
 }
 
@@ -99,6 +98,7 @@ impl Texture {
     }
 
     /// The GL name, for [raw GL](crate::Frame::gl). The texels are premultiplied, bottom row first.
+    /// Its GL parameters start as linear and clamped, and are yours: the engine uses sampler objects.
     pub fn raw(&self) -> glow::Texture {
         self.storage.object.name
     }
@@ -114,12 +114,14 @@ impl Texture {
     pub(super) fn with_pixels(device: &Device, size: UVec2, pixels: Option<&[u8]>) -> Result<Self> {
         device.check_size("the texture's size", size.x, size.y)?;
         let object = device.create(glow::Context::create_texture, glow::Context::delete_texture)?;
-        let (stored, extent, applied, mipmaps_fresh) = Default::default();
-        let storage = Rc::new(Storage { object, size: stored, extent, applied, mipmaps_fresh });
+        let (stored, extent, mipmaps_fresh) = Default::default();
+        let storage = Rc::new(Storage { object, size: stored, extent, mipmaps_fresh });
         storage.allocate(device, size, pixels);
-        let texture = Self { storage, sampling: Default::default() };
-        texture.bind(device, SPARE_UNIT);
-        Ok(texture)
+        for (name, value) in parameters(Filter::Linear, false) {
+            // SAFETY: current.
+            unsafe { device.gl.tex_parameter_i32(TEXTURE_2D, name, value) }
+        }
+        Ok(Self { storage, sampling: Default::default() })
     }
 
     /// `pixels` are as the GPU stores them, and `corner` counts from the bottom left.
@@ -140,20 +142,45 @@ impl Texture {
             // SAFETY: current.
             unsafe { device.gl.generate_mipmap(TEXTURE_2D) }
         }
-        if self.storage.applied.replace(Some(self.sampling)) == Some(self.sampling) {
-            return;
-        }
-        let wrap = if repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
-        let magnify = if filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
-        let minify = if filter == Filter::Mipmap { glow::LINEAR_MIPMAP_LINEAR } else { magnify };
-        let filters = [(glow::TEXTURE_MIN_FILTER, minify), (glow::TEXTURE_MAG_FILTER, magnify)];
-        for (name, value) in
-            filters.into_iter().chain([(glow::TEXTURE_WRAP_S, wrap), (glow::TEXTURE_WRAP_T, wrap)])
-        {
-            // SAFETY: current.
-            unsafe { device.gl.tex_parameter_i32(TEXTURE_2D, name, value as i32) }
+        // SAFETY: current.
+        unsafe {
+            device.gl.bind_sampler(unit, Some(device.samplers.0[2 * filter as usize + usize::from(repeat)]))
         }
     }
+}
+
+/// One for each filter, clamped and then repeating. They go with their context.
+pub(super) struct Samplers(Vec<glow::Sampler>);
+
+impl Samplers {
+    pub(super) fn new(gl: &glow::Context) -> Result<Self> {
+        let mut samplers = Vec::new();
+        for filter in [Filter::Linear, Filter::Nearest, Filter::Mipmap] {
+            for repeat in [false, true] {
+                // SAFETY: current.
+                let sampler = unsafe { gl.create_sampler() }.map_err(crate::Error::graphics)?;
+                for (name, value) in parameters(filter, repeat) {
+                    // SAFETY: current.
+                    unsafe { gl.sampler_parameter_i32(sampler, name, value) }
+                }
+                samplers.push(sampler);
+            }
+        }
+        Ok(Self(samplers))
+    }
+}
+
+fn parameters(filter: Filter, repeat: bool) -> [(u32, i32); 4] {
+    let wrap = if repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
+    let magnify = if filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
+    let minify = if filter == Filter::Mipmap { glow::LINEAR_MIPMAP_LINEAR } else { magnify };
+    [
+        (glow::TEXTURE_MIN_FILTER, minify),
+        (glow::TEXTURE_MAG_FILTER, magnify),
+        (glow::TEXTURE_WRAP_S, wrap),
+        (glow::TEXTURE_WRAP_T, wrap),
+    ]
+    .map(|(name, value)| (name, value as i32))
 }
 
 impl Storage {
