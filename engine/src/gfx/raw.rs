@@ -52,9 +52,16 @@ impl Frame<'_> {
     /// # }
     /// ```
     pub fn gl<T>(&mut self, calls: impl FnOnce(&glow::Context) -> T) -> T {
+        let device = self.ctx.renderer().device.clone();
         self.ctx.gl(|gl| {
-            self.pass.bind(&self.ctx.renderer().device, self.view);
-            calls(gl)
+            self.pass.bind(&device, self.view);
+            let result = calls(gl);
+            self.pass.bind(&device, self.view);
+            select_color_buffer(
+                &device,
+                if self.pass.target.is_some() { glow::COLOR_ATTACHMENT0 } else { glow::BACK },
+            );
+            result
         })
     }
 }
@@ -69,6 +76,20 @@ impl Context {
         self.renderer().flush();
         reset_state(&device);
         result
+    }
+}
+
+/// This is the state of the bound framebuffer, not of the context.
+fn select_color_buffer(device: &Device, buffer: u32) {
+    let gl = &device.gl;
+    // SAFETY: current. Each API takes `BACK` only in its own call.
+    unsafe {
+        if device.info.gles {
+            gl.draw_buffers(&[buffer])
+        } else {
+            gl.draw_buffer(buffer)
+        }
+        gl.read_buffer(buffer);
     }
 }
 
@@ -109,6 +130,7 @@ fn reset_state(device: &Device) {
     // SAFETY: current.
     unsafe {
         gl.use_program(None);
+        gl.bind_framebuffer(glow::FRAMEBUFFER, None);
         gl.bind_vertex_array(None);
         for buffer in [glow::ARRAY_BUFFER, glow::PIXEL_PACK_BUFFER, glow::PIXEL_UNPACK_BUFFER] {
             gl.bind_buffer(buffer, None);
