@@ -40,6 +40,7 @@ impl Frame<'_> {
 
     /// Draws a rectangle's border, inside its edges.
     pub fn rect_outline(&mut self, rect: Rect, width: f32, color: Color) {
+        let rect = Rect::at(rect.position().min(rect.end()), rect.size().abs());
         if 2.0 * width >= rect.size().min_element() {
             return self.rect(rect, color);
         }
