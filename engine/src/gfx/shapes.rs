@@ -52,7 +52,7 @@ impl Frame<'_> {
         // One smaller than a pixel stays that size and fades instead, which does not flicker.
         let drawn = radius.max(0.5 / self.zoom());
         let color = color.with_alpha(color.a * (radius.max(0.0) / drawn).powi(2));
-        self.trace(self.ring(center, drawn), |frame, scratch| frame.fill(scratch, color));
+        self.trace(self.ring(center, drawn), |frame, scratch| frame.fill(scratch, 1.0, color));
     }
 
     /// Draws a circle's border, inside its edge.
@@ -77,7 +77,11 @@ impl Frame<'_> {
     /// # Performance
     /// One that is not convex takes time in the square of its points.
     pub fn polygon(&mut self, points: &[Vec2], color: Color) {
-        self.trace(points.iter().copied(), |frame, scratch| frame.fill(scratch, color));
+        self.trace(points.iter().copied(), |frame, scratch| {
+            let perimeter: f32 =
+                edges(scratch.path.len()).map(|(a, b)| scratch.path[a].distance(scratch.path[b])).sum();
+            frame.fill(scratch, (double_area(&scratch.path) / perimeter).clamp(0.0, 1.0), color);
+        });
     }
 
     /// Draws a closed line through `points`.
@@ -102,7 +106,7 @@ impl Frame<'_> {
         let corners =
             [-across - down, across - down, across + down, down - across].map(|corner| center + corner);
         let color = color.with_alpha(color.a * x_share * y_share);
-        self.trace_pixels(corners.into_iter(), |frame, scratch| frame.fill(scratch, color));
+        self.trace_pixels(corners.into_iter(), |frame, scratch| frame.fill(scratch, 1.0, color));
     }
 
     fn trace(&self, points: impl Iterator<Item = Vec2>, draw: impl FnOnce(&Self, &mut Scratch)) {
@@ -119,9 +123,7 @@ impl Frame<'_> {
             path.pop();
         }
         if path.len() >= 2 && path.iter().all(|point| point.is_finite()) {
-            if edges(path.len()).map(|(a, b)| (path[a] - path[0]).perp_dot(path[b] - path[0])).sum::<f32>()
-                < 0.0
-            {
+            if double_area(path) < 0.0 {
                 path.reverse();
             }
             let outward = |(a, b): (usize, usize)| (path[a] - path[b]).normalize_or_zero().perp();
@@ -136,11 +138,14 @@ impl Frame<'_> {
         self.renderer.borrow_mut().scratch = scratch;
     }
 
-    fn fill(&self, scratch: &mut Scratch, color: Color) {
-        let color = color.premultiplied_bytes();
-        self.band(scratch, (-0.5, color), (0.5, CLEAR));
+    /// `thickness` is in pixels, up to 1. A thinner shape is widened to that, and faded.
+    fn fill(&self, scratch: &mut Scratch, thickness: f32, color: Color) {
+        let (color, inset) = (color.with_alpha(color.a * thickness).premultiplied_bytes(), thickness / 2.0);
+        self.band(scratch, (-inset, color), (1.0 - inset, CLEAR));
         let Scratch { path, miters, remaining } = scratch;
-        triangulate(path, remaining, |quad| self.solid(quad.map(|i| path[i] - miters[i] / 2.0), [color; 4]));
+        triangulate(path, remaining, |quad| {
+            self.solid(quad.map(|i| path[i] - miters[i] * inset), [color; 4])
+        });
     }
 
     fn stroke(&self, scratch: &Scratch, width: f32, color: Color) {
@@ -170,6 +175,11 @@ impl Frame<'_> {
         };
         self.renderer.borrow_mut().batch_for(self.id, &self.pass, None).push(std::array::from_fn(corner));
     }
+}
+
+/// Positive if the path is clockwise on the screen.
+fn double_area(path: &[Vec2]) -> f32 {
+    edges(path.len()).map(|(a, b)| (path[a] - path[0]).perp_dot(path[b] - path[0])).sum()
 }
 
 fn edges(points: usize) -> impl Iterator<Item = (usize, usize)> {
