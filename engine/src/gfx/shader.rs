@@ -19,7 +19,7 @@ use crate::{Asset, Context, Error, Result};
 /// A fragment shader declares whichever of these it uses, and writes premultiplied colour:
 ///
 /// ```glsl
-/// in vec2 v_uv;                // (0, 0) is the texture's bottom left
+/// in vec2 v_uv;                // (0, 0) is the bottom left of the texture, or of a shape's box
 /// in vec4 v_color;             // the tint, premultiplied
 /// in vec3 v_position;          // world space for a mesh; pixels from the top left in 2D
 /// in vec3 v_normal;            // world space, not of unit length; meshes only

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec2;
+use glam::{Affine2, Vec2, vec2};
 
 use super::batch::{Corner, UNTEXTURED};
 use super::triangulate::triangulate;
@@ -23,6 +23,7 @@ pub(super) struct Scratch {
     /// Moving each point by its miter moves both of its edges outwards by one pixel.
     miters: Vec<Vec2>,
     remaining: Vec<usize>,
+    to_uv: Option<Affine2>,
 }
 
 impl Frame<'_> {
@@ -32,7 +33,7 @@ impl Frame<'_> {
         let upright = corners[0].y == corners[1].y && corners[1].x == corners[2].x;
         let on_pixels = |corner: Vec2| corner.as_ivec2().as_vec2() == corner;
         if upright && on_pixels(corners[0]) && on_pixels(corners[2]) {
-            self.solid(corners, [color.premultiplied_bytes(); 4]);
+            self.solid(corners, [color.premultiplied_bytes(); 4], self.uv_mapping(&corners));
         } else {
             self.bar(corners, color);
         }
@@ -115,7 +116,7 @@ impl Frame<'_> {
 
     fn trace_pixels(&self, points: impl Iterator<Item = Vec2>, draw: impl FnOnce(&Self, &mut Scratch)) {
         let mut scratch = std::mem::take(&mut self.renderer.borrow_mut().scratch);
-        let Scratch { path, miters, .. } = &mut scratch;
+        let Scratch { path, miters, to_uv, .. } = &mut scratch;
         path.clear();
         path.extend(points);
         path.dedup();
@@ -126,6 +127,7 @@ impl Frame<'_> {
             if double_area(path) < 0.0 {
                 path.reverse();
             }
+            *to_uv = self.uv_mapping(path);
             let outward = |(a, b): (usize, usize)| (path[a] - path[b]).normalize_or_zero().perp();
             let mut before = outward((path.len() - 1, 0));
             miters.clear();
@@ -142,9 +144,9 @@ impl Frame<'_> {
     fn fill(&self, scratch: &mut Scratch, thickness: f32, color: Color) {
         let (color, inset) = (color.with_alpha(color.a * thickness).premultiplied_bytes(), thickness / 2.0);
         self.band(scratch, (-inset, color), (1.0 - inset, CLEAR));
-        let Scratch { path, miters, remaining } = scratch;
+        let Scratch { path, miters, remaining, to_uv } = scratch;
         triangulate(path, remaining, |quad| {
-            self.solid(quad.map(|i| path[i] - miters[i] * inset), [color; 4])
+            self.solid(quad.map(|i| path[i] - miters[i] * inset), [color; 4], *to_uv)
         });
     }
 
@@ -158,18 +160,33 @@ impl Frame<'_> {
     }
 
     /// Fills the strip between two distances from the path, each with its colour.
-    fn band(&self, Scratch { path, miters, .. }: &Scratch, inner: (f32, [u8; 4]), outer: (f32, [u8; 4])) {
+    fn band(
+        &self,
+        Scratch { path, miters, to_uv, .. }: &Scratch,
+        inner: (f32, [u8; 4]),
+        outer: (f32, [u8; 4]),
+    ) {
         let at = |i: usize, distance: f32| path[i] + miters[i] * distance;
         for (a, b) in edges(path.len()) {
             let corners = [at(a, inner.0), at(a, outer.0), at(b, outer.0), at(b, inner.0)];
-            self.solid(corners, [inner.1, outer.1, outer.1, inner.1]);
+            self.solid(corners, [inner.1, outer.1, outer.1, inner.1], *to_uv);
         }
     }
 
-    fn solid(&self, positions: [Vec2; 4], colors: [[u8; 4]; 4]) {
+    /// From pixels to a uv that runs across the box around `path`. Only a game's own shader reads it.
+    fn uv_mapping(&self, path: &[Vec2]) -> Option<Affine2> {
+        self.pass.shader.as_ref()?;
+        let to_frame = self.transform.inverse();
+        let points = path.iter().map(|&point| to_frame.transform_point2(point));
+        let (min, max) = (points.clone().reduce(Vec2::min)?, points.reduce(Vec2::max)?);
+        let size = (max - min).max(Vec2::splat(1e-6)) * vec2(1.0, -1.0);
+        Some(Affine2::from_scale(size.recip()) * Affine2::from_translation(-vec2(min.x, max.y)) * to_frame)
+    }
+
+    fn solid(&self, positions: [Vec2; 4], colors: [[u8; 4]; 4], to_uv: Option<Affine2>) {
         let corner = |i: usize| Corner {
             position: positions[i],
-            uv: Vec2::ZERO,
+            uv: to_uv.map_or(Vec2::ZERO, |to_uv| to_uv.transform_point2(positions[i])),
             color: colors[i],
             bounds: UNTEXTURED,
         };
