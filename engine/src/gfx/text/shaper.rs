@@ -143,7 +143,7 @@ impl<'a> Lines<'a> {
                 while end.pen + cluster.advance() > self.wrap && end.glyph > self.line_start {
                     let at: Cursor = last_break.take().unwrap_or(end);
                     self.end_line(at);
-                    end.pen -= at.pen;
+                    (end.pen, end.width) = (end.pen - at.pen, (end.width - at.pen).max(0.0));
                 }
                 for glyph in cluster.glyphs {
                     self.glyphs.push((glyph.id, vec2(end.pen + glyph.x, -glyph.y)));
