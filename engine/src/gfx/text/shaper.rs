@@ -15,6 +15,8 @@ use super::{Align, Font, TextStyle};
 const CACHED_TEXTS: usize = 1024;
 const CACHED_GLYPHS: usize = 16 * 1024;
 const SPACES_PER_TAB: f32 = 4.0;
+/// Pasted text holds these. Fonts give them a visible glyph.
+const SOFT_HYPHEN: char = '\u{ad}';
 
 #[derive(Clone)]
 pub(super) struct Laid {
@@ -135,7 +137,7 @@ impl<'a> Lines<'a> {
                 let tab = SPACES_PER_TAB
                     * font.glyph_metrics(&[]).scale(1.0).advance_width(font.charmap().map(' '));
                 end.pen = ((end.pen / tab + 1e-3).floor() + 1.0) * tab;
-            } else if character.is_control() {
+            } else if character.is_control() || character == SOFT_HYPHEN {
                 return;
             } else if character.is_whitespace() {
                 end.pen += cluster.advance();
