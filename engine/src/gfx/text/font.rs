@@ -34,6 +34,13 @@ impl Font {
         {
             return Err(problem("the font is corrupt"));
         }
+        let has = |tag: &[u8; 4]| font.table(u32::from_be_bytes(*tag)).is_some();
+        if !(has(b"glyf") && has(b"loca") || has(b"CFF ") || has(b"CFF2")) {
+            return Err(problem("the font has no outlines; bitmap fonts are not supported"));
+        }
+        if ![b"cmap", b"hhea", b"hmtx"].into_iter().all(has) {
+            return Err(problem("the font lacks its character map or its metrics"));
+        }
         Ok(Self { offset: font.offset, key: font.key, bytes: Rc::new(bytes) })
     }
 
