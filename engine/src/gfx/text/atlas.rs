@@ -4,7 +4,9 @@ use etagere::{BucketedAtlasAllocator, size2};
 use glam::{UVec2, Vec2, uvec2, vec2};
 use rustc_hash::FxHashMap;
 use swash::scale::image::Image;
+use swash::scale::outline::Outline;
 use swash::scale::{Render, ScaleContext, Source};
+use swash::zeno::Bounds;
 
 use super::Font;
 use super::font::guarded;
@@ -28,6 +30,7 @@ pub(in crate::gfx) struct Atlas {
     /// By font, glyph and size. A glyph with nothing to draw is `None`.
     glyphs: FxHashMap<(u64, u16, u32), Option<Glyph>>,
     scaler: ScaleContext,
+    outline: Outline,
     coverage: Image,
     pixels: Vec<u8>,
 }
@@ -43,6 +46,7 @@ impl Atlas {
             space: BucketedAtlasAllocator::new(size2(side as i32, side as i32)),
             glyphs: FxHashMap::default(),
             scaler: ScaleContext::new(),
+            outline: Outline::new(),
             coverage: Image::new(),
             pixels: Vec::new(),
         })
@@ -70,17 +74,22 @@ impl Atlas {
 
     fn rasterise(&mut self, font: &Font, id: u16, size: f32) -> Option<()> {
         self.coverage.clear();
+        self.outline.clear();
         if id == 0 {
             draw_box(&mut self.coverage, size);
         } else {
             let rendered = guarded(|| {
                 let mut scaler = self.scaler.builder(font.as_swash()).size(size).hint(true).build();
-                Render::new(&[Source::Outline]).render_into(&mut scaler, id, &mut self.coverage)
+                // A damaged font can ask for gigabytes.
+                let fits = |bounds: Bounds| bounds.width().max(bounds.height()) < (LARGEST_SIDE / 2) as f32;
+                scaler.scale_outline_into(id, &mut self.outline)
+                    && fits(self.outline.bounds())
+                    && Render::new(&[Source::Outline]).render_into(&mut scaler, id, &mut self.coverage)
             });
             rendered.filter(|&rendered| rendered)?;
         }
         let (width, height) = (self.coverage.placement.width, self.coverage.placement.height);
-        (width.min(height) > 0 && width.max(height) <= LARGEST_SIDE / 2).then_some(())
+        (width.min(height) > 0 && width.max(height) < LARGEST_SIDE - 2).then_some(())
     }
 
     fn store(&mut self, device: &Device) -> Result<Glyph> {
