@@ -6,18 +6,39 @@ const GLES_PRECISION: &str = "precision highp float;\nprecision highp int;\nprec
 
 /// Gives `source` the right header, and keeps its line numbers.
 pub(super) fn prepare(source: &str, gles: bool) -> String {
-    let mut header = String::from(if gles { GLES_HEADER } else { GL_HEADER });
-    let mut body = String::new();
-    for line in without_comments(source).lines() {
-        match line.trim_start().strip_prefix('#').map(str::trim_start) {
-            Some(directive) if directive.starts_with("version") => {}
-            // These must come before the precision statements.
-            Some(directive) if directive.starts_with("extension") => header.extend([line, "\n"]),
-            _ => body.push_str(line),
+    let code = without_comments(source);
+    let mut lines: Vec<String> = code.lines().map(at_full_precision).collect();
+    // The precision statements must follow every `#extension`, and stand outside any `#if`.
+    let (mut depth, mut after_extension, mut start) = (0, false, 0);
+    for (index, line) in lines.iter_mut().enumerate() {
+        match line.trim_start().strip_prefix('#').and_then(|directive| words(directive).next()) {
+            Some("version") => line.clear(),
+            Some("extension") => after_extension = true,
+            Some("if" | "ifdef" | "ifndef") => depth += 1,
+            Some("endif") => depth -= 1,
+            _ => {}
         }
-        body.push('\n');
+        if depth == 0 && std::mem::take(&mut after_extension) {
+            start = index + 1;
+        }
     }
-    [header.as_str(), if gles { GLES_PRECISION } else { "" }, "#line 1\n", &body].concat()
+    if gles {
+        lines.insert(start, format!("{GLES_PRECISION}#line {}", start + 1));
+    }
+    format!("{}#line 1\n{}\n", if gles { GLES_HEADER } else { GL_HEADER }, lines.join("\n"))
+}
+
+/// Desktop GL ignores a lower default precision, so GLES must too, for the same picture.
+fn at_full_precision(line: &str) -> String {
+    let lowers = |statement: &&str| words(statement).next() == Some("precision") && !statement.contains('#');
+    let raised = |statement: &str| statement.replace("mediump", "highp").replace("lowp", "highp");
+    line.split_inclusive(';')
+        .map(|statement| Some(statement).filter(lowers).map_or(statement.into(), raised))
+        .collect()
+}
+
+fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
+    code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// Some drivers refuse anything but ASCII, even in a comment. Line breaks stay.
@@ -81,12 +102,12 @@ mod tests {
 
     #[test]
     fn the_header_is_replaced_and_no_line_moves() {
-        let source = "/* é\n*/ # version 450\n#extension X : enable\nfloat\u{a0}a = 1.0 / 2.0; // ü\n";
-        let body = "#line 1\n \n\n\nfloat a = 1.0 / 2.0;  \n";
-        assert_eq!(
-            prepare(source, true),
-            [GLES_HEADER, "#extension X : enable\n", GLES_PRECISION, body].concat()
+        let source = "/* é\n*/ # version 450\n#extension X : enable\nprecision lowp int;float\u{a0}a = 1.0 / 2.0; // ü\n";
+        let (top, rest) = (
+            "#line 1\n \n\n#extension X : enable\n",
+            "#line 4\nprecision highp int;float a = 1.0 / 2.0;  \n",
         );
+        assert_eq!(prepare(source, true), [GLES_HEADER, top, GLES_PRECISION, rest].concat());
     }
 
     #[test]
