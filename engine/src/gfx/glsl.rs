@@ -60,16 +60,33 @@ fn without_comments(source: &str) -> String {
     code
 }
 
-/// The name of every plain uniform in `source`, also those that the compiler drops as unused.
-pub(super) fn declared_uniforms(source: &str) -> Vec<String> {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+/// Every global that `source` declares with `qualifier`, also those that the compiler drops as unused.
+/// An array gives each of its elements, or `name[]` if its length is not a plain number.
+pub(super) fn declared(source: &str, qualifier: &str) -> Vec<String> {
+    let (code, mut depth) = (without_comments(source), 0);
+    let mut globals = String::new();
+    for character in code
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .flat_map(|line| line.chars().chain([' ']))
+    {
+        depth += i32::from("({".contains(character)) - i32::from(")}".contains(character));
+        match character {
+            '}' if depth == 0 => globals.push(';'),
+            _ if depth == 0 => globals.push(character),
+            _ => {}
+        }
+    }
+    let statements = globals.split(';').filter(|statement| words(statement).any(|word| word == qualifier));
     let mut names = Vec::new();
-    for statement in without_comments(source).split(';') {
-        let Some((_, declaration)) = statement.split_once("uniform ") else { continue };
-        let declared = declaration.split(['=', '{']).take(1).flat_map(|list| list.split(','));
-        let bare = declared
-            .filter_map(|one| one.split('[').next()?.split(|c| !is_word(c)).rfind(|word| !word.is_empty()));
-        names.extend(bare.map(String::from));
+    for declarator in statements.flat_map(|statement| statement.split(',')) {
+        let mut parts = declarator.split('=').take(1).flat_map(|left| left.split(['[', ']']));
+        let Some(name) = parts.next().and_then(|part| words(part).next_back()) else { continue };
+        match parts.next().map(|length| length.trim().parse::<u8>()) {
+            None => names.push(name.into()),
+            Some(Ok(length)) => names.extend((0..length).map(|index| format!("{name}[{index}]"))),
+            Some(Err(_)) => names.push(format!("{name}[]")),
+        }
     }
     names
 }
@@ -112,8 +129,8 @@ mod tests {
 
     #[test]
     fn declarations_are_found_outside_comments() {
-        let source =
-            "uniform highp float a, b[3];\n// uniform int c;\nuniform vec2 d = vec2(1, 2); in vec2 e;";
-        assert_eq!(declared_uniforms(source), ["a", "b", "d"]);
+        let source = "uniform\nhighp float a, b[2], c[N];\n// uniform int d;\nvoid f(in int e) { e; }\nuniform vec2 g = vec2(1, 2); flat in vec2 h;";
+        assert_eq!(declared(source, "uniform"), ["a", "b[0]", "b[1]", "c[]", "g"]);
+        assert_eq!(declared(source, "in"), ["h"]);
     }
 }

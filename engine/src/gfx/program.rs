@@ -35,6 +35,18 @@ pub(super) struct Declared {
     pub active: Option<(UniformLocation, u32)>,
 }
 
+impl Declared {
+    /// A driver lists only the elements and members that are used; those that it lists come first.
+    pub(super) fn covers(&self, name: &str) -> bool {
+        let variable = name.split_once('.').map_or(name, |(variable, _)| variable);
+        let in_array = |open: &str| variable.starts_with(open) && variable.ends_with(']');
+        self.name == name
+            || self.active.is_none()
+                && (self.name == variable
+                    || self.name.strip_suffix("]").is_some_and(|open| open.ends_with('[') && in_array(open)))
+    }
+}
+
 pub(super) struct Program {
     pub object: Owned<glow::Program>,
     built_in: [Option<UniformLocation>; BUILT_IN.len()],
@@ -89,7 +101,7 @@ impl Program {
             }
         }
         for name in names {
-            if !uniforms.iter().any(|known| known.name.split(['[', '.']).next() == Some(&name)) {
+            if !uniforms.iter().any(|known| known.name.split('.').next() == Some(&name)) {
                 uniforms.push(Declared { name, active: None });
             }
         }
@@ -135,6 +147,6 @@ fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -
     };
     match failure {
         Some(log) => Err(Error::file(asset.path(), glsl::explain(&log))),
-        None => Ok(glsl::declared_uniforms(&source)),
+        None => Ok(glsl::declared(&source, "uniform")),
     }
 }

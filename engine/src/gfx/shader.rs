@@ -143,26 +143,23 @@ impl Shader {
 
     fn check(&self, name: &str, value: &Value) -> Result<()> {
         let uniforms = &self.0.program.borrow().uniforms;
-        let unused_array =
-            |declared: &str| name.split_once(['[', '.']).is_some_and(|(array, _)| array == declared);
-        let problem =
-            match uniforms.iter().find(|uniform| uniform.name == name || unused_array(&uniform.name)) {
-                Some(uniform) => match uniform.active {
-                    Some((_, kind)) if kind != value.gl_type() => {
-                        format!(
-                            "the uniform `{name}` is {}, but was given {}",
-                            type_name(kind),
-                            type_name(value.gl_type())
-                        )
-                    }
-                    _ => return Ok(()),
-                },
-                None if BUILT_IN.contains(&name) => format!("the uniform `{name}` is set by the engine"),
-                None => {
-                    let names: Vec<_> = uniforms.iter().map(|uniform| uniform.name.as_str()).collect();
-                    format!("there is no uniform `{name}`; it has [{}]", names.join(", "))
+        let problem = match uniforms.iter().find(|uniform| uniform.covers(name)) {
+            Some(uniform) => match uniform.active {
+                Some((_, kind)) if kind != value.gl_type() => {
+                    format!(
+                        "the uniform `{name}` is {}, but was given {}",
+                        type_name(kind),
+                        type_name(value.gl_type())
+                    )
                 }
-            };
+                _ => return Ok(()),
+            },
+            None if BUILT_IN.contains(&name) => format!("the uniform `{name}` is set by the engine"),
+            None => {
+                let names: Vec<_> = uniforms.iter().map(|uniform| uniform.name.as_str()).collect();
+                format!("there is no uniform `{name}`; it has [{}]", names.join(", "))
+            }
+        };
         Err(Error::file(&self.0.path, problem))
     }
 
