@@ -91,6 +91,15 @@ pub(super) fn declared(source: &str, qualifier: &str) -> Vec<String> {
     names
 }
 
+/// An input that `fragment` uses and `vertex` never mentions. Some drivers link that, and feed it zeros.
+pub(super) fn unwritten_input(vertex: &str, fragment: &str) -> Option<String> {
+    let mentions =
+        |source: &str, name: &str| words(&without_comments(source)).filter(|word| *word == name).count();
+    declared(fragment, "in")
+        .into_iter()
+        .find(|name| !name.starts_with("gl_") && mentions(fragment, name) > 1 && mentions(vertex, name) == 0)
+}
+
 /// Rewrites each message of a compiler's log as `line N: message`.
 pub(super) fn explain(log: &str) -> String {
     let lines = log.lines().map(|line| line.trim_matches(['\0', ' ', '\r'])).filter(|line| !line.is_empty());

@@ -5,6 +5,7 @@ use glow::{HasContext, UniformLocation};
 
 use super::device::{Device, Owned};
 use super::glsl;
+use super::shader::type_name;
 use crate::{Asset, Error, Result};
 
 pub(super) mod attribute {
@@ -19,6 +20,11 @@ pub(super) mod attribute {
 
 pub(super) const BUILT_IN: [&str; 7] =
     ["u_mvp", "u_model", "u_normal", "u_tint", "u_texel", "u_light", "u_texture"];
+
+const BUILT_IN_TYPES: [u32; BUILT_IN.len()] = {
+    use glow::{FLOAT_MAT3, FLOAT_MAT4, FLOAT_VEC2, FLOAT_VEC4, SAMPLER_2D};
+    [FLOAT_MAT4, FLOAT_MAT4, FLOAT_MAT3, FLOAT_VEC4, FLOAT_VEC2, FLOAT_VEC4, SAMPLER_2D]
+};
 
 /// The values of `BUILT_IN`. `u_texture` is always unit 0.
 pub(super) struct BuiltIns {
@@ -70,8 +76,16 @@ impl Program {
         let gl = &device.gl;
         let object = device.create(glow::Context::create_program, glow::Context::delete_program)?;
         let program = object.name;
-        let mut names = compile(device, program, glow::VERTEX_SHADER, vertex)?;
-        names.extend(compile(device, program, glow::FRAGMENT_SHADER, fragment)?);
+        let vertex_source = compile(device, program, glow::VERTEX_SHADER, vertex)?;
+        let fragment_source = compile(device, program, glow::FRAGMENT_SHADER, fragment)?;
+        if let Some(input) = glsl::unwritten_input(&vertex_source, &fragment_source) {
+            let outputs = glsl::declared(&vertex_source, "out").join(", ");
+            let problem = format!(
+                "the input `{input}` is not among the outputs of {}: {outputs}",
+                vertex.path().display()
+            );
+            return Err(Error::file(fragment.path(), problem));
+        }
         // SAFETY: current.
         unsafe {
             (0..)
@@ -94,13 +108,21 @@ impl Program {
         let active =
             unsafe { (0..gl.get_active_uniforms(program)).filter_map(|i| gl.get_active_uniform(program, i)) };
         for uniform in active {
+            let built_in = BUILT_IN.into_iter().zip(BUILT_IN_TYPES).find(|(name, _)| *name == uniform.name);
+            if let Some((name, kind)) = built_in.filter(|&(_, kind)| kind != uniform.utype) {
+                let problem =
+                    format!("the engine sets `{name}` as {}: give yours another name", type_name(kind));
+                return Err(Error::file(fragment.path(), problem));
+            }
             let array = uniform.name.strip_suffix("[0]");
             for index in 0..uniform.size {
                 let name = array.map_or(uniform.name.clone(), |array| format!("{array}[{index}]"));
                 uniforms.push(Declared { active: locate(&name).map(|at| (at, uniform.utype)), name });
             }
         }
-        for name in names {
+        for name in
+            [vertex_source, fragment_source].iter().flat_map(|source| glsl::declared(source, "uniform"))
+        {
             if !uniforms.iter().any(|known| known.name.split('.').next() == Some(&name)) {
                 uniforms.push(Declared { name, active: None });
             }
@@ -132,9 +154,12 @@ fn normal_matrix(model: Mat4) -> Mat3 {
     Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * model.determinant().signum()
 }
 
-/// Attaches one stage to `program`, and returns the uniforms that it declares.
-fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -> Result<Vec<String>> {
+/// Attaches one stage to `program`, and returns its source.
+fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -> Result<String> {
     let (gl, source) = (&device.gl, asset.read_text()?);
+    if source.trim().is_empty() {
+        return Err(Error::file(asset.path(), "the file is empty"));
+    }
     // SAFETY: current. A deleted shader lives on while it is attached.
     let failure = unsafe {
         let shader = gl.create_shader(stage).map_err(Error::graphics)?;
@@ -147,6 +172,6 @@ fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -
     };
     match failure {
         Some(log) => Err(Error::file(asset.path(), glsl::explain(&log))),
-        None => Ok(glsl::declared(&source, "uniform")),
+        None => Ok(source),
     }
 }

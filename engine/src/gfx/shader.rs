@@ -56,7 +56,7 @@ macro_rules! uniforms {
             }
         }
 
-        fn type_name(gl_type: u32) -> &'static str {
+        pub(super) fn type_name(gl_type: u32) -> &'static str {
             match gl_type { $(glow::$gl => $glsl,)* _ => "a type that only raw GL can set" }
         }
 
