@@ -10,6 +10,8 @@ use super::{Color, Frame, Rect};
 
 /// A circle's sides stray at most this many pixels from the true curve.
 const FLATNESS: f32 = 0.1;
+/// In pixels. The fading edges of a smaller octagon would overlap in its middle.
+const SMALLEST_RADIUS: f32 = 0.55;
 const MOST_SIDES: f32 = 512.0;
 /// A sharp corner's tip reaches at most this many half-widths beyond its point.
 const MITER_LIMIT: f32 = 4.0;
@@ -51,7 +53,7 @@ impl Frame<'_> {
     /// Fills a circle.
     pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
         // One smaller than a pixel stays that size and fades instead, which does not flicker.
-        let drawn = radius.max(0.5 / self.zoom());
+        let drawn = radius.max(SMALLEST_RADIUS / self.zoom());
         let color = color.with_alpha(color.a * (radius.max(0.0) / drawn).powi(2));
         self.trace(self.ring(center, drawn), |frame, scratch| frame.fill(scratch, 1.0, color));
     }
