@@ -15,8 +15,11 @@ use super::{Align, Font, TextStyle};
 const CACHED_TEXTS: usize = 1024;
 const CACHED_GLYPHS: usize = 16 * 1024;
 const SPACES_PER_TAB: f32 = 4.0;
-/// Pasted text holds these. Fonts give them a visible glyph.
-const SOFT_HYPHEN: char = '\u{ad}';
+
+/// Soft hyphens and variation selectors come with pasted text. The shaper would draw them.
+fn is_hidden(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{fe00}'..='\u{fe0f}')
+}
 
 #[derive(Clone)]
 pub(super) struct Laid {
@@ -31,6 +34,8 @@ pub(crate) struct Shaper {
     cache: FxHashMap<(u64, u64, u32, Align), Laid>,
     /// The cached texts end to end, to tell apart two with the same hash.
     texts: String,
+    /// The text being shaped, less its hidden characters.
+    visible: String,
     /// Each glyph and its place on the baseline.
     glyphs: Vec<(u16, Vec2)>,
 }
@@ -42,6 +47,7 @@ impl Default for Shaper {
             context: ShapeContext::new(),
             cache: FxHashMap::with_capacity_and_hasher(CACHED_TEXTS, FxBuildHasher),
             texts: String::with_capacity(2 * CACHED_GLYPHS),
+            visible: String::with_capacity(CACHED_GLYPHS),
             glyphs: Vec::with_capacity(2 * CACHED_GLYPHS),
         }
     }
@@ -64,10 +70,13 @@ impl Shaper {
             self.texts.clear();
             self.glyphs.clear();
         }
+        self.visible.clear();
+        self.visible.extend(text.split(is_hidden));
         let first = self.glyphs.len();
         let mut lines = Lines::new(&mut self.glyphs, font, wrap, style.align);
-        let shaped =
-            guarded(|| text.split('\n').for_each(|paragraph| lines.add(&mut self.context, font, paragraph)));
+        let shaped = guarded(|| {
+            self.visible.split('\n').for_each(|paragraph| lines.add(&mut self.context, font, paragraph))
+        });
         let size = vec2(lines.widest, lines.top);
         if shaped.is_none() {
             self.context = ShapeContext::new();
@@ -137,7 +146,7 @@ impl<'a> Lines<'a> {
                 let tab = SPACES_PER_TAB
                     * font.glyph_metrics(&[]).scale(1.0).advance_width(font.charmap().map(' '));
                 end.pen = ((end.pen / tab + 1e-3).floor() + 1.0) * tab;
-            } else if character.is_control() || character == SOFT_HYPHEN {
+            } else if character.is_control() {
                 return;
             } else if character.is_whitespace() {
                 end.pen += cluster.advance();
