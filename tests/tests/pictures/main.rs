@@ -1,0 +1,15 @@
+//! The renderer on real GL. Every test runs on GL 3.3 and on GLES 3.0, and ends with no GL error.
+#![allow(clippy::unwrap_used, reason = "a test's helpers may fail it too")]
+
+mod assets;
+mod colors;
+mod extremes;
+mod meshes;
+mod objects;
+mod raw_gl;
+mod shaders;
+mod shapes;
+mod sprites;
+mod stage;
+mod text;
+mod views;

@@ -1,0 +1,182 @@
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use engine::glam::Mat4;
+use engine::prelude::*;
+use engine::{Camera3d, Material, Mesh, RenderTarget, Vertex};
+
+use crate::stage::*;
+
+/// At a distance of 1 it sees 2 units.
+const EYE: Camera3d = Camera3d::new(vec3(0.0, 0.0, 1.5), Vec3::ZERO).fov(FRAC_PI_2);
+
+fn unlit<'a>(color: Color) -> Material<'a> {
+    Material::new(color).light(Vec3::NEG_Y, 1.0)
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn perspective_shrinks_with_distance_and_keeps_proportions_in_a_viewport() {
+    on_both(|stage| {
+        let cube = Mesh::cube(stage.ctx()).unwrap();
+        let mut ink = |area: Rect, z: f32| {
+            stage
+                .draw(|frame| {
+                    frame.with_viewport(area).mesh(
+                        &EYE,
+                        &cube,
+                        Mat4::from_translation(Vec3::Z * z),
+                        unlit(Color::RED),
+                    )
+                })
+                .ink()
+        };
+        assert_eq!(ink(ALL, 0.0), [16, 16, 32, 32]);
+        assert_eq!(ink(ALL, -1.0), [24, 24, 16, 16]);
+        assert_eq!(ink(Rect::new(0.0, 32.0, 64.0, 32.0), 0.0), [24, 40, 16, 16]);
+        assert_eq!(ink(ALL, 5.0), [0; 4]);
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_nearer_mesh_wins_in_any_order_and_2d_covers_both() {
+    for samples in [0, 4] {
+        on_both_with(
+            || config().msaa(samples),
+            |stage| {
+                let (cube, target) =
+                    (Mesh::cube(stage.ctx()).unwrap(), RenderTarget::new(stage.ctx(), 64, 64).unwrap());
+                let near = (Mat4::IDENTITY, Color::RED);
+                let far = (
+                    Mat4::from_translation(Vec3::NEG_Z * 2.0) * Mat4::from_scale(vec3(9.0, 9.0, 1.0)),
+                    Color::GREEN,
+                );
+                for order in [[near, far], [far, near]] {
+                    let scene = |frame: &mut Frame| {
+                        frame.clear(Color::BLACK);
+                        frame.rect(ALL, Color::WHITE);
+                        order
+                            .iter()
+                            .for_each(|&(transform, color)| frame.mesh(&EYE, &cube, transform, unlit(color)));
+                        frame.rect(Rect::new(30.0, 30.0, 4.0, 4.0), Color::BLUE);
+                    };
+                    let picture = stage.draw(|frame| {
+                        scene(&mut frame.with_target(&target));
+                        scene(frame);
+                    });
+                    assert_eq!(
+                        QUADRANTS.map(|color| picture.box_of(color)),
+                        [[16, 16, 32, 32], [0, 0, 64, 64], [30, 30, 4, 4], [0; 4]]
+                    );
+                    assert!(target.read(stage.ctx()).unwrap() == picture);
+                }
+            },
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_texture_is_upright_and_unmirrored_on_every_side_of_the_cube_and_on_the_plane() {
+    on_both(|stage| {
+        let (cube, plane, texture) =
+            (Mesh::cube(stage.ctx()).unwrap(), Mesh::plane(stage.ctx()).unwrap(), stage.quadrants());
+        let views = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y].map(|side| (&cube, side * 1.5));
+        for (mesh, eye) in views.into_iter().chain([(&plane, Vec3::Y)]) {
+            let camera = Camera3d::new(eye, Vec3::ZERO).fov(FRAC_PI_2);
+            let picture = stage.draw(|frame| {
+                frame.mesh(&camera, mesh, Mat4::IDENTITY, unlit(Color::WHITE).texture(&texture))
+            });
+            assert_eq!(picture.quarters([16, 16, 32, 32]), QUADRANTS, "from {eye}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_camera_may_look_along_its_own_up() {
+    on_both(|stage| {
+        let cube = Mesh::cube(stage.ctx()).unwrap();
+        for up in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_Z] {
+            let mut camera = Camera3d::new(up * 1.5, Vec3::ZERO).fov(FRAC_PI_2);
+            camera.up = up;
+            assert_eq!(
+                stage.draw(|frame| frame.mesh(&camera, &cube, Mat4::IDENTITY, unlit(Color::RED))).ink(),
+                [16, 16, 32, 32],
+                "{up}"
+            );
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn light_follows_the_cosine_however_the_mesh_is_scaled() {
+    on_both(|stage| {
+        let cube = Mesh::cube(stage.ctx()).unwrap();
+        let slanted = vec3(3_f32.sqrt(), 0.0, -1.0);
+        for scale in [Vec3::ONE, vec3(3.0, 0.2, 1.0), vec3(-1.0, 1.0, 1.0), vec3(1.0, 1.0, 0.001)] {
+            for (direction, level) in [(Vec3::NEG_Z, 255), (slanted, 153), (Vec3::Z, 51)] {
+                let picture = stage.draw(|frame| {
+                    frame.mesh(
+                        &EYE,
+                        &cube,
+                        Mat4::from_scale(scale),
+                        Material::new(Color::RED).light(direction, 0.2),
+                    )
+                });
+                assert_near(picture.at(32, 32), [level, 0, 0, 255], 1);
+            }
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_sphere_is_round_and_lit_from_the_lights_side() {
+    on_both(|stage| {
+        let sphere = Mesh::sphere(stage.ctx()).unwrap();
+        let mut draw = |material: Material| {
+            stage.draw(|frame| frame.mesh(&EYE, &sphere, Mat4::from_scale(Vec3::splat(1.8)), material))
+        };
+        // A radius of 0.9 at a distance of 1.5 spans a tangent of 0.75: 24 pixels.
+        assert!((draw(unlit(Color::RED)).coverage() / (PI * 24.0 * 24.0) - 1.0).abs() < 0.03);
+        let lit = draw(Material::new(Color::RED).light(Vec3::NEG_Y, 0.0));
+        assert!(lit.at(32, 12)[0] > lit.at(32, 24)[0] && lit.at(32, 24)[0] > 0 && lit.at(32, 40) == BLACK);
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_indexed_mesh_has_vertex_colours_and_holes_that_hide_nothing() {
+    on_both(|stage| {
+        let corner = |x: f32, y: f32| {
+            Vertex::new(vec3(x, y, 0.5), Vec3::Z, vec2(x + 1.0, y + 1.0) / 2.0).color(Color::GREEN)
+        };
+        let wall = Mesh::new(
+            stage.ctx(),
+            &[corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)],
+            &[0, 1, 2, 0, 2, 3],
+        )
+        .unwrap();
+        let fence = stage.texture(2, &[WHITE, [0; 4]]).filter(engine::Filter::Nearest);
+        let cube = Mesh::cube(stage.ctx()).unwrap();
+        let picture = stage.draw(|frame| {
+            frame.mesh(&EYE, &wall, Mat4::IDENTITY, unlit(Color::WHITE).texture(&fence));
+            frame.mesh(&EYE, &cube, Mat4::from_translation(Vec3::NEG_Z), unlit(Color::RED));
+        });
+        assert_eq!([picture.box_of(GREEN), picture.box_of(RED)], [[0, 0, 32, 64], [32, 24, 8, 16]]);
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn bad_indices_are_refused_and_an_empty_mesh_draws_nothing() {
+    on_both(|stage| {
+        let vertices = [Vertex::new(Vec3::ZERO, Vec3::Z, Vec2::ZERO); 3];
+        assert_error(Mesh::new(stage.ctx(), &vertices, &[0, 1]), &["multiple of 3"]);
+        assert_error(Mesh::new(stage.ctx(), &vertices, &[0, 1, 7]), &["7", "below 3"]);
+        let empty = Mesh::new(stage.ctx(), &[], &[]).unwrap();
+        assert!(stage.draw(|frame| frame.mesh(&EYE, &empty, Mat4::IDENTITY, Color::RED)).is_all(BLACK));
+    });
+}
