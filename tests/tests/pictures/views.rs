@@ -91,11 +91,11 @@ fn each_scaling_places_the_canvas_and_the_mouse() {
     ];
     for ((scaling, [x, y, w, h]), samples) in cases.into_iter().flat_map(|case| [(case, 0), (case, 4)]) {
         on_both_with(
-            || config().canvas(32, 16, scaling).msaa(samples),
+            || config().size(32, 16).canvas(32, 16, scaling).msaa(samples),
             |stage| {
+                // Until the resize arrives the canvas is the window, so this is the window's pixel (34, 20).
                 stage.game.resize(100, 40, 1.25);
-                stage.draw(|_| {});
-                stage.game.move_mouse(vec2(16.0, 8.0));
+                stage.game.move_mouse(vec2(34.0, 20.0));
                 let picture = stage.draw(|frame| {
                     let mouse = frame.ctx().input().mouse_position();
                     assert_eq!(frame.size(), vec2(32.0, 16.0));
@@ -104,7 +104,7 @@ fn each_scaling_places_the_canvas_and_the_mouse() {
                 });
                 assert_eq!(
                     [picture.ink(), picture.box_of(GREEN)],
-                    [[x, y, w, h], [50, 20, w / 2, h / 2]],
+                    [[x, y, w, h], [34, 20, x + w - 34, h / 2]],
                     "{scaling:?}"
                 );
             },
