@@ -17,3 +17,6 @@ mod testing {}
 
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}
+
+#[doc = include_str!("../docs/overlay.md")]
+mod overlay {}

@@ -45,7 +45,7 @@
 //! | play sound | `Sound::load("assets/pop.wav")?`, `ctx.audio().play(&pop)` | `Sound`, `Voice` (feature `audio`) |
 //! | ship files | `embed!("assets/ship.png")` in place of a path | [`Asset`], [`embed!`] |
 //! | save | `ctx.saves().write("best", text)?`, `.load("best", parse)?` | [`Saves`] |
-//! | control the window | `ctx.window().set_fullscreen(Some(0))`, `.set_cursor(Cursor::Grabbed)` | [`Window`] |
+//! | control the window | `ctx.window().set_fullscreen(true)`, `.set_cursor(Cursor::Grabbed)` | [`Window`] |
 //! | find a stutter | F3, `let _scope = ctx.scope("pathfinding");` | [`Overlay`], [`Stats`] |
 //! | test | `Harness::new(config, make_app)?`, `.tap(Key::Space)`, `.step(10)?` | [`Harness`] |
 //!

@@ -25,6 +25,9 @@ pub enum Cursor {
     Grabbed,
 }
 
+/// An index that no monitor has, which leaves the window on its own.
+pub(crate) const OWN_MONITOR: usize = usize::MAX;
+
 /// A change that the platform makes after the frame.
 #[derive(Debug)]
 pub(crate) enum Request {
@@ -116,10 +119,14 @@ impl Window {
         &self.monitors
     }
 
-    /// Fills one of the [`monitors`](Self::monitors) in its present mode, or with `None` is a window again.
-    /// An index with no monitor means the one that the window is on.
-    pub fn set_fullscreen(&self, monitor: Option<usize>) {
-        self.requests.borrow_mut().push(Request::Fullscreen(monitor));
+    /// Fills the monitor that the window is on, in its present mode, or is a window again.
+    pub fn set_fullscreen(&self, fullscreen: bool) {
+        self.requests.borrow_mut().push(Request::Fullscreen(fullscreen.then_some(OWN_MONITOR)));
+    }
+
+    /// Fills one of the [`monitors`](Self::monitors); if that one has gone, the one that the window is on.
+    pub fn set_fullscreen_on(&self, monitor: usize) {
+        self.requests.borrow_mut().push(Request::Fullscreen(Some(monitor)));
     }
 
     /// Sets the title.

@@ -14,8 +14,6 @@ use crate::{Profile, Screen};
 /// The autopilot starts in the thick of it, with every kind of critter about.
 const DEMO_WAVE: u32 = 5;
 const DEMO_CROWD: u32 = 32;
-/// An index with no monitor means the one that the window is on.
-const THIS_MONITOR: usize = usize::MAX;
 
 /// How the game starts: what the command line can choose.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,12 +67,9 @@ impl Critters {
         let sounds = Sounds::start(ctx)?;
         sounds.set_volumes(ctx, &profile);
         if profile.fullscreen {
-            ctx.window().set_fullscreen(Some(THIS_MONITOR));
+            ctx.window().set_fullscreen(true);
         }
-        // A mode asked for on this run beats the saved one.
-        if std::env::var_os("ENGINE_PACING").is_none() {
-            ctx.time().set_pacing(profile.pacing);
-        }
+        ctx.time().set_pacing(profile.pacing);
         let mut seeds = Rng::with_seed(ctx.seed());
         Ok(Self {
             world: launch.world(seeds.u64(..), true),
@@ -162,7 +157,7 @@ impl Critters {
             Item::Music => self.profile.music = nudge(self.profile.music),
             Item::Fullscreen => {
                 self.profile.fullscreen = !self.profile.fullscreen;
-                ctx.window().set_fullscreen(self.profile.fullscreen.then_some(THIS_MONITOR));
+                ctx.window().set_fullscreen(self.profile.fullscreen);
             }
             Item::Pacing => {
                 let now = Pacing::ALL.iter().position(|&mode| mode == ctx.time().pacing()).unwrap_or(0);

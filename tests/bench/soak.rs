@@ -165,11 +165,11 @@ impl App for Churn {
         };
         self.awaiting = match self.awaiting {
             Awaiting::Resize if at_size => {
-                window.set_fullscreen(Some(0));
+                window.set_fullscreen(true);
                 Awaiting::Fullscreen
             }
             Awaiting::Fullscreen if window.is_fullscreen() && !at_size => {
-                window.set_fullscreen(None);
+                window.set_fullscreen(false);
                 Awaiting::Windowed
             }
             Awaiting::Windowed if !window.is_fullscreen() && at_size => Awaiting::Reload,

@@ -19,6 +19,9 @@
 pub mod probe;
 
 mod desktop;
+#[cfg(doctest)]
+#[path = "../docs.rs"]
+mod docs;
 mod process;
 mod sandbox;
 mod sway;

@@ -35,6 +35,8 @@ pub struct Config {
     pub(crate) gles: bool,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) pacing: Pacing,
+    /// From `ENGINE_PACING`.
+    pub(crate) forced_pacing: Option<Pacing>,
     pub(crate) max_dt: f32,
     pub(crate) frame_cap: Option<f32>,
     pub(crate) pause_in_background: bool,
@@ -65,6 +67,7 @@ impl Config {
             gles: false,
             canvas: None,
             pacing: Pacing::default(),
+            forced_pacing: None,
             max_dt: 0.1,
             frame_cap: None,
             pause_in_background: true,
@@ -96,9 +99,14 @@ impl Config {
         Self { resizable, ..self }
     }
 
-    /// Starts fullscreen, as [`Window::set_fullscreen`](crate::Window::set_fullscreen) does.
-    pub fn fullscreen(self, monitor: Option<usize>) -> Self {
-        Self { fullscreen: monitor, ..self }
+    /// Whether to start fullscreen, on the monitor that the system picks.
+    pub fn fullscreen(self, fullscreen: bool) -> Self {
+        Self { fullscreen: fullscreen.then_some(crate::window::OWN_MONITOR), ..self }
+    }
+
+    /// Starts fullscreen on one of [`Window::monitors`](crate::Window::monitors).
+    pub fn fullscreen_on(self, monitor: usize) -> Self {
+        Self { fullscreen: Some(monitor), ..self }
     }
 
     /// The window's icon, on X11 and Windows. Wayland and macOS take it from the installed application.
@@ -121,7 +129,8 @@ impl Config {
         Self { canvas: Some((uvec2(width, height), scaling)), ..self }
     }
 
-    /// How frames are timed.
+    /// How frames are timed. `ENGINE_PACING` overrides this, and also a mode that the game sets while it
+    /// starts, such as a saved one.
     pub fn pacing(self, pacing: Pacing) -> Self {
         Self { pacing, ..self }
     }

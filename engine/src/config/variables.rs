@@ -20,7 +20,7 @@ impl Config {
         }
         if let Some((name, value)) = get("ENGINE_PACING") {
             let modes: Vec<_> = Pacing::ALL.iter().map(|&mode| (mode.name(), mode)).collect();
-            self.pacing = choose(name, &value, &modes)?;
+            self.forced_pacing = Some(choose(name, &value, &modes)?);
         }
         if let Some((name, value)) = get("ENGINE_HEADLESS") {
             self.headless = switch(name, &value)?;
@@ -66,9 +66,12 @@ mod tests {
     #[test]
     fn a_variable_overrides_the_config_unless_turned_off() {
         let config = Config::new("").pacing(Pacing::Even);
-        assert_eq!(with(config.clone(), "ENGINE_PACING", "Low-Latency ").unwrap().pacing, Pacing::LowLatency);
-        assert_eq!(with(config.clone(), "ENGINE_PACING", "").unwrap().pacing, Pacing::Even);
-        assert_eq!(with(config.read_env(false), "ENGINE_PACING", "fast").unwrap().pacing, Pacing::Even);
+        assert_eq!(
+            with(config.clone(), "ENGINE_PACING", "Low-Latency ").unwrap().forced_pacing,
+            Some(Pacing::LowLatency)
+        );
+        assert_eq!(with(config.clone(), "ENGINE_PACING", "").unwrap().forced_pacing, None);
+        assert_eq!(with(config.read_env(false), "ENGINE_PACING", "fast").unwrap().forced_pacing, None);
     }
 
     #[test]

@@ -71,6 +71,9 @@ impl<R: Read> Decoder<R> {
             pixel_size: self.size()?,
             scale_factor: self.scale()?,
             fullscreen: self.flag()?,
+            pacing: *super::PACINGS
+                .get(usize::from(self.byte()?))
+                .ok_or_else(|| self.damaged("an unknown pacing mode"))?,
             tick: match self.byte()? {
                 changed @ tag::UPDATE.. => self.tick(changed)?,
                 _ => return Err(self.damaged("the header has no times")),

@@ -18,6 +18,7 @@ impl Encoder {
         let mut encoder = Self { bytes: Vec::with_capacity(16 << 10), last_tick: Tick::default() };
         encoder.raw(SIGNATURE).varint(VERSION).raw(&header.seed.to_le_bytes());
         encoder.size(header.pixel_size).float(header.scale_factor).byte(header.fullscreen.into());
+        encoder.byte(super::PACINGS.iter().position(|&mode| mode == header.pacing).unwrap_or(0) as u8);
         encoder.tick(header.tick);
         encoder
     }

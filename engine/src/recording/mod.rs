@@ -10,12 +10,22 @@ mod writer;
 use glam::UVec2;
 
 use crate::input::Event;
-use crate::time::{Nanos, Tick};
+use crate::time::{Nanos, Pacing, Tick};
 pub(crate) use reader::Reader;
 pub(crate) use writer::Writer;
 
 const SIGNATURE: &[u8] = b"pageflip-recording\n";
 const VERSION: u64 = 1;
+
+/// By their codes in the header. These are in players' files: add to the end.
+const PACINGS: [Option<Pacing>; 6] = [
+    None,
+    Some(Pacing::Smooth),
+    Some(Pacing::LowLatency),
+    Some(Pacing::Even),
+    Some(Pacing::Vrr),
+    Some(Pacing::Uncapped),
+];
 
 /// What a game can read before its first frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +34,8 @@ pub(crate) struct Header {
     pub pixel_size: UVec2,
     pub scale_factor: f32,
     pub fullscreen: bool,
+    /// The mode that `ENGINE_PACING` set.
+    pub pacing: Option<Pacing>,
     pub tick: Tick,
 }
 

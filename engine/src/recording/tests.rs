@@ -8,10 +8,16 @@ use crate::input::{GamepadAxis, GamepadButton, Key, MouseButton};
 use crate::time::{MILLISECOND, SECOND};
 
 pub(super) const TICK: Tick = Tick { dt: 0, raw_dt: 0, min_dt: 1, max_dt: 100, period: 2, dropped: 0 };
-pub(super) const HEADER: Header =
-    Header { seed: 0x0102, pixel_size: uvec2(800, 100), scale_factor: 1.5, fullscreen: true, tick: TICK };
+pub(super) const HEADER: Header = Header {
+    seed: 0x0102,
+    pixel_size: uvec2(800, 100),
+    scale_factor: 1.5,
+    fullscreen: true,
+    pacing: Some(crate::Pacing::Even),
+    tick: TICK,
+};
 const HEADER_BYTES: &[u8] =
-    b"pageflip-recording\n\x01\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\xdc\x02\xc8\x01\x04";
+    b"pageflip-recording\n\x01\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04";
 
 fn record(entries: &[Entry]) -> Vec<u8> {
     let file = NamedTempFile::new().unwrap();

@@ -42,7 +42,7 @@ impl Profiler {
             timing.sleep =
                 (timing.total - timing.input - timing.update - timing.render - timing.swap).max(0.0);
             let stats = &mut ctx.stats;
-            stats.state = pacer.state();
+            stats.state = if stats.virtual_clock { PacerState::Virtual } else { pacer.state() };
             stats.reported_rate = pacer.reported_rate().map(|rate| rate as f32);
             stats.measured_rate = (stats.state == PacerState::Vsync).then(|| seconds(tick.period).recip());
             stats.push(timing, &tick, self.culprits);

@@ -38,13 +38,22 @@ impl<A: App> Runner<A> {
         let fullscreen = config.fullscreen.is_some();
         let (tape, header) = Tape::open(
             config,
-            Header { seed, pixel_size, scale_factor, fullscreen, tick: pacer.first_tick() },
+            Header {
+                seed,
+                pixel_size,
+                scale_factor,
+                fullscreen,
+                pacing: config.forced_pacing,
+                tick: pacer.first_tick(),
+            },
         )?;
         let tape = Rc::new(tape);
         (window.pixel_size, window.scale_factor, window.fullscreen) =
             (header.pixel_size, header.scale_factor, header.fullscreen);
 
         let profiler = Profiler::new(config.trace.as_deref(), &device.info, clock)?;
+        let mut stats = crate::Stats::default();
+        stats.virtual_clock = !attended;
         let gl_info = device.info.clone();
         let mut renderer = Renderer::new(device)?;
         let in_development = cfg!(debug_assertions) || std::env::var_os("CARGO_MANIFEST_DIR").is_some();
@@ -52,7 +61,7 @@ impl<A: App> Runner<A> {
         let mut ctx = Context {
             input: Default::default(),
             time: Time::configured(config, header.tick)?,
-            stats: Default::default(),
+            stats,
             stats_wanted: Cell::new(config.trace.is_some()),
             scopes: Scopes::new(clock),
             saves: Saves::new(saves, Rc::clone(&tape)),
@@ -68,8 +77,13 @@ impl<A: App> Runner<A> {
             renderer: renderer.into(),
             window,
         };
+        let force_pacing =
+            |ctx: &Context| header.pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
+        force_pacing(&ctx);
+        let app = make(&mut ctx).map_err(|error| Error::from_hook("start", error))?;
+        force_pacing(&ctx);
         Ok(Self {
-            app: make(&mut ctx).map_err(|error| Error::from_hook("start", error))?,
+            app,
             // A recording is drawn as its replay will be, so that the two match to the bit.
             off_screen: !attended || config.screenshot.is_some() || !matches!(*tape, Tape::Live),
             screenshot: config.screenshot.clone(),

@@ -63,6 +63,7 @@ pub struct Stats {
     hitches: Recent<Hitch, HITCHES>,
     missed: f64,
     dropped: f64,
+    pub(crate) virtual_clock: bool,
     pub(crate) state: PacerState,
     pub(crate) reported_rate: Option<f32>,
     pub(crate) measured_rate: Option<f32>,

@@ -148,8 +148,8 @@ fn obey(ctx: &Context, command: &str) -> AppResult {
     match name_and_value(command) {
         ("title", title) => window.set_title(title),
         ("size", size) => width_and_height(size).map(|(width, height)| window.set_size(width, height))?,
-        ("fullscreen", monitor) => window.set_fullscreen(Some(monitor.parse()?)),
-        ("windowed", _) => window.set_fullscreen(None),
+        ("fullscreen", monitor) => window.set_fullscreen_on(monitor.parse()?),
+        ("windowed", _) => window.set_fullscreen(false),
         ("cursor", "normal") => window.set_cursor(Cursor::Normal),
         ("cursor", "confined") => window.set_cursor(Cursor::Confined),
         ("cursor", "grabbed") => window.set_cursor(Cursor::Grabbed),
@@ -167,7 +167,7 @@ fn parse_arguments() -> AppResult<(Config, Options)> {
     for argument in std::env::args().skip(1) {
         match name_and_value(&argument) {
             ("size", size) => config = width_and_height(size).map(|(w, h)| config.size(w, h))?,
-            ("fullscreen", monitor) => config = config.fullscreen(Some(monitor.parse()?)),
+            ("fullscreen", monitor) => config = config.fullscreen_on(monitor.parse()?),
             ("msaa", samples) => config = config.msaa(samples.parse()?),
             ("gles", _) => config = config.gles(true),
             ("max-dt", seconds) => config = config.max_dt(seconds.parse()?),

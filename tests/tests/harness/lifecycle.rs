@@ -109,12 +109,12 @@ fn a_panic_unwinds_and_leaves_the_thread_fit_for_another_game() {
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
 fn the_window_starts_as_configured_and_grants_requests() {
-    let mut game = start(config().fullscreen(Some(0)).seed(7));
+    let mut game = start(config().fullscreen(true).seed(7));
     assert!(game.ctx().window().is_fullscreen());
     assert_eq!((game.ctx().seed(), start(config()).ctx().seed()), (7, 0));
     game.resize(128, 96, 2.0);
     game.step(1).unwrap();
-    game.ctx().window().set_fullscreen(None);
+    game.ctx().window().set_fullscreen(false);
     game.ctx().window().set_size(30, 20);
     game.step(1).unwrap();
     let picture = game.screenshot().unwrap();

@@ -162,7 +162,7 @@ fn random_sessions_replay() {
                     8 => game.stall(below(200) as f32 / 999.0),
                     9 => game.set_refresh_rate(24.0 + below(300) as f32).unwrap(),
                     10 => game.resize(1 + below(99), 1 + below(99), 1.0 + below(5) as f32 / 4.0),
-                    11 => game.ctx().window().set_fullscreen((below(2) == 0).then_some(0)),
+                    11 => game.ctx().window().set_fullscreen(below(2) == 0),
                     12 => game.disconnect_gamepad(0),
                     _ => game.step(below(3).into()).unwrap(),
                 }

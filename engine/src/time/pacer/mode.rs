@@ -49,10 +49,12 @@ pub enum PacerState {
     Unlocked,
     /// The driver ignores vsync, so the engine sleeps to hold the refresh rate.
     VsyncIgnored,
-    /// The engine sleeps by choice: for a frame cap, for [`Pacing::Vrr`], or with no visible window.
+    /// The engine sleeps by choice: for a frame cap, for [`Pacing::Vrr`], or while the window is hidden.
     Limited,
     /// Nothing.
     Uncapped,
+    /// A virtual clock, in a headless run or a test. Only the phases of a frame are real times.
+    Virtual,
 }
 
 impl fmt::Display for PacerState {
@@ -64,6 +66,7 @@ impl fmt::Display for PacerState {
             Self::VsyncIgnored => "vsync ignored, sleeping",
             Self::Limited => "limiter is pacing",
             Self::Uncapped => "nothing is pacing",
+            Self::Virtual => "virtual clock",
         })
     }
 }
