@@ -18,7 +18,8 @@ const TOLERANCE: f64 = 0.25;
 const FILLING: f64 = 0.05;
 /// A frame is slow beyond this many periods.
 const SLOW: f64 = 1.02;
-/// One stray run is bad luck; this many in a row mean that the grid is wrong.
+/// One stray run is bad luck; this many mean that the grid is wrong. A wrong grid fits every other
+/// run by chance, so it takes two good runs in a row to clear them.
 const STRIKES: u32 = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +52,7 @@ pub(super) struct Grid {
     latest: Point,
     run: Run,
     strikes: u32,
+    strayed: bool,
 }
 
 impl Grid {
@@ -107,7 +109,7 @@ impl Grid {
         // A refresh is only ever won back after one was wrongly counted as missed, which takes a hitch.
         let faster = lateness < -0.5 && self.known_for() < 3 * FULL_RUN;
         if slower || faster || off_grid(lateness) {
-            self.strikes += 1;
+            (self.strikes, self.strayed) = (self.strikes + 1, true);
             return if self.strikes >= STRIKES { Fit::Lost } else { Fit::Pending };
         }
         self.add_anchor(earliest, lateness.round() as i64);
@@ -115,7 +117,9 @@ impl Grid {
     }
 
     fn add_anchor(&mut self, point: Point, missed: i64) {
-        self.strikes = 0;
+        if !std::mem::take(&mut self.strayed) {
+            self.strikes = 0;
+        }
         self.latest.refresh += missed;
         self.anchors.push(Point { refresh: point.refresh + missed, ..point });
 

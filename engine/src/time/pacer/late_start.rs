@@ -8,7 +8,7 @@ use super::grid::{Fit, Grid};
 use crate::time::{MILLISECOND, Nanos, SECOND};
 
 /// The swap itself and waking from sleep, which the measured work leaves out.
-const LEAST_MARGIN: Nanos = MILLISECOND * 3 / 4;
+const LEAST_MARGIN: Nanos = MILLISECOND * 11 / 10;
 /// A margin raised by a miss shrinks over this time. Each further miss doubles it, so that a compositor
 /// with an early deadline is not tested again and again.
 const RECOVERY: Nanos = 2 * SECOND;
@@ -69,12 +69,20 @@ impl LateStart {
         }
     }
 
+    /// How much later frames start than they would with a full queue, to be shown at the same moment.
+    pub(super) fn delay(&self, period: Nanos, work: Nanos) -> Nanos {
+        let backlog = self.backlog.filter(|_| self.is_coasting());
+        backlog.map_or(0, |backlog| ((backlog + 1) * period - work - self.margin).max(0))
+    }
+
     pub(super) fn observe(&mut self, frame: &Timeline, grid: &mut Grid) -> Fit {
         let period = grid.period();
         let blind = self.is_coasting() && self.backlog != Some(0);
         let fit = if blind { Fit::Pending } else { grid.observe(frame.released, 1) };
         let aimed_at = grid.refresh_after(self.shown_at + period / 2);
-        let released_by = grid.refresh_after(frame.released - period * 7 / 8);
+        // Into an empty queue a swap does not block, so it must return before its refresh. Otherwise it
+        // returns just after it.
+        let released_by = grid.refresh_after(frame.released - if blind { 0 } else { period * 7 / 8 });
         self.shown_at = aimed_at.max(grid.refresh_after(frame.ready)).max(released_by);
 
         match &mut self.phase {
@@ -102,7 +110,12 @@ impl LateStart {
                     self.phase = Phase::Filling;
                 }
                 // No margin would have saved a frame that took longer than a period.
-                self.adjust_margin(self.shown_at > aimed_at && frame.work() < period, period);
+                let missed = self.shown_at > aimed_at && frame.work() < period;
+                // Coasting on a wrong grid misses whatever the margin.
+                if missed && blind && self.margin > period * 7 / 8 {
+                    return Fit::Lost;
+                }
+                self.adjust_margin(missed, period);
             }
         }
         fit

@@ -23,7 +23,14 @@ pub(super) struct Ledger {
 
 impl Ledger {
     /// Books `raw` nanoseconds of real time. Returns the dt to use and the time dropped.
-    pub(super) fn book(&mut self, raw: Nanos, min_dt: Nanos, max_dt: Nanos) -> (Nanos, Nanos) {
+    /// A frame that starts late by `planned_delay` reaches the screen no later, so that time is not lost.
+    pub(super) fn book(
+        &mut self,
+        raw: Nanos,
+        planned_delay: Nanos,
+        min_dt: Nanos,
+        max_dt: Nanos,
+    ) -> (Nanos, Nanos) {
         self.lag += raw;
         let dropped = (self.lag.min(raw) - max_dt).max(0);
         self.lag -= dropped;
@@ -41,7 +48,7 @@ impl Ledger {
         };
         let dt = wanted.clamp(min_dt, max_dt);
         self.lag -= dt;
-        self.lags.push(self.lag);
+        self.lags.push(self.lag - planned_delay);
         (dt, dropped)
     }
 

@@ -230,7 +230,12 @@ impl Pacer {
                     self.ledger.forget_rate();
                 }
                 tick.raw_dt = now - began;
-                (tick.dt, tick.dropped) = self.ledger.book(tick.raw_dt, min_dt, max_dt);
+                let delay = if self.starts_late() {
+                    self.late_start.delay(tick.period, self.workload.planned())
+                } else {
+                    0
+                };
+                (tick.dt, tick.dropped) = self.ledger.book(tick.raw_dt, delay, min_dt, max_dt);
             }
             (_, last) => {
                 self.deadline = now;

@@ -174,7 +174,7 @@ fn low_latency_empties_a_queue_of_any_depth() {
     for queue in 1..=4 {
         let seen = settled(World { queue, ..World::at(59.94) }, Pacing::LowLatency).run(60.0);
         assert_smooth(&seen, 59.94, 0.1);
-        assert!(seen.latency_ms < 4.5, "{} ms behind a queue of {queue}", seen.latency_ms);
+        assert!(seen.latency_ms < 5.0, "{} ms behind a queue of {queue}", seen.latency_ms);
     }
 }
 
@@ -185,7 +185,7 @@ fn low_latency_backs_off_after_a_miss_and_recovers() {
     assert_smooth(&simulation.run(60.0), 60.0, 0.1);
     simulation.world.swap_ms = 0.3;
     simulation.run(240.0);
-    assert!(simulation.run(5.0).latency_ms < 4.5);
+    assert!(simulation.run(5.0).latency_ms < 5.0);
 }
 
 prop_compose! {
