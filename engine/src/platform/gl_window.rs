@@ -127,16 +127,22 @@ impl GlWindow {
         self.window.set_fullscreen(fullscreen(self.monitors(), monitor));
     }
 
-    pub(super) fn set_cursor(&self, cursor: Cursor) {
+    /// Returns whether to try again: on X11 the window manager may still hold the pointer after a click.
+    pub(super) fn set_cursor(&self, cursor: Cursor) -> bool {
         let grab = |mode| self.window.set_cursor_grab(mode);
         // X11 can only confine, and macOS only lock.
         let grabbed = match cursor {
             Cursor::Normal | Cursor::Hidden => grab(CursorGrabMode::None),
-            Cursor::Confined => grab(CursorGrabMode::Confined),
+            Cursor::Confined => {
+                grab(CursorGrabMode::Confined).inspect_err(|_| _ = grab(CursorGrabMode::None))
+            }
             Cursor::Grabbed => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
         };
-        grabbed.unwrap_or_else(|error| log::warn!("cannot make the cursor {cursor:?}: {error}"));
+
         self.window.set_cursor_visible(matches!(cursor, Cursor::Normal | Cursor::Confined));
+        let Err(error) = grabbed else { return false };
+        log::info!("cannot make the cursor {cursor:?}: {error}");
+        matches!(error, winit::error::ExternalError::Os(_))
     }
 
     pub(super) fn is_minimized(&self) -> bool {

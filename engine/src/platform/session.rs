@@ -40,6 +40,7 @@ pub(super) struct Session<A> {
     gamepads: Gamepads,
     size: UVec2,
     cursor: Cursor,
+    grab_refused: bool,
     /// `None` until the window first gains focus, which without a window manager is never.
     focused: Option<bool>,
     focus_changed_at: Nanos,
@@ -75,6 +76,7 @@ impl<A: App> Session<A> {
             gamepads: Gamepads::new(),
             size,
             cursor: Cursor::Normal,
+            grab_refused: false,
             focused: None,
             focus_changed_at: 0,
             occluded: false,
@@ -224,6 +226,9 @@ impl<A: App> Session<A> {
 
     fn poll(&mut self) {
         self.poll_at = now() + POLL;
+        if self.grab_refused {
+            self.apply_cursor();
+        }
         self.runner.pacer.report_rate(self.gl.refresh_rate());
         // Asking waits for the X server, so a game that has had the focus for a while is spared it.
         // Minimised under the pointer, a window loses the focus and is at once told that it has it again.
@@ -264,8 +269,9 @@ impl<A: App> Session<A> {
         }
     }
 
-    fn apply_cursor(&self) {
-        self.gl.set_cursor(if self.focused == Some(false) { Cursor::Normal } else { self.cursor });
+    fn apply_cursor(&mut self) {
+        self.grab_refused =
+            self.gl.set_cursor(if self.focused == Some(false) { Cursor::Normal } else { self.cursor });
     }
 }
 

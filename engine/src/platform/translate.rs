@@ -155,7 +155,7 @@ mod tests {
         let (key, z) = (Key::W, Event::Text { character: 'z' });
         assert_eq!(
             out,
-            [Event::KeyPressed { key }, z, Event::KeyRepeated { key }, z, Event::KeyReleased { key }]
+            [Event::KeyPressed { key }, z.clone(), Event::KeyRepeated { key }, z, Event::KeyReleased { key }]
         );
     }
 
@@ -207,6 +207,6 @@ mod tests {
                 WindowEvent::MouseWheel { device_id: DeviceId::dummy(), delta, phase: TouchPhase::Moved };
             Translator::default().window_event(&event, &mut out);
         }
-        assert_eq!(out, [Event::Wheel { delta: vec2(0.0, 2.0) }; 2]);
+        assert_eq!(out, vec![Event::Wheel { delta: vec2(0.0, 2.0) }; 2]);
     }
 }

@@ -16,7 +16,6 @@ pub(crate) fn run_windowed<A: App>(
     config: Config,
     start: impl FnOnce(&mut Context) -> AppResult<A>,
 ) -> Result<()> {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
     if std::thread::current().name() != Some("main") {
         return Err(Error::misuse(
             "a window can only be opened from the main thread; in a test, use a Harness",
@@ -112,6 +111,11 @@ impl<A: App, F: FnOnce(&mut Context) -> AppResult<A>> ApplicationHandler for Han
         if let Some(session) = self.session.take().filter(|_| self.panic.is_none()) {
             let outcome = std::mem::replace(&mut self.outcome, Ok(()));
             self.guarded(event_loop, |_| session.close(outcome));
+        }
+        if cfg!(target_os = "macos")
+            && let Err(error) = &self.outcome
+        {
+            log::error!("{error}");
         }
     }
 }

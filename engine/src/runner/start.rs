@@ -35,7 +35,7 @@ impl<A: App> Runner<A> {
         pacer.set_on_screen(attended);
         let seed = config.seed.unwrap_or_else(|| if attended { RandomState::new().hash_one(()) } else { 0 });
         let Window { pixel_size, scale_factor, .. } = window;
-        let fullscreen = config.fullscreen.is_some();
+        let fullscreen = if attended { window.fullscreen } else { config.fullscreen.is_some() };
         let (tape, header) = Tape::open(
             config,
             Header {
