@@ -48,19 +48,19 @@ impl App for Flight {
         let time = frame.ctx().time().elapsed() as f32;
         frame.clear(Color::hex(0x29366f));
         let floor = Material::new(Color::WHITE).texture(&self.checks);
-        frame.mesh(&camera, &self.plane, place(Vec3::ZERO, Vec3::splat(64.0)), floor);
+        frame.mesh(camera, &self.plane, place(Vec3::ZERO, Vec3::splat(64.0)), floor);
         for i in 1..60 {
             let (n, height) = (i as f32, 1.0 + (i * 7 % 5) as f32);
             let spot = Vec2::from_angle(n * 2.4) * 3.5 * n.sqrt();
             let stone = Color::hex(0x41a6f6).lerp(Color::hex(0xff5d8f), n / 60.0);
             frame.mesh(
-                &camera,
+                camera,
                 &self.cube,
                 place(vec3(spot.x, height / 2.0, spot.y), vec3(1.5, height, 1.5)),
                 stone,
             );
             let orb = vec3(spot.x, height + 1.0 + 0.3 * (time * 2.0 + n).sin(), spot.y);
-            frame.mesh(&camera, &self.sphere, place(orb, Vec3::ONE), Color::hex(0xffcd75));
+            frame.mesh(camera, &self.sphere, place(orb, Vec3::ONE), Color::hex(0xffcd75));
         }
         frame.text(
             "Click to look around, WASD to fly, Escape to let go",

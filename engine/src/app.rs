@@ -16,7 +16,8 @@ pub trait App {
     /// Draws the game. It is called a few times a second while paused, and not at all while hidden.
     fn render(&mut self, frame: &mut Frame) -> AppResult;
 
-    /// Runs last, however the game ends, except after a panic.
+    /// Runs last when the game quits or a hook fails; not after a panic, nor when the process is killed,
+    /// as by Ctrl+C.
     fn exit(&mut self, _ctx: &mut Context) -> AppResult {
         Ok(())
     }

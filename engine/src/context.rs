@@ -70,8 +70,8 @@ impl Context {
         Rect::at(Vec2::ZERO, self.size())
     }
 
-    /// A seed for the game's random numbers: new in each run with a window, 0 without one, and the
-    /// recorded one in a replay.
+    /// A seed for the game's random numbers: the recorded one in a replay, or else
+    /// [`Config::seed`](crate::Config::seed), or else new in each run with a window and 0 without one.
     pub fn seed(&self) -> u64 {
         self.seed
     }

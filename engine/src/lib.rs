@@ -39,7 +39,7 @@
 //! | draw sprites | `Texture::load(ctx, "assets/ship.png")?`, `frame.sprite(&ship, at)` | [`Texture`], [`Sprite`], [`Image`] |
 //! | draw text | `frame.text("Hi", at, 24.0, c)`, `ctx.measure_text("Hi", 24.0)` | [`TextStyle`], [`Font`] |
 //! | change the view | `frame.with_camera(camera)`, `.with_viewport(r)`, `.with_clip(r)`, `.with_target(&t)` | [`Camera`], [`RenderTarget`], [`Scaling`] |
-//! | draw in 3D | `frame.mesh(&camera, &cube, transform, c)` | [`Mesh`], [`Material`], [`Camera3d`] |
+//! | draw in 3D | `frame.mesh(camera, &cube, transform, c)` | [`Mesh`], [`Material`], [`Camera3d`] |
 //! | use shaders | `frame.with_shader(&s)`, `frame.post_process(&s)`, `s.set("time", t)?` | [`Shader`], [`Blend`] |
 //! | call OpenGL | `frame.gl(calls)`, `ctx.gl(calls)` | [`Frame::gl`], [`GlInfo`] |
 //! | play sound | `Sound::load("assets/pop.wav")?`, `ctx.audio().play(&pop)` | `Sound`, `Voice` (feature `audio`) |

@@ -25,7 +25,7 @@ impl Sounds {
     /// Starts the music, silent until `set_volumes`.
     pub(crate) fn start(ctx: &Context) -> engine::Result<Self> {
         Ok(Self {
-            music: ctx.audio().play(&Sound::stream(embed!("assets/music.ogg"))?.looping().volume(0.0)),
+            music: ctx.audio().play(&Sound::stream(embed!("assets/music.ogg"))?.looping(true).volume(0.0)),
             shot: Sound::load(embed!("assets/shot.wav"))?.volume(0.12),
             hit: Sound::load(embed!("assets/hit.wav"))?.volume(0.3),
             pop: Sound::load(embed!("assets/pop.wav"))?.volume(0.5),

@@ -25,7 +25,7 @@ use crate::{Asset, Error, Result};
 /// let pop = Sound::load("assets/pop.wav")?;
 /// audio.play(&pop.clone().pitch(1.5).pan(-0.5));
 ///
-/// let music = audio.play(&Sound::stream("assets/theme.ogg")?.looping().fade_in(2.0));
+/// let music = audio.play(&Sound::stream("assets/theme.ogg")?.looping(true).fade_in(2.0));
 /// music.set_volume(0.5, 1.0);
 /// # Ok(())
 /// # }
@@ -101,8 +101,8 @@ impl Sound {
     }
 
     /// Repeats it until [`Voice::stop`](crate::Voice::stop).
-    pub fn looping(self) -> Self {
-        Self { looping: Some((..).into()), ..self }
+    pub fn looping(self, looping: bool) -> Self {
+        Self { looping: looping.then(|| (..).into()), ..self }
     }
 
     /// Brings it up from silence over this many seconds.

@@ -89,7 +89,7 @@ impl Config {
         Self { id: id.into(), ..self }
     }
 
-    /// The window's size in logical pixels.
+    /// The window's size in logical pixels. A side of 0 becomes 1.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: uvec2(width, height).max(UVec2::ONE), ..self }
     }

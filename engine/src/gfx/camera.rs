@@ -84,12 +84,6 @@ impl Camera3d {
         Self { fov: radians, ..self }
     }
 
-    /// Sets the range of distances that is drawn.
-    #[must_use]
-    pub const fn clip(self, near: f32, far: f32) -> Self {
-        Self { near, far, ..self }
-    }
-
     /// From world space to clip space, for a view of `size`: for raw GL, and for placing labels.
     pub fn view_projection(self, size: Vec2) -> Mat4 {
         let forward = (self.target - self.position).normalize_or(Vec3::NEG_Z);

@@ -123,7 +123,7 @@ impl Frame<'_> {
     /// Each call is one draw call.
     pub fn mesh<'t>(
         &mut self,
-        camera: &Camera3d,
+        camera: Camera3d,
         mesh: &Mesh,
         transform: Mat4,
         material: impl Into<Material<'t>>,

@@ -7,8 +7,8 @@ use super::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 
 /// Something that the player or the system did, as given to [`App::input`](crate::App::input).
 ///
-/// Match with `..`, as in `Event::KeyPressed { key, .. }`: a variant may gain fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Match with `..`, as in `Event::KeyPressed { key, .. }`: a variant with fields may gain more.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// A key went down.
@@ -130,7 +130,7 @@ pub enum Event {
     /// The window can be seen again.
     Shown,
     /// The player closed the window. The game quits unless it calls
-    /// [`Context::cancel_quit`](crate::Context::cancel_quit).
+    /// [`Context::cancel_quit`](crate::Context::cancel_quit). On macOS, Cmd+Q quits without asking.
     CloseRequested,
 }
 

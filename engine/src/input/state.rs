@@ -44,7 +44,8 @@ impl Input {
         self.held.was_pressed(&[button.into()])
     }
 
-    /// Whether `button` came up since the last frame, even if it is down again.
+    /// Whether `button` came up since the last frame, even if it is down again. A release during a pause
+    /// reaches only `App::input`, so end a hold by [`is_down`](Self::is_down).
     pub fn was_released(&self, button: impl Into<Button>) -> bool {
         self.held.was_released(&[button.into()])
     }

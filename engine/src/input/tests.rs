@@ -74,9 +74,9 @@ fn a_tap_shorter_than_a_frame_is_seen_once() {
 fn a_repeat_is_not_a_press_and_unpaired_events_are_not_news() {
     let (mut input, key) = (Input::default(), Key::Space);
     let events = [Event::KeyPressed { key }, Event::KeyRepeated { key }, Event::KeyReleased { key }];
-    assert_eq!(events.map(|event| input.is_news(&event)), [true, false, false]);
+    assert_eq!(events.each_ref().map(|event| input.is_news(event)), [true, false, false]);
     frame(&mut input, &events[..1]);
-    assert_eq!(events.map(|event| input.is_news(&event)), [false, true, true]);
+    assert_eq!(events.each_ref().map(|event| input.is_news(event)), [false, true, true]);
     frame(&mut input, &events[..2]);
     assert_eq!(state(&input, key), (false, true, false));
 }
@@ -88,7 +88,11 @@ fn motion_wheel_and_text_add_up_for_one_frame() {
     let motion = Event::MouseMotion { delta }.map_position(|position| position * 10.0);
     frame(
         &mut input,
-        &[moved, motion, Event::Wheel { delta: -delta }, Event::Text { character: 'é' }].repeat(2),
+        &[moved, motion, Event::Wheel { delta: -delta }, Event::Text { character: 'é' }]
+            .into_iter()
+            .cycle()
+            .take(8)
+            .collect::<Vec<_>>(),
     );
     assert_eq!((input.mouse_motion(), input.wheel(), input.text()), (delta * 2.0, delta * -2.0, "éé"));
     frame(&mut input, &[]);

@@ -25,7 +25,7 @@ impl Encoder {
 
     pub(super) fn entry(&mut self, entry: &Entry) {
         match entry {
-            Entry::Event(event) => self.event(*event),
+            Entry::Event(event) => self.event(event),
             Entry::Update(tick) => self.tick(*tick),
             Entry::Render => self.byte(tag::RENDER),
             Entry::SaveRead(Ok(None)) => self.byte(tag::SAVE_MISSING),
@@ -40,8 +40,8 @@ impl Encoder {
         self.byte(tag::END);
     }
 
-    fn event(&mut self, event: Event) -> &mut Self {
-        match event {
+    fn event(&mut self, event: &Event) -> &mut Self {
+        match *event {
             Event::KeyPressed { key } => self.byte(tag::KEY_PRESSED).byte(key.code()),
             Event::KeyRepeated { key } => self.byte(tag::KEY_REPEATED).byte(key.code()),
             Event::KeyReleased { key } => self.byte(tag::KEY_RELEASED).byte(key.code()),

@@ -140,7 +140,7 @@ impl<A: App> Runner<A> {
     }
 
     fn input(&mut self, event: Event) -> Result<()> {
-        self.tape.record(&Entry::Event(event));
+        self.tape.record(&Entry::Event(event.clone()));
         let was_paused = self.ctx.is_paused();
         // Frames with neither update nor render leave no mark on a tape, so there each event stands alone.
         if was_paused && self.ctx.window.hidden {

@@ -217,12 +217,12 @@ impl<A: App> Harness<A> {
     }
 
     /// Sends raw mouse motion, as for mouse-look. The pointer stays where it is.
-    pub fn move_mouse_by(&mut self, delta: Vec2) {
+    pub fn mouse_motion(&mut self, delta: Vec2) {
         self.send(Event::MouseMotion { delta });
     }
 
     /// Turns the wheel, in lines.
-    pub fn scroll(&mut self, delta: Vec2) {
+    pub fn wheel(&mut self, delta: Vec2) {
         self.send(Event::Wheel { delta });
     }
 

@@ -104,8 +104,8 @@ fn text_wheel_and_motion_add_up_for_one_frame() {
     let (mut game, frame) = polling(config(), sums);
     for _ in 0..2 {
         game.type_text("Ωk");
-        game.scroll(vec2(0.0, 1.5));
-        game.move_mouse_by(vec2(3.0, -4.0));
+        game.wheel(vec2(0.0, 1.5));
+        game.mouse_motion(vec2(3.0, -4.0));
     }
     assert_eq!(frame(&mut game), ("ΩkΩk".into(), vec2(0.0, 3.0), vec2(6.0, -8.0)));
     assert_eq!(frame(&mut game), (String::new(), Vec2::ZERO, Vec2::ZERO));
@@ -137,7 +137,7 @@ fn the_mouse_is_in_the_games_coordinates_at_any_size_and_scale() {
         game.move_mouse(vec2(10.0, 30.0));
         game.tap(MouseButton::Left);
         assert_eq!(frame(&mut game), vec2(10.0, 30.0));
-        let click = game.app().events()[2];
+        let click = game.app().events()[2].clone();
         assert!(matches!(click, Event::MousePressed { position, .. } if position == vec2(10.0, 30.0)));
     }
 }

@@ -14,7 +14,7 @@ fn run(config: Config, react: fn(Call, &Context) -> AppResult) -> (engine::Resul
     let calls = Rc::new(RefCell::new(Vec::new()));
     let noted = Rc::clone(&calls);
     let probe = Probe::new(move |call, ctx| {
-        noted.borrow_mut().push(call);
+        noted.borrow_mut().push(call.clone());
         react(call, ctx)
     });
     (engine::run(config.headless(true), |_| Ok(probe)), calls.take())

@@ -38,7 +38,7 @@ fn time_away_never_reaches_the_game_or_its_statistics() {
         game.send(away);
         game.run_for(1.0).unwrap();
         game.stall(3600.0);
-        game.send(back);
+        game.send(back.clone());
         assert_eq!(calls(&mut game, 1), [Input(back), Update(DT), Render]);
         game.step(29).unwrap();
         let stats = game.ctx().stats();

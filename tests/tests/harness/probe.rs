@@ -3,7 +3,7 @@
 use engine::Harness;
 use engine::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Call {
     Input(Event),
     Update(f32),
@@ -32,19 +32,19 @@ impl Probe {
     }
 
     pub(crate) fn events(&self) -> Vec<Event> {
-        let event = |call: &Call| if let Call::Input(event) = call { Some(*event) } else { None };
+        let event = |call: &Call| if let Call::Input(event) = call { Some(event.clone()) } else { None };
         self.calls.iter().filter_map(event).collect()
     }
 
     fn note(&mut self, call: Call, ctx: &Context) -> AppResult {
-        self.calls.push(call);
+        self.calls.push(call.clone());
         (self.react)(call, ctx)
     }
 }
 
 impl App for Probe {
     fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
-        self.note(Call::Input(*event), ctx)
+        self.note(Call::Input(event.clone()), ctx)
     }
 
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {

@@ -155,10 +155,10 @@ fn random_sessions_replay() {
                 match below(16) {
                     0 | 1 => game.press(BUTTONS[below(5) as usize]),
                     2 => game.release(BUTTONS[below(5) as usize]),
-                    3 | 4 => game.send(WINDOW[below(4) as usize]),
+                    3 | 4 => game.send(WINDOW[below(4) as usize].clone()),
                     5 => game.type_text("ж"),
                     6 => game.move_mouse(vec2(below(500) as f32, below(500) as f32) / 7.0),
-                    7 => game.scroll(Vec2::Y),
+                    7 => game.wheel(Vec2::Y),
                     8 => game.stall(below(200) as f32 / 999.0),
                     9 => game.set_refresh_rate(24.0 + below(300) as f32).unwrap(),
                     10 => game.resize(1 + below(99), 1 + below(99), 1.0 + below(5) as f32 / 4.0),

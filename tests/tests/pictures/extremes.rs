@@ -29,7 +29,11 @@ fn no_number_panics_hangs_or_spoils_later_drawing() {
             frame.sprite(Sprite::new(&texture).scale(point).rotation(a).origin(point).tint(color), point);
             frame.text("a b\tc", vec2(b, 0.0), TextStyle::new(a).wrap(b), color);
             frame.mesh(
-                &Camera3d::new(point.extend(2.0), Vec3::ZERO).fov(a).clip(b, a),
+                {
+                    let mut camera = Camera3d::new(point.extend(2.0), Vec3::ZERO).fov(a);
+                    (camera.near, camera.far) = (b, a);
+                    camera
+                },
                 &cube,
                 Mat4::from_scale(Vec3::splat(b)),
                 Material::new(color).light(Vec3::splat(a), b),

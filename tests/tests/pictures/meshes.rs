@@ -22,7 +22,7 @@ fn perspective_shrinks_with_distance_and_keeps_proportions_in_a_viewport() {
             stage
                 .draw(|frame| {
                     frame.with_viewport(area).mesh(
-                        &EYE,
+                        EYE,
                         &cube,
                         Mat4::from_translation(Vec3::Z * z),
                         unlit(Color::RED),
@@ -57,7 +57,7 @@ fn the_nearer_mesh_wins_in_any_order_and_2d_covers_both() {
                         frame.rect(ALL, Color::WHITE);
                         order
                             .iter()
-                            .for_each(|&(transform, color)| frame.mesh(&EYE, &cube, transform, unlit(color)));
+                            .for_each(|&(transform, color)| frame.mesh(EYE, &cube, transform, unlit(color)));
                         frame.rect(Rect::new(30.0, 30.0, 4.0, 4.0), Color::BLUE);
                     };
                     let picture = stage.draw(|frame| {
@@ -85,7 +85,7 @@ fn a_texture_is_upright_and_unmirrored_on_every_side_of_the_cube_and_on_the_plan
         for (mesh, eye) in views.into_iter().chain([(&plane, Vec3::Y)]) {
             let camera = Camera3d::new(eye, Vec3::ZERO).fov(FRAC_PI_2);
             let picture = stage.draw(|frame| {
-                frame.mesh(&camera, mesh, Mat4::IDENTITY, unlit(Color::WHITE).texture(&texture))
+                frame.mesh(camera, mesh, Mat4::IDENTITY, unlit(Color::WHITE).texture(&texture))
             });
             assert_eq!(picture.quarters([16, 16, 32, 32]), QUADRANTS, "from {eye}");
         }
@@ -101,7 +101,7 @@ fn a_camera_may_look_along_its_own_up() {
             let mut camera = Camera3d::new(up * 1.5, Vec3::ZERO).fov(FRAC_PI_2);
             camera.up = up;
             assert_eq!(
-                stage.draw(|frame| frame.mesh(&camera, &cube, Mat4::IDENTITY, unlit(Color::RED))).ink(),
+                stage.draw(|frame| frame.mesh(camera, &cube, Mat4::IDENTITY, unlit(Color::RED))).ink(),
                 [16, 16, 32, 32],
                 "{up}"
             );
@@ -119,7 +119,7 @@ fn light_follows_the_cosine_however_the_mesh_is_scaled() {
             for (direction, level) in [(Vec3::NEG_Z, 255), (slanted, 153), (Vec3::Z, 51)] {
                 let picture = stage.draw(|frame| {
                     frame.mesh(
-                        &EYE,
+                        EYE,
                         &cube,
                         Mat4::from_scale(scale),
                         Material::new(Color::RED).light(direction, 0.2),
@@ -137,7 +137,7 @@ fn the_sphere_is_round_and_lit_from_the_lights_side() {
     on_both(|stage| {
         let sphere = Mesh::sphere(stage.ctx()).unwrap();
         let mut draw = |material: Material| {
-            stage.draw(|frame| frame.mesh(&EYE, &sphere, Mat4::from_scale(Vec3::splat(1.8)), material))
+            stage.draw(|frame| frame.mesh(EYE, &sphere, Mat4::from_scale(Vec3::splat(1.8)), material))
         };
         // A radius of 0.9 at a distance of 1.5 spans a tangent of 0.75: 24 pixels.
         assert!((draw(unlit(Color::RED)).coverage() / (PI * 24.0 * 24.0) - 1.0).abs() < 0.03);
@@ -162,8 +162,8 @@ fn an_indexed_mesh_has_vertex_colours_and_holes_that_hide_nothing() {
         let fence = stage.texture(2, &[WHITE, [0; 4]]).filter(engine::Filter::Nearest);
         let cube = Mesh::cube(stage.ctx()).unwrap();
         let picture = stage.draw(|frame| {
-            frame.mesh(&EYE, &wall, Mat4::IDENTITY, unlit(Color::WHITE).texture(&fence));
-            frame.mesh(&EYE, &cube, Mat4::from_translation(Vec3::NEG_Z), unlit(Color::RED));
+            frame.mesh(EYE, &wall, Mat4::IDENTITY, unlit(Color::WHITE).texture(&fence));
+            frame.mesh(EYE, &cube, Mat4::from_translation(Vec3::NEG_Z), unlit(Color::RED));
         });
         assert_eq!([picture.box_of(GREEN), picture.box_of(RED)], [[0, 0, 32, 64], [32, 24, 8, 16]]);
     });
@@ -177,6 +177,6 @@ fn bad_indices_are_refused_and_an_empty_mesh_draws_nothing() {
         assert_error(Mesh::new(stage.ctx(), &vertices, &[0, 1]), &["multiple of 3"]);
         assert_error(Mesh::new(stage.ctx(), &vertices, &[0, 1, 7]), &["7", "below 3"]);
         let empty = Mesh::new(stage.ctx(), &[], &[]).unwrap();
-        assert!(stage.draw(|frame| frame.mesh(&EYE, &empty, Mat4::IDENTITY, Color::RED)).is_all(BLACK));
+        assert!(stage.draw(|frame| frame.mesh(EYE, &empty, Mat4::IDENTITY, Color::RED)).is_all(BLACK));
     });
 }

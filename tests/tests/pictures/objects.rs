@@ -52,7 +52,7 @@ impl Objects {
 
     fn draw(&self, frame: &mut Frame) {
         frame.with_target(&self.target).sprite(&self.texture, Vec2::ZERO);
-        frame.mesh(&EYE, &self.mesh, Mat4::IDENTITY, Color::RED);
+        frame.mesh(EYE, &self.mesh, Mat4::IDENTITY, Color::RED);
         frame.text("a", Vec2::ZERO, 9.0, Color::RED);
         frame.post_process(&self.shader);
     }
@@ -117,7 +117,7 @@ fn an_object_of_another_context_is_an_error() {
         shader.set("extra", &texture).unwrap();
         let uses: [&dyn Fn(&mut Frame); 6] = [
             &|frame| frame.sprite(&texture, Vec2::ZERO),
-            &|frame| frame.mesh(&EYE, &mesh, Mat4::IDENTITY, Color::RED),
+            &|frame| frame.mesh(EYE, &mesh, Mat4::IDENTITY, Color::RED),
             &|frame| frame.with_shader(&foreign).rect(ALL, Color::RED),
             &|frame| frame.post_process(&foreign),
             &|frame| frame.post_process(&shader),

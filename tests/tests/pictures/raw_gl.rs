@@ -144,7 +144,7 @@ fn the_engine_draws_the_same_whatever_state_was_left() {
                         vec2(1.0, 1.0),
                     );
                     frame.mesh(
-                        &Camera3d::new(Vec3::splat(2.0), Vec3::ZERO),
+                        Camera3d::new(Vec3::splat(2.0), Vec3::ZERO),
                         &cube,
                         Mat4::IDENTITY,
                         Color::YELLOW,

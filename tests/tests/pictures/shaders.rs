@@ -22,7 +22,7 @@ fn one_shader_serves_sprites_shapes_text_and_meshes() {
             shaded.circle(vec2(48.0, 16.0), 9.0, Color::GREEN);
             shaded.text("█", vec2(8.0, 34.0), 24.0, Color::BLUE);
             shaded.with_viewport(Rect::new(32.0, 32.0, 32.0, 32.0)).mesh(
-                &Camera3d::new(Vec3::Z * 2.0, Vec3::ZERO),
+                Camera3d::new(Vec3::Z * 2.0, Vec3::ZERO),
                 &cube,
                 Mat4::IDENTITY,
                 Color::RED,

@@ -62,7 +62,7 @@ fn nothing_starts_before_the_first_sound_and_the_volume_is_kept_for_it() {
 
 #[test]
 fn silent_audio_decodes_nothing() {
-    let (audio, music) = (Audio::new("Silent", true), streamed_tone().looping());
+    let (audio, music) = (Audio::new("Silent", true), streamed_tone().looping(true));
     audio.play(&music).set_volume(0.5, 0.0);
     assert!(!is_being_decoded(&music));
 }
@@ -70,7 +70,7 @@ fn silent_audio_decodes_nothing() {
 #[test]
 fn fades_take_their_time() {
     let mut bench = Bench::new();
-    let voice = bench.audio.play(&tone().looping().fade_in(1.0));
+    let voice = bench.audio.play(&tone().looping(true).fade_in(1.0));
     let rising = [(); 10].map(|()| amplitude(&bench.render(0.1))[0]);
     assert!(rising.is_sorted() && rising[0] < 0.01 && rising[9] < 0.45, "{rising:?}");
     assert!(is_tone(&bench.render(0.1), 440.0, [0.5; 2]));
@@ -83,7 +83,7 @@ fn fades_take_their_time() {
 #[test]
 fn the_last_order_wins_but_a_stop_is_final() {
     let mut bench = Bench::new();
-    let voice = bench.audio.play(&tone().looping());
+    let voice = bench.audio.play(&tone().looping(true));
     voice.resume(0.0);
     voice.pause(0.0);
     assert!(is_silent(&bench.settled()));
@@ -100,7 +100,7 @@ fn the_last_order_wins_but_a_stop_is_final() {
 fn the_games_pause_keeps_each_sounds_place_and_own_pause() {
     let mut bench = Bench::new();
     bench.audio.play(&tone());
-    let held = bench.audio.play(&tone().looping());
+    let held = bench.audio.play(&tone().looping(true));
     held.pause(0.0);
     bench.render(0.1);
     bench.audio.set_paused(true);
@@ -116,7 +116,8 @@ fn the_games_pause_keeps_each_sounds_place_and_own_pause() {
 #[test]
 fn wild_numbers_stay_within_the_limits() {
     let quiet: Vec<u8> = [1000_i16; 100].map(i16::to_le_bytes).concat();
-    let quiet = Sound::load(Asset::from_bytes("quiet.wav", wav(1, 1, 8000, 16, &quiet))).unwrap().looping();
+    let quiet =
+        Sound::load(Asset::from_bytes("quiet.wav", wav(1, 1, 8000, 16, &quiet))).unwrap().looping(true);
     // Twice the amplitude, all on one side, and the resampler's overshoot at the start.
     let loudest = 1000.0 / 32768.0 * 2.0 * 2.0_f32.sqrt() * 1.1;
     let wild = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, 0.0, 1e-40];
@@ -141,7 +142,7 @@ fn wild_numbers_stay_within_the_limits() {
 #[test]
 fn sounds_past_the_limit_are_left_out_until_there_is_room() {
     let mut bench = Bench::new();
-    let (mute, music) = (tone().volume(0.0), streamed_tone().looping());
+    let (mute, music) = (tone().volume(0.0), streamed_tone().looping(true));
     (0..MAX_VOICES).for_each(|_| drop(bench.audio.play(&mute)));
     bench.audio.play(&music);
     assert!(!is_being_decoded(&music));
@@ -153,7 +154,8 @@ fn sounds_past_the_limit_are_left_out_until_there_is_room() {
 #[test]
 fn a_streams_thread_ends_with_its_sound() {
     let mut bench = Bench::new();
-    let [once, stopped, abandoned] = [streamed_tone(), streamed_tone().looping(), streamed_tone().looping()];
+    let [once, stopped, abandoned] =
+        [streamed_tone(), streamed_tone().looping(true), streamed_tone().looping(true)];
     bench.audio.play(&once);
     bench.audio.play(&stopped).stop(0.1);
     bench.audio.play(&abandoned).pause(0.1);
@@ -162,7 +164,7 @@ fn a_streams_thread_ends_with_its_sound() {
         ![&once, &stopped, &abandoned].into_iter().any(is_being_decoded)
     });
 
-    let [playing, queued] = [(); 2].map(|()| streamed_tone().looping());
+    let [playing, queued] = [(); 2].map(|()| streamed_tone().looping(true));
     let _voice = bench.audio.play(&playing);
     bench.render(0.05);
     bench.audio.play(&queued);

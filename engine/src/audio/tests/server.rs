@@ -157,7 +157,7 @@ fn assert_warns_once(test: &str, body: impl FnOnce() -> PathBuf) {
 fn assert_falls_silent(audio: &Audio, music: &Sound) {
     wait_until("the output gives up", || !is_being_decoded(music));
     wait_until("sounds are refused", || {
-        let late = streamed_tone().looping();
+        let late = streamed_tone().looping(true);
         audio.play(&late).stop(1.0);
         !is_being_decoded(&late)
     });
@@ -171,7 +171,7 @@ fn pitch_loudness_and_pan_reach_the_speakers() {
     let server = Server::start();
     for sound in [tone(), streamed_tone()] {
         let audio = connect(&server.socket);
-        let voice = audio.play(&sound.looping().volume(0.5).pitch(1.5).pan(-1.0));
+        let voice = audio.play(&sound.looping(true).volume(0.5).pitch(1.5).pan(-1.0));
         server.hear_tone(660.0, [0.25 * 2.0_f32.sqrt(), 0.0]);
         voice.set_pan(1.0, 0.0);
         server.hear_tone(660.0, [0.0, 0.25 * 2.0_f32.sqrt()]);
@@ -196,7 +196,7 @@ fn fades_and_pauses_reach_the_speakers() {
     let is_gradual = |heard: Vec<Vec<Stereo>>| {
         heard.iter().filter(|window| (0.005..0.08).contains(&amplitude(window)[0])).count() >= 10
     };
-    let voice = audio.play(&streamed_tone().looping().fade_in(2.0));
+    let voice = audio.play(&streamed_tone().looping(true).fade_in(2.0));
     assert!(is_gradual(server.hear_tone(440.0, [0.5; 2])));
     audio.set_paused(true);
     server.hear_silence();
@@ -217,7 +217,7 @@ fn streams_loop_in_every_format() {
     let server = Server::start();
     let audio = connect(&server.socket);
     for (name, bytes) in tone_files() {
-        let voice = audio.play(&Sound::stream(Asset::from_bytes(name, bytes)).unwrap().looping());
+        let voice = audio.play(&Sound::stream(Asset::from_bytes(name, bytes)).unwrap().looping(true));
         // One lap is 10 windows.
         server.hear(name, 25, |window| is_tone(window, 440.0, [0.5; 2]));
         voice.stop(0.0);
@@ -230,7 +230,7 @@ fn streams_loop_in_every_format() {
 fn a_stalled_server_holds_nothing_up_and_sound_returns_with_it() {
     let server = Server::start();
     let (kept, dropped) = (connect(&server.socket), connect(&server.socket));
-    let (music, other_music) = (streamed_tone().looping(), streamed_tone().looping().volume(0.0));
+    let (music, other_music) = (streamed_tone().looping(true), streamed_tone().looping(true).volume(0.0));
     let voice = kept.play(&music);
     dropped.play(&other_music);
     server.hear_tone(440.0, [0.5; 2]);
@@ -238,7 +238,7 @@ fn a_stalled_server_holds_nothing_up_and_sound_returns_with_it() {
     drop(dropped);
     voice.stop(0.0);
     wait_until("both streams end", || !is_being_decoded(&music) && !is_being_decoded(&other_music));
-    kept.play(&tone().looping().pitch(2.0));
+    kept.play(&tone().looping(true).pitch(2.0));
     server.signal("CONT");
     server.hear_tone(880.0, [0.5; 2]);
 }
@@ -248,7 +248,7 @@ fn a_stalled_server_holds_nothing_up_and_sound_returns_with_it() {
 fn a_killed_server_is_one_warning() {
     assert_warns_once("a_killed_server_is_one_warning", || {
         let server = Server::start();
-        let (audio, music) = (connect(&server.socket), streamed_tone().looping());
+        let (audio, music) = (connect(&server.socket), streamed_tone().looping(true));
         let voice = audio.play(&music);
         server.hear_tone(440.0, [0.5; 2]);
         server.signal("KILL");
@@ -263,7 +263,7 @@ fn a_killed_server_is_one_warning() {
 fn the_server_is_found_in_the_runtime_folder() {
     if std::env::var_os(CHILD).is_some() {
         let audio = Audio::new("Found", false);
-        audio.play(&tone().looping());
+        audio.play(&tone().looping(true));
         // Plays until the parent lets go.
         std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
         return;
@@ -280,7 +280,7 @@ fn no_server_is_one_warning() {
     assert_warns_once("no_server_is_one_warning", || {
         let folder = tempfile::tempdir().unwrap();
         let socket = folder.path().join("absent");
-        let (audio, music) = (connect(&socket), streamed_tone().looping());
+        let (audio, music) = (connect(&socket), streamed_tone().looping(true));
         audio.play(&music);
         assert_falls_silent(&audio, &music);
         socket
@@ -292,7 +292,7 @@ fn neither_playing_nor_dropping_waits_for_a_server_to_answer() {
     let folder = tempfile::tempdir().unwrap();
     let socket = folder.path().join("mute");
     let listener = UnixListener::bind(&socket).unwrap();
-    let (audio, music) = (connect(&socket), streamed_tone().looping());
+    let (audio, music) = (connect(&socket), streamed_tone().looping(true));
     audio.play(&music);
     let (mut client, _) = listener.accept().unwrap();
     drop(audio);

@@ -57,7 +57,7 @@ fn the_dead_zone_is_round_and_leaves_no_step() {
 #[test]
 fn keys_are_as_fast_on_a_diagonal() {
     let [right, down] = [Key::D, Key::S].map(|key| Event::KeyPressed { key });
-    assert_eq!(direction(&[right]), Vec2::X);
+    assert_eq!(direction(std::slice::from_ref(&right)), Vec2::X);
     assert!(direction(&[right, down]).abs_diff_eq(Vec2::ONE.normalize(), 1e-6));
 }
 
