@@ -20,3 +20,12 @@ mod tutorial {}
 
 #[doc = include_str!("../docs/overlay.md")]
 mod overlay {}
+
+#[doc = include_str!("../docs/drawing.md")]
+mod drawing {}
+
+#[doc = include_str!("../docs/shaders.md")]
+mod shaders {}
+
+#[doc = include_str!("../docs/assets.md")]
+mod assets {}

@@ -176,7 +176,7 @@ impl Renderer {
         result.map_err(|error| self.error.get_or_insert(error)).ok()
     }
 
-    pub(crate) fn take_error(&mut self) -> Result<()> {
+    pub(super) fn take_error(&mut self) -> Result<()> {
         self.error.take().map_or(Ok(()), Err)
     }
 

@@ -18,9 +18,6 @@ impl<'a> Screen<'a> {
     /// Starts a frame, black. With `off_screen` it is drawn into a target in place of the window.
     pub(crate) fn begin(ctx: &'a Context, off_screen: bool) -> Result<Self> {
         let (layout, renderer) = (ctx.layout(), &mut *ctx.renderer());
-        // A frame whose `render` failed did not end.
-        renderer.flush();
-        renderer.take_error().ok();
         let device = &*renderer.device;
         let size = ctx.window().pixel_size().max(UVec2::ONE);
         let scaled = layout.pixel_perfect || layout.pixels != layout.area.size().as_uvec2();

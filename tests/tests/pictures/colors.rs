@@ -109,19 +109,3 @@ fn each_frame_starts_black() {
         assert!(stage.draw(|_| {}).is_all(BLACK));
     });
 }
-
-#[test]
-#[ignore = "needs OpenGL; run tests/run"]
-fn a_frame_that_failed_leaves_nothing_for_the_next() {
-    on_both(|stage| {
-        let target = RenderTarget::new(stage.ctx(), 4, 4).unwrap();
-        stage.game.app_mut().fail = true;
-        let failed = stage.try_draw(|frame| {
-            frame.with_target(&target).sprite(target.texture(), Vec2::ZERO);
-            frame.rect(ALL, Color::RED);
-        });
-        assert_error(failed, &["told to fail"]);
-        stage.game.app_mut().fail = false;
-        assert!(stage.draw(|_| {}).is_all(BLACK));
-    });
-}

@@ -112,23 +112,26 @@ fn objects_may_outlive_their_context_and_harm_no_other() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn an_object_of_another_context_is_an_error() {
     on_both(|stage| {
-        let shader = stage.shader("uniform sampler2D extra;", "texture(extra, v_uv)");
         let Objects { texture, mesh, shader: foreign, target } = Objects::new(&Stage::new(config(), false));
-        shader.set("extra", &texture).unwrap();
-        let uses: [&dyn Fn(&mut Frame); 6] = [
+        // An error in drawing ends a game, so each use gets its own.
+        let new_stage = || Stage::new(config(), stage.ctx().gl_info().gles);
+        let uses: [&dyn Fn(&mut Frame); 5] = [
             &|frame| frame.sprite(&texture, Vec2::ZERO),
             &|frame| frame.mesh(EYE, &mesh, Mat4::IDENTITY, Color::RED),
             &|frame| frame.with_shader(&foreign).rect(ALL, Color::RED),
             &|frame| frame.post_process(&foreign),
-            &|frame| frame.post_process(&shader),
             &|frame| frame.with_target(&target).clear(Color::RED),
         ];
         for draw in uses {
-            assert_error(stage.try_draw(draw), &["context"]);
+            assert_error(new_stage().try_draw(draw), &["context"]);
         }
         assert_error(target.read(stage.ctx()), &["context"]);
         assert_error(texture.update(stage.ctx(), &image(2, &QUADRANTS)), &["context"]);
         assert!(stage.draw(|frame| frame.rect(ALL, Color::RED)).is_all(RED));
+
+        let shader = stage.shader("uniform sampler2D extra;", "texture(extra, v_uv)");
+        shader.set("extra", &texture).unwrap();
+        assert_error(stage.try_draw(|frame| frame.post_process(&shader)), &["context"]);
     });
 }
 

@@ -19,8 +19,6 @@ type Draw<'a> = &'a mut dyn FnMut(&mut Frame);
 
 pub(crate) struct Scene {
     draw: Option<Draw<'static>>,
-    /// Makes `render` return an error once it has drawn.
-    pub fail: bool,
 }
 
 impl App for Scene {
@@ -30,7 +28,7 @@ impl App for Scene {
 
     fn render(&mut self, frame: &mut Frame) -> AppResult {
         self.draw.iter_mut().for_each(|draw| draw(frame));
-        if self.fail { Err("told to fail".into()) } else { Ok(()) }
+        Ok(())
     }
 }
 
@@ -58,7 +56,7 @@ pub(crate) fn on_both_with(config: impl Fn() -> Config, test: impl Fn(&mut Stage
 
 impl Stage {
     pub(crate) fn new(config: Config, gles: bool) -> Self {
-        let game = Harness::new(config.gles(gles), |_| Ok(Scene { draw: None, fail: false })).unwrap();
+        let game = Harness::new(config.gles(gles), |_| Ok(Scene { draw: None })).unwrap();
         assert_eq!(game.ctx().gl_info().gles, gles);
         Self { game }
     }
@@ -68,6 +66,7 @@ impl Stage {
     }
 
     pub(crate) fn try_draw(&mut self, mut draw: impl FnMut(&mut Frame)) -> engine::Result<Image> {
+        assert!(self.game.is_running(), "a game that has failed draws no more");
         // SAFETY: the borrow is taken back before this returns. After a panic no more frames run.
         let draw = unsafe { std::mem::transmute::<Draw<'_>, Draw<'static>>(&mut draw) };
         self.game.app_mut().draw = Some(draw);
