@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use engine::glam::{UVec2, uvec2};
 use engine::prelude::*;
-use engine::{Image, Overlay, Shader};
+use engine::{Image, Overlay, RenderTarget, Shader};
 use engine_tests::{Desktop, Xvfb};
 use game::{Critters, Launch};
 
@@ -126,6 +126,8 @@ struct Churn {
     watch: Watch,
     texture: Texture,
     shader: Shader,
+    /// One pixel of the shader's output.
+    swatch: RenderTarget,
     awaiting: Awaiting,
     since: Instant,
 }
@@ -134,23 +136,21 @@ impl Churn {
     fn new(ctx: &Context, cycles: u64) -> AppResult<Self> {
         Self::begin_cycle(ctx, 0)?;
         let (texture, shader) = (Texture::load(ctx, "sprite.png")?, Shader::load(ctx, "effect.frag")?);
-        let watch = Watch::new("cycles", cycles);
-        Ok(Self { watch, texture, shader, awaiting: Awaiting::Resize, since: Instant::now() })
+        let (watch, swatch) = (Watch::new("cycles", cycles), RenderTarget::new(ctx, 1, 1)?);
+        Ok(Self { watch, texture, shader, swatch, awaiting: Awaiting::Resize, since: Instant::now() })
     }
 
     fn size(cycle: u64) -> UVec2 {
         uvec2(200 + (cycle * 37 % 400) as u32, 150 + (cycle * 53 % 300) as u32)
     }
 
-    /// The texture's size and the shader's uniform tell which save is loaded.
+    /// The texture's size and the shader's red tell which save is loaded.
     fn begin_cycle(ctx: &Context, cycle: u64) -> AppResult {
         let UVec2 { x, y } = Self::size(cycle);
         ctx.window().set_size(x, y);
         Image::new(x, y, vec![200; (x * y * 4) as usize])?.save_png("sprite.png")?;
-        let gain = format!("u_gain{}", cycle % 2);
-        let inputs =
-            format!("in vec2 v_uv; uniform sampler2D u_texture; uniform float {gain}; out vec4 color;");
-        let main = format!("void main() {{ color = texture(u_texture, v_uv) * {gain}; }}");
+        let (inputs, red) = ("in vec2 v_uv; uniform sampler2D u_texture; out vec4 color;", cycle as u8);
+        let main = format!("void main() {{ color = texture(u_texture, v_uv); color.r = {red}.0 / 255.0; }}");
         Ok(std::fs::write("effect.frag", format!("{inputs}\n{main}\n"))?)
     }
 }
@@ -159,10 +159,8 @@ impl App for Churn {
     fn update(&mut self, ctx: &mut Context, _dt: f32) -> AppResult {
         let (window, cycle) = (ctx.window(), self.watch.done);
         let at_size = window.pixel_size() == Self::size(cycle);
-        let reloaded = || {
-            self.texture.size() == Self::size(cycle).as_vec2()
-                && self.shader.set(&format!("u_gain{}", cycle % 2), 1.0).is_ok()
-        };
+        let reloaded = self.texture.size() == Self::size(cycle).as_vec2()
+            && self.swatch.read(ctx)?.pixels()[0] == cycle as u8;
         self.awaiting = match self.awaiting {
             Awaiting::Resize if at_size => {
                 window.set_fullscreen(true);
@@ -173,7 +171,7 @@ impl App for Churn {
                 Awaiting::Windowed
             }
             Awaiting::Windowed if !window.is_fullscreen() && at_size => Awaiting::Reload,
-            Awaiting::Reload if reloaded() => {
+            Awaiting::Reload if reloaded => {
                 self.watch.count_one(ctx)?;
                 Self::begin_cycle(ctx, cycle + 1)?;
                 self.since = Instant::now();
@@ -191,6 +189,7 @@ impl App for Churn {
         frame.clear(Color::BLUE);
         frame.sprite(&self.texture, Vec2::ZERO);
         frame.post_process(&self.shader);
+        frame.with_target(&self.swatch).post_process(&self.shader);
         Ok(())
     }
 }

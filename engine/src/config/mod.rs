@@ -125,6 +125,7 @@ impl Config {
     }
 
     /// Gives the game the same size in any window, for drawing and for the mouse.
+    /// The window's own size is still [`size`](Self::size).
     pub fn canvas(self, width: u32, height: u32, scaling: Scaling) -> Self {
         Self { canvas: Some((uvec2(width, height), scaling)), ..self }
     }

@@ -129,38 +129,15 @@ impl Shader {
         let (Uniform(value), mut values) = (value.into(), self.0.values.borrow_mut());
         match values.iter_mut().find(|(known, _)| known == name) {
             Some((_, old)) if *old == value => return Ok(()),
-            // Accepted once, it stays so: a half-finished edit that is reloaded must not end the game.
             Some((_, old)) if old.gl_type() == value.gl_type() => *old = value,
             _ => {
-                self.check(name, &value)?;
+                self.0.check(&self.0.program.borrow(), name, &value)?;
                 values.retain(|(known, _)| known != name);
                 values.push((name.into(), value));
             }
         }
         self.0.changed.set(true);
         Ok(())
-    }
-
-    fn check(&self, name: &str, value: &Value) -> Result<()> {
-        let uniforms = &self.0.program.borrow().uniforms;
-        let problem = match uniforms.iter().find(|uniform| uniform.covers(name)) {
-            Some(uniform) => match uniform.active {
-                Some((_, kind)) if kind != value.gl_type() => {
-                    format!(
-                        "the uniform `{name}` is {}, but was given {}",
-                        type_name(kind),
-                        type_name(value.gl_type())
-                    )
-                }
-                _ => return Ok(()),
-            },
-            None if BUILT_IN.contains(&name) => format!("the uniform `{name}` is set by the engine"),
-            None => {
-                let names: Vec<_> = uniforms.iter().map(|uniform| uniform.name.as_str()).collect();
-                format!("there is no uniform `{name}`; it has [{}]", names.join(", "))
-            }
-        };
-        Err(Error::file(&self.0.path, problem))
     }
 
     #[inline]
@@ -183,7 +160,7 @@ impl Shader {
         for (name, value) in self.0.values.borrow().iter() {
             let active =
                 program.uniforms.iter().find(|uniform| uniform.name == *name).and_then(|u| u.active.as_ref());
-            let Some((location, _)) = active.filter(|(_, kind)| *kind == value.gl_type()) else { continue };
+            let Some((location, _)) = active else { continue };
             if let Value::Texture(texture) = value {
                 unit += 1;
                 if unit == SPARE_UNIT {
@@ -214,9 +191,36 @@ impl Shader {
     }
 }
 
+impl Inner {
+    fn check(&self, program: &Program, name: &str, value: &Value) -> Result<()> {
+        let uniforms = &program.uniforms;
+        let problem = match uniforms.iter().find(|uniform| uniform.covers(name)) {
+            Some(uniform) => match uniform.active {
+                Some((_, kind)) if kind != value.gl_type() => {
+                    format!(
+                        "the uniform `{name}` is {}, but was given {}",
+                        type_name(kind),
+                        type_name(value.gl_type())
+                    )
+                }
+                _ => return Ok(()),
+            },
+            None if BUILT_IN.contains(&name) => format!("the uniform `{name}` is set by the engine"),
+            None => {
+                let names: Vec<_> = uniforms.iter().map(|uniform| uniform.name.as_str()).collect();
+                format!("there is no uniform `{name}`; it has [{}]", names.join(", "))
+            }
+        };
+        Err(Error::file(&self.path, problem))
+    }
+}
+
 impl Reload for Inner {
     fn reload(&self, device: &Device, assets: &[Asset]) -> Result<()> {
-        self.program.replace(Program::new(device, &assets[0], &assets[1])?);
+        let program = Program::new(device, &assets[0], &assets[1])?;
+        // A shader that refuses what the game sets is broken too: it would stop the next launch.
+        self.values.borrow().iter().try_for_each(|(name, value)| self.check(&program, name, value))?;
+        self.program.replace(program);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::{Asset, Error, Image, Result};
 
 /// How far a frame may be from its stored picture. Drivers round and cover edges differently.
 ///
-/// By default 0.2% of the pixels may be off by more than 3 in a channel.
+/// By default every channel may be off by 8, and no pixel by more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {
     channel: u8,
@@ -27,7 +27,7 @@ impl Tolerance {
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self::new(3, 0.002)
+        Self::new(8, 0.0)
     }
 }
 
@@ -152,9 +152,10 @@ mod tests {
         let (_folder, path) = stored();
         let matches =
             |count, by, tolerance| match_picture(&picture(count, by), &path, tolerance, false).is_ok();
-        assert!(matches(1000, 3, Tolerance::default()));
-        assert!(matches(2, 155, Tolerance::default()));
-        assert!(!matches(3, 4, Tolerance::default()));
+        assert!(matches(1000, 8, Tolerance::default()));
+        assert!(!matches(1, 9, Tolerance::default()));
+        assert!(matches(2, 155, Tolerance::new(3, 0.002)));
+        assert!(!matches(3, 4, Tolerance::new(3, 0.002)));
         assert!(matches(0, 0, Tolerance::EXACT));
         assert!(!matches(1, 1, Tolerance::EXACT));
         for share in [f32::NAN, -0.1, 2.0] {

@@ -80,7 +80,8 @@ fn a_mismatch_leaves_the_frame_and_the_difference() {
     assert!(Image::load(folder.join("white.actual.png")).unwrap() == game.screenshot().unwrap());
     assert_eq!(Image::load(folder.join("white.diff.png")).unwrap().pixel(0, 0), Some([255, 0, 255, 255]));
 
+    compare(Tolerance::default()).unwrap_err();
     compare(Tolerance::new(10, 0.0)).unwrap();
-    compare(Tolerance::default()).unwrap();
+    compare(Tolerance::new(0, 0.001)).unwrap();
     assert!(!folder.join("white.actual.png").exists() && !folder.join("white.diff.png").exists());
 }

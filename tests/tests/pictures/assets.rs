@@ -93,9 +93,15 @@ fn a_saved_shader_reloads_with_its_uniforms_and_a_broken_one_shows_its_error() {
         assert!(shows_an_error(&stage.draw(|_| {})));
         let objects = census(stage);
 
-        // The game goes on setting a uniform that has changed its type.
-        edit(stage, "uniform float paint;", "vec4(paint, 0.0, 1.0, 1.0)");
-        shader.set("paint", Color::WHITE).unwrap();
+        // These compile, but cannot take the uniform that the game sets.
+        for (declarations, expression) in [("uniform float paint;", "vec4(paint)"), ("", "vec4(1.0)")] {
+            edit(stage, declarations, expression);
+            shader.set("paint", Color::RED).unwrap();
+            assert_eq!(fill(stage, &shader), GREEN);
+            assert!(shows_an_error(&stage.draw(|_| {})));
+        }
+
+        edit(stage, "uniform vec4 paint;", "vec4(0.0, 0.0, 1.0, 1.0)");
         assert_eq!(fill(stage, &shader), BLUE);
         assert!(stage.draw(|_| {}).is_all(BLACK));
         assert_eq!(census(stage), objects);
