@@ -43,7 +43,11 @@ impl GlWindow {
         let raw = |window: &winit::window::Window| {
             window.window_handle().map(|h| h.as_raw()).map_err(|error| refused(&error))
         };
-        let attributes = attributes(event_loop, config);
+        let display_handle = event_loop.display_handle().map_err(|error| refused(&error))?.as_raw();
+        let is_wayland = matches!(display_handle, RawDisplayHandle::Wayland(_));
+        let monitors = primary_first(event_loop.available_monitors(), event_loop.primary_monitor());
+        let attributes = attributes(config)
+            .with_fullscreen(fullscreen(monitors, config.fullscreen.filter(|_| !is_wayland)));
         // WGL needs the window before the pixel format, and X11 the pixel format before the window.
         let early = cfg!(windows).then(|| create(attributes.clone())).transpose()?;
         let early_handle = early.as_ref().map(raw).transpose()?;
@@ -54,7 +58,6 @@ impl GlWindow {
         let api = DisplayApiPreference::Cgl;
         #[cfg(not(any(windows, target_os = "macos")))]
         let api = DisplayApiPreference::GlxThenEgl(Box::new(winit::platform::x11::register_xlib_error_hook));
-        let display_handle = event_loop.display_handle().map_err(|error| refused(&error))?.as_raw();
         #[cfg(target_os = "linux")]
         super::linux::receive_mode_changes(display_handle);
         // SAFETY: the event loop and any window outlive the display.
@@ -80,7 +83,6 @@ impl GlWindow {
         let surface =
             unsafe { display.create_window_surface(&format, &surface) }.map_err(|error| refused(&error))?;
         let context = context.make_current(&surface).map_err(no_driver)?;
-        let is_wayland = matches!(display_handle, RawDisplayHandle::Wayland(_));
         let this = Self {
             context,
             surface,
@@ -198,15 +200,13 @@ impl Drop for GlWindow {
     }
 }
 
-fn attributes(event_loop: &ActiveEventLoop, config: &Config) -> WindowAttributes {
+fn attributes(config: &Config) -> WindowAttributes {
     let icon = |image: &Image| Icon::from_rgba(image.pixels().into(), image.width(), image.height()).ok();
-    let monitors = primary_first(event_loop.available_monitors(), event_loop.primary_monitor());
     WindowAttributes::default()
         .with_title(config.title.replace('\0', ""))
         .with_inner_size(LogicalSize::new(config.size.x, config.size.y))
         .with_resizable(config.resizable)
         .with_window_icon(config.icon.as_ref().and_then(icon))
-        .with_fullscreen(fullscreen(monitors, config.fullscreen))
 }
 
 fn primary_first(

@@ -63,8 +63,11 @@ impl<A: App> Session<A> {
         let (gl, device) = GlWindow::open(event_loop, config)?;
         let (size, gl) = (gl.size(), Rc::new(gl));
         let mut window = Window::new(gl.clone(), drawable(size), gl.window.scale_factor() as f32);
-        // On Wayland not yet, even if asked for: an event follows when it is granted.
         window.fullscreen = gl.window.fullscreen().is_some();
+        // Asked for after the first frame: sway gives a floating window that opens fullscreen no size.
+        if let Some(monitor) = config.fullscreen.filter(|_| gl.is_wayland) {
+            window.set_fullscreen_on(monitor);
+        }
         window.monitors = gl.monitors().iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
         let saves = Store::Folder(SaveFolder::new(&config.id));
         let machine =
