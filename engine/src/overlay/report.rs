@@ -67,7 +67,7 @@ fn details(out: &mut String, stats: &Stats) -> fmt::Result {
     writeln!(out, "refresh  reported {reported}, measured {measured}")?;
     writeln!(out, "missed   {} refreshes (estimated)", stats.missed_refreshes())?;
     writeln!(out, "dropped  {:.0} ms, by max_dt", stats.dropped_time() * 1e3)?;
-    writeln!(out, "drawing  {} calls, {:.2} Mpixels, GPU {gpu}", last.draw_calls, last.pixels as f64 / 1e6)
+    writeln!(out, "drawing  calls {}, {:.2} Mpixels, GPU {gpu}", last.draw_calls, last.pixels as f64 / 1e6)
 }
 
 fn hitches(out: &mut String, stats: &Stats) -> fmt::Result {

@@ -85,7 +85,9 @@ impl View {
     fn post_process(&self, frame: &mut Frame, camera: Camera) -> engine::Result<()> {
         let (ctx, effects) = (frame.ctx(), &self.effects);
         let (software, pixels) = (ctx.gl_info().software, ctx.window().pixel_size().element_product());
-        if software && (effects.ripple == 0.0 || pixels > SOFTWARE_POST_PIXELS) {
+        // The driver compiles a shader when it is first used, which is better not left to mid-game.
+        let needed = effects.ripple > 0.0 || ctx.time().frame_count() <= 1;
+        if software && (!needed || pixels > SOFTWARE_POST_PIXELS) {
             return Ok(());
         }
         let center = camera.to_screen(effects.ripple_center, frame.bounds()) / frame.size();

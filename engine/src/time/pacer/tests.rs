@@ -74,6 +74,17 @@ fn a_slow_steady_swap_is_not_mistaken_for_vsync() {
 }
 
 #[test]
+fn lighter_work_makes_no_long_frame_for_the_limiter() {
+    let mut simulation =
+        settled(World { ignores_vsync: true, work_ms: 12.0, ..World::at(60.0) }, Pacing::Smooth);
+    simulation.world.work_ms = 1.0;
+    for _ in 0..200 {
+        simulation.run(1e-6);
+        assert!(simulation.pacer.last.unwrap().raw_dt < SECOND / 60 + MILLISECOND);
+    }
+}
+
+#[test]
 fn a_hitch_that_the_queue_absorbs_does_not_reach_the_game() {
     let world = World { queue: 2, hitch: Some((40, 22.0)), ..World::at(60.0) };
     assert_smooth(&settled(world, Pacing::Smooth).run(10.0), 60.0, 0.01);

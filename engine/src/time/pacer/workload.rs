@@ -16,6 +16,7 @@ pub(super) struct Workload {
     work: Recent<Nanos, MEMORY>,
     /// Work and swap together, for where the swap does not wait.
     cost: Recent<Nanos, MEMORY>,
+    lead: Nanos,
     vrr_beat: Nanos,
 }
 
@@ -23,6 +24,9 @@ impl Workload {
     pub(super) fn observe(&mut self, frame: &Timeline) {
         self.work.push(frame.work());
         self.cost.push(frame.work() + frame.swap());
+        // It falls slowly: one long sleep would read as a hitch, although the swaps stay even.
+        let wanted = self.planned() + WAKE_MARGIN;
+        self.lead = wanted + (self.lead - wanted).max(0) * 15 / 16;
     }
 
     pub(super) fn usual(&self) -> Nanos {
@@ -35,7 +39,7 @@ impl Workload {
 
     /// How long before a deadline to stop sleeping.
     pub(super) fn lead(&self) -> Nanos {
-        self.planned() + WAKE_MARGIN
+        self.lead
     }
 
     /// `vrr` pacing: the shortest beat that the work fits.
