@@ -4,8 +4,9 @@ use std::io::Write;
 
 use glam::{Vec2, vec2};
 
+use super::panel::Metrics;
 use super::{PANEL, TEXT};
-use crate::{Align, Color, Frame, Rect, Stats, TextStyle};
+use crate::{Align, Color, Context, Frame, FrameTiming, Rect, Stats, TextStyle};
 
 /// In the order of a frame's phases. From the Okabe-Ito palette, which stays distinct in colour blindness.
 const PHASES: [Color; 5] = [
@@ -17,45 +18,83 @@ const PHASES: [Color; 5] = [
 ];
 const GRID: Color = Color::rgba8(255, 255, 255, 110);
 
-/// The scale is the square root of time, so that a 2 ms phase and a 2 s stall both show.
-pub(super) fn draw(frame: &mut Frame, area: Rect, stats: &Stats, phases: bool, text_size: f32) {
-    let (time, bar) = (frame.ctx().time(), (text_size / 4.0).round());
-    let shown = || stats.frames().rev().take((area.w / bar) as usize);
-    let longest = shown().map(|timing| timing.total).fold(0.0, f32::max);
-    let top = longest.max(time.max_dt().min(1.0) * 1.1);
-    let y = |seconds: f32| area.end().y - ((seconds / top).min(1.0).sqrt() * area.h + 0.5) as u32 as f32;
+pub(super) struct Graph<'a> {
+    stats: &'a Stats,
+    metrics: Metrics,
+    pub bar_width: f32,
+    longest: f32,
+    /// The time at the top edge.
+    pub top: f32,
+}
 
-    for (age, timing) in shown().enumerate() {
-        let x = area.end().x - (age + 1) as f32 * bar;
-        let mut column = |from: f32, to: f32, color: Color| {
-            if to < from {
-                frame.rect(Rect::new(x, to, bar, from - to), color);
+impl<'a> Graph<'a> {
+    pub(super) fn new(ctx: &Context, stats: &'a Stats, metrics: Metrics) -> Self {
+        let bar_width = (metrics.text_size / 4.0).round();
+        let graph = Self { stats, metrics, bar_width, longest: 0.0, top: 0.0 };
+        let longest = graph.shown().map(|timing| timing.total).fold(0.0, f32::max);
+        Self { longest, top: longest.max(ctx.time().max_dt().min(1.0) * 1.1), ..graph }
+    }
+
+    /// Newest first.
+    fn shown(&self) -> impl Iterator<Item = FrameTiming> {
+        self.stats.frames().rev().take((self.metrics.graph.x / self.bar_width) as usize)
+    }
+
+    pub(super) fn newest_frame(&self) -> u64 {
+        self.shown().next().map_or(0, |timing| timing.number)
+    }
+
+    pub(super) fn bars_after(&self, frame: u64) -> usize {
+        self.shown().take_while(|timing| timing.number > frame).count()
+    }
+
+    /// The scale is the square root of time, so that a 2 ms phase and a 2 s stall both show.
+    fn y(&self, area: Rect, seconds: f32) -> f32 {
+        area.end().y - ((seconds / self.top).min(1.0).sqrt() * area.h + 0.5) as u32 as f32
+    }
+
+    /// Draws the newest `count` bars, from the right.
+    pub(super) fn draw_bars(&self, frame: &mut Frame, area: Rect, count: usize) {
+        let (time, y) = (frame.ctx().time(), |seconds| self.y(area, seconds));
+        for (age, timing) in self.shown().take(count).enumerate() {
+            let x = area.end().x - (age + 1) as f32 * self.bar_width;
+            let mut column = |from: f32, to: f32, color: Color| {
+                let (from, to) = (from.min(area.end().y), to.max(area.y));
+                if to < from {
+                    frame.rect(Rect::new(x, to, self.bar_width, from - to), color);
+                }
+            };
+            if self.metrics.full {
+                let (mut sum, mut below) = (0.0, area.end().y);
+                for ((_, seconds), color) in timing.phases().into_iter().zip(PHASES) {
+                    sum += seconds;
+                    column(std::mem::replace(&mut below, y(sum)), y(sum), color);
+                }
+                column(y(timing.dt) + 1.0, y(timing.dt) - 1.0, TEXT);
+            } else {
+                let slow = timing.total > 1.5 * time.min_dt().max(timing.dt.min(time.refresh_rate().recip()));
+                column(area.end().y, y(timing.total), PHASES[if slow { 1 } else { 3 }]);
             }
-        };
-        if phases {
-            let (mut sum, mut below) = (0.0, area.end().y);
-            for ((_, seconds), color) in timing.phases().into_iter().zip(PHASES) {
-                sum += seconds;
-                column(std::mem::replace(&mut below, y(sum)), y(sum), color);
-            }
-            column(y(timing.dt) + 1.0, y(timing.dt) - 1.0, TEXT);
-        } else {
-            let slow = timing.total > 1.5 * time.min_dt().max(timing.dt.min(time.refresh_rate().recip()));
-            column(area.end().y, y(timing.total), PHASES[if slow { 1 } else { 3 }]);
         }
     }
 
-    // A long stall presses both lines to the bottom, where their labels stack.
-    let (line_height, mut floor) = (frame.ctx().measure_text("0", text_size).y.ceil(), area.end().y);
-    for (name, seconds) in [("min_dt", time.min_dt()), ("max_dt", time.max_dt())] {
-        if seconds > 0.0 && seconds <= top {
-            frame.rect(Rect::new(area.x, y(seconds), area.w, 1.0), GRID);
-            floor = (y(seconds) + 2.0).min(floor - line_height);
-            label(frame, vec2(area.x, floor), Align::Left, text_size, name, seconds);
+    /// Draws the lines and labels that stand over the bars. `frame` is the size of the graph.
+    pub(super) fn draw_marks(&self, frame: &mut Frame) {
+        let (time, area, Metrics { text_size, line, .. }) =
+            (frame.ctx().time(), frame.bounds(), self.metrics);
+        // A long stall presses both lines to the bottom, where their labels stack.
+        let mut floor = area.h;
+        for (name, seconds) in [("min_dt", time.min_dt()), ("max_dt", time.max_dt())] {
+            if seconds > 0.0 && seconds <= self.top {
+                let y = self.y(area, seconds);
+                frame.rect(Rect::new(0.0, y, area.w, 1.0), GRID);
+                floor = (y + 2.0).min(floor - line.ceil());
+                label(frame, vec2(0.0, floor), Align::Left, text_size, name, seconds);
+            }
         }
-    }
-    if longest > 2.0 * time.min_dt() {
-        label(frame, vec2(area.end().x, area.y), Align::Right, text_size, "longest", longest);
+        if self.longest > 2.0 * time.min_dt() {
+            label(frame, vec2(area.w, 0.0), Align::Right, text_size, "longest", self.longest);
+        }
     }
 }
 
@@ -71,7 +110,7 @@ fn label(frame: &mut Frame, at: Vec2, align: Align, text_size: f32, name: &str, 
 }
 
 pub(super) fn draw_legend(frame: &mut Frame, mut at: Vec2, text_size: f32) {
-    let names = crate::FrameTiming::default().phases().map(|(name, _)| name);
+    let names = FrameTiming::default().phases().map(|(name, _)| name);
     for (name, color) in names.into_iter().zip(PHASES).chain([("dt", TEXT)]) {
         frame.rect(
             Rect::new(at.x, at.y + text_size * 0.2, text_size * 0.75, text_size * 0.75).rounded(),

@@ -1,16 +1,17 @@
 //! The frame-time overlay, drawn through the public drawing API.
 
 mod graph;
+mod panel;
 mod report;
 
 use glam::vec2;
 
-use crate::{Color, Context, Event, Frame, Key, Rect, Stats, TextStyle};
+use crate::{Color, Context, Event, Frame, Key, Rect, Result, Stats, TextStyle};
+use panel::{Metrics, Panel};
 use report::Report;
 
 /// Figures that changed every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.25;
-const TEXT_SIZE: f32 = 12.0;
 const PADDING: f32 = 8.0;
 /// Nearly opaque, so that the text is legible over any game.
 const PANEL: Color = Color::rgba8(10, 12, 18, 235);
@@ -33,8 +34,8 @@ pub enum Overlay {
 #[derive(Default)]
 pub(crate) struct OverlayView {
     report: Report,
-    /// When the report was written, and for which overlay.
-    written: Option<(f64, Overlay)>,
+    written_at: Option<f64>,
+    panel: Option<Panel>,
     frozen: Option<Stats>,
     shift: bool,
 }
@@ -49,7 +50,7 @@ impl OverlayView {
             }
             Event::KeyPressed { key: Key::F3 } if self.shift && ctx.overlay() != Overlay::Off => {
                 self.frozen = self.frozen.is_none().then(|| ctx.stats.clone());
-                self.written = None;
+                self.written_at = None;
             }
             Event::KeyPressed { key: Key::F3 } => ctx.set_overlay(match ctx.overlay() {
                 Overlay::Off => Overlay::Compact,
@@ -60,49 +61,32 @@ impl OverlayView {
         }
     }
 
-    /// `frame` counts in the display's own pixels, so that every bar can cover whole ones.
-    pub(crate) fn draw(&mut self, frame: &mut Frame) {
+    /// `frame` counts in the display's own pixels.
+    pub(crate) fn draw(&mut self, frame: &mut Frame) -> Result<()> {
         let ctx = frame.ctx();
-        let unit = ctx.window().scale_factor();
-        draw_reload_error(frame, unit);
-        let (overlay, now) = (ctx.overlay(), ctx.time().unscaled_elapsed());
-        if overlay == Overlay::Off {
-            self.frozen = None;
-            return;
+        draw_reload_error(frame, ctx.window().scale_factor());
+        if ctx.overlay() == Overlay::Off {
+            (self.frozen, self.panel) = (None, None);
+            return Ok(());
         }
-        let (size, padding, full) =
-            ((TEXT_SIZE * unit).round(), (PADDING * unit).round(), overlay == Overlay::Full);
+        let (metrics, now) =
+            (Metrics::new(ctx, ctx.overlay() == Overlay::Full), ctx.time().unscaled_elapsed());
+        let panel = match &mut self.panel {
+            Some(panel) if panel.metrics == metrics => panel,
+            outdated => {
+                self.written_at = None;
+                outdated.insert(Panel::new(frame, metrics)?)
+            }
+        };
         let stats = self.frozen.as_ref().unwrap_or(&ctx.stats);
-        if self.written.is_none() {
-            // Rasterised now, no later figure or hitch allocates.
-            frame.with_clip(Rect::default()).text(&String::from_iter('!'..='~'), vec2(0.0, 0.0), size, TEXT);
-        }
         let just_started = stats.frames().len() < 4;
-        if just_started
-            || self.written.is_none_or(|(at, shown)| shown != overlay || now - at >= REFRESH_SECONDS)
-        {
-            self.report.write(ctx, stats, full, self.frozen.is_some());
-            self.written = Some((now, overlay));
+        let due = just_started || self.written_at.is_none_or(|at| now - at >= REFRESH_SECONDS);
+        if due {
+            self.report.write(ctx, stats, metrics.full, self.frozen.is_some());
+            self.written_at = Some(now);
         }
-
-        let (cell, Report { summary, notice, details }) = (ctx.measure_text("0", size), &self.report);
-        let height = |text: &str| (text.lines().count() as f32 * cell.y).round();
-        let width = (cell.x * if full { 54.0 } else { 44.0 }).round();
-        let legend = if full { (cell.y + padding).round() } else { 0.0 };
-        let graph_height = (unit * if full { 96.0 } else { 64.0 }).round();
-        let graph =
-            Rect::new(2.0 * padding, 2.5 * padding + height(summary) + height(notice), width, graph_height)
-                .rounded();
-        let bottom = graph.end().y + legend + height(details);
-
-        frame.rect(Rect::new(graph.x, graph.x, width, bottom - graph.x).inflate(padding), PANEL);
-        frame.text(summary, vec2(graph.x, graph.x), size, TEXT);
-        frame.text(notice, vec2(graph.x, graph.x + height(summary)), size, NOTICE);
-        graph::draw(frame, graph, stats, full, size);
-        if full {
-            graph::draw_legend(frame, vec2(graph.x, graph.end().y + padding / 2.0), size);
-            frame.text(details, vec2(graph.x, graph.end().y + legend), size, TEXT);
-        }
+        panel.draw(frame, stats, &self.report, due);
+        Ok(())
     }
 }
 

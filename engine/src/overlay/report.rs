@@ -6,6 +6,8 @@ use crate::{Context, FrameTiming, Stats};
 
 /// The line that a hitch gets is cut to this, to fit the panel.
 const COLUMNS: usize = 54;
+/// Two of summary, two of notices, eight of details and four hitches.
+pub(super) const MOST_LINES: f32 = 16.0;
 
 pub(super) struct Report {
     pub summary: String,

@@ -175,7 +175,7 @@ impl<A: App> Runner<A> {
         self.profiler.begin_render(&self.ctx);
         self.app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
         self.profiler.end_game_render(&self.ctx);
-        self.overlay.draw(&mut screen.above_game());
+        self.overlay.draw(&mut screen.above_game())?;
         screen.end(output.map(|output| output.size), output.is_some_and(|output| output.has_alpha))
     }
 

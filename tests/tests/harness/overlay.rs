@@ -94,6 +94,25 @@ fn a_stall_shows_at_its_true_length() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
+fn the_graph_scrolls_by_one_bar_every_frame() {
+    for hz in [60.0, 500.0] {
+        let mut game = showing(Overlay::Compact);
+        game.set_refresh_rate(hz).unwrap();
+        game.step(120).unwrap();
+        game.stall(0.06);
+        let mut slow_bar = || {
+            let picture = after(&mut game, 1);
+            (0..440)
+                .find(|&x| (0..400).any(|y| picture.pixel(x, y) == Some([0xe6, 0x9f, 0x00, 255])))
+                .unwrap()
+        };
+        let first = slow_bar();
+        (1..60).for_each(|age| assert_eq!(slow_bar(), first - 3 * age));
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
 fn no_stall_pushes_a_label_out_of_the_panel() {
     let drawn = |picture: Image| count(&picture, |pixel| pixel != [255; 4]);
     let mut game = showing(Overlay::Compact);

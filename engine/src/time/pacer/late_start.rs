@@ -56,6 +56,11 @@ impl LateStart {
         matches!(self.phase, Phase::Coasting { .. })
     }
 
+    /// Whether the frame after one that was released at `time` waits for the queue to empty.
+    pub(super) fn drains_after(&self, time: Nanos) -> bool {
+        matches!(self.phase, Phase::Sounding { not_before, .. } if time < not_before)
+    }
+
     /// For when the grid has lost its phase.
     pub(super) fn restart(&mut self) {
         self.phase = Phase::Filling;

@@ -19,6 +19,7 @@ pub(super) struct Ledger {
     lag: Nanos,
     lags: Recent<Nanos, MEMORY>,
     intervals: Recent<Nanos, MEMORY>,
+    stall_expected: bool,
 }
 
 impl Ledger {
@@ -38,7 +39,9 @@ impl Ledger {
 
         // What the screen will show: one period, or longer while the game cannot keep up.
         let step = self.intervals.typical().max(min_dt);
-        let stalled = dropped > 0 || self.lag > step + (HIDDEN_FRAMES * min_dt).max(HIDDEN_AT_LEAST);
+        let stalled = std::mem::take(&mut self.stall_expected)
+            || dropped > 0
+            || self.lag > step + (HIDDEN_FRAMES * min_dt).max(HIDDEN_AT_LEAST);
         let wanted = if stalled || min_dt == 0 {
             self.lag
         } else {
@@ -50,6 +53,11 @@ impl Ledger {
         self.lag -= dt;
         self.lags.push(self.lag - planned_delay);
         (dt, dropped)
+    }
+
+    /// The next frame follows a pause that the screen is known to show, so its time is settled at once.
+    pub(super) fn expect_stall(&mut self) {
+        self.stall_expected = true;
     }
 
     /// How far game time is ahead of real time.

@@ -308,6 +308,9 @@ impl Pacer {
             true => self.late_start.observe(frame, &mut self.grid),
             false => self.grid.observe(frame.released, stride),
         };
+        if self.late_start.drains_after(frame.released) {
+            self.ledger.expect_stall();
+        }
         let since_survey = frame.released - self.surveyed_at;
         if fit == Fit::Lost {
             self.lose_phase();

@@ -190,6 +190,20 @@ fn low_latency_empties_a_queue_of_any_depth() {
 }
 
 #[test]
+fn low_latency_takes_its_one_long_step_where_the_screen_pauses() {
+    for (queue, seed) in (1..=4).flat_map(|queue| (0..8).map(move |seed| (queue, seed))) {
+        let mut simulation = Simulation::new(World { queue, ..World::at(60.0) }, Pacing::LowLatency, seed);
+        simulation.run(0.6);
+        let ticks = (0..200).filter_map(|_| {
+            simulation.run(1e-6);
+            simulation.pacer.last
+        });
+        let long: Vec<_> = ticks.filter(|tick| tick.dt > 2 * tick.min_dt).collect();
+        assert!(long.len() == 1 && long[0].raw_dt > 4 * long[0].min_dt, "{queue}: {long:?}");
+    }
+}
+
+#[test]
 fn low_latency_backs_off_after_a_miss_and_recovers() {
     let mut simulation = settled(World { swap_ms: 4.0, ..World::at(60.0) }, Pacing::LowLatency);
     simulation.run(10.0);

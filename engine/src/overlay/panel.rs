@@ -1,0 +1,119 @@
+//! Lays the overlay out, and keeps it painted on a sheet, so that most frames draw only three sprites
+//! and the newest bars.
+
+use glam::{Vec2, vec2};
+
+use super::graph::{self, Graph};
+use super::report::{MOST_LINES, Report};
+use super::{NOTICE, PADDING, PANEL, TEXT};
+use crate::{Color, Context, Frame, Rect, RenderTarget, Result, Sprite, Stats};
+
+const TEXT_SIZE: f32 = 12.0;
+/// With more new bars than this, painting afresh is the cheaper.
+const MOST_NEW_BARS: usize = 32;
+
+/// Sizes in the display's own pixels, so that every bar covers whole ones.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Metrics {
+    pub full: bool,
+    pub text_size: f32,
+    pub line: f32,
+    pub graph: Vec2,
+    padding: f32,
+}
+
+impl Metrics {
+    pub(super) fn new(ctx: &Context, full: bool) -> Self {
+        let unit = ctx.window().scale_factor();
+        let (text_size, padding) = ((TEXT_SIZE * unit).round(), (PADDING * unit).round());
+        let cell = ctx.measure_text("0", text_size);
+        let graph = if full { vec2(54.0 * cell.x, 96.0 * unit) } else { vec2(44.0 * cell.x, 64.0 * unit) };
+        Self { full, text_size, line: cell.y, graph: graph.round(), padding }
+    }
+
+    fn height_of(self, text: &str) -> f32 {
+        (text.lines().count() as f32 * self.line).round()
+    }
+
+    /// The sheet holds the bars, below them the graph's marks, and below those the panel.
+    fn strip(self, row: f32) -> Rect {
+        Rect::at(vec2(0.0, row * self.graph.y), self.graph)
+    }
+}
+
+pub(super) struct Panel {
+    pub metrics: Metrics,
+    sheet: RenderTarget,
+    painted: Option<Painted>,
+}
+
+#[derive(Clone, Copy)]
+struct Painted {
+    newest_frame: u64,
+    top: f32,
+    /// On the sheet.
+    panel: Rect,
+    /// From the panel's corner.
+    graph: Vec2,
+}
+
+impl Panel {
+    pub(super) fn new(frame: &Frame, metrics: Metrics) -> Result<Self> {
+        let Metrics { graph, padding, line, text_size, .. } = metrics;
+        // Rasterised now, no later figure or hitch allocates.
+        frame.with_clip(Rect::default()).text(&String::from_iter('!'..='~'), Vec2::ZERO, text_size, TEXT);
+        let (width, height) =
+            (graph.x + 2.0 * padding, 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 1.0) * line);
+        Ok(Self {
+            metrics,
+            sheet: RenderTarget::new(frame.ctx(), width as u32, height as u32)?,
+            painted: None,
+        })
+    }
+
+    pub(super) fn draw(&mut self, frame: &mut Frame, stats: &Stats, report: &Report, report_changed: bool) {
+        let (metrics, graph) = (self.metrics, Graph::new(frame.ctx(), stats, self.metrics));
+        let painted = self.painted.filter(|painted| {
+            !report_changed
+                && painted.top == graph.top
+                && graph.bars_after(painted.newest_frame) <= MOST_NEW_BARS
+        });
+        let painted =
+            painted.unwrap_or_else(|| self.paint(&mut frame.with_target(&self.sheet), &graph, report));
+        self.painted = Some(painted);
+
+        let (corner, new_bars) = (Vec2::splat(metrics.padding), graph.bars_after(painted.newest_frame));
+        let part = |source: Rect| Sprite::new(self.sheet.texture()).source(source);
+        let (area, scrolled) =
+            (Rect::at(corner + painted.graph, metrics.graph), new_bars as f32 * graph.bar_width);
+        frame.sprite(part(painted.panel), corner);
+        frame.sprite(part(Rect::new(scrolled, 0.0, area.w - scrolled, area.h)), area.position());
+        graph.draw_bars(frame, area, new_bars);
+        frame.sprite(part(metrics.strip(1.0)), area.position());
+    }
+
+    fn paint(&self, sheet: &mut Frame, graph: &Graph, report: &Report) -> Painted {
+        let (metrics, Report { summary, notice, details }) = (self.metrics, report);
+        let Metrics { full, text_size, line, padding, .. } = metrics;
+        sheet.clear(Color::TRANSPARENT);
+        graph.draw_bars(sheet, metrics.strip(0.0), usize::MAX);
+        graph.draw_marks(&mut sheet.with_viewport(metrics.strip(1.0)));
+
+        let notice_y = padding + metrics.height_of(summary);
+        let graph_y = (notice_y + metrics.height_of(notice) + padding / 2.0).round();
+        let legend_y = graph_y + metrics.graph.y;
+        let details_y = legend_y + if full { (line + padding).round() } else { 0.0 };
+        let size = vec2(metrics.graph.x + 2.0 * padding, details_y + metrics.height_of(details) + padding);
+        let panel = Rect::at(metrics.strip(2.0).position(), size);
+
+        let mut frame = sheet.with_viewport(panel);
+        frame.rect(frame.bounds(), PANEL);
+        frame.text(summary, vec2(padding, padding), text_size, TEXT);
+        frame.text(notice, vec2(padding, notice_y), text_size, NOTICE);
+        if full {
+            graph::draw_legend(&mut frame, vec2(padding, legend_y + padding / 2.0), text_size);
+            frame.text(details, vec2(padding, details_y), text_size, TEXT);
+        }
+        Painted { newest_frame: graph.newest_frame(), top: graph.top, panel, graph: vec2(padding, graph_y) }
+    }
+}
