@@ -45,6 +45,12 @@ impl<'a> Frame<'a> {
         Self { ctx, renderer, id, pass, view, view_size: size, view_transform: transform, transform }
     }
 
+    pub(crate) fn over(ctx: &'a Context, target: &RenderTarget) -> Self {
+        ctx.window.host.make_current();
+        let pass = Pass::over(Some(target.clone()), target.size());
+        Self::new(ctx, pass.bounds(), pass.bounds().size(), pass)
+    }
+
     fn with_pass(&self, pass: Pass) -> Self {
         Self { id: self.renderer.borrow_mut().next_frame_id(), pass, ..*self }
     }
@@ -110,8 +116,7 @@ impl<'a> Frame<'a> {
         if self.renderer.borrow_mut().check(owned).is_none() {
             return self.with_clip(Rect::default());
         }
-        let pass = Pass::over(Some(target.clone()), target.size());
-        Self::new(self.ctx, pass.bounds(), pass.bounds().size(), pass)
+        Self::over(self.ctx, target)
     }
 
     /// Fills the frame, as far as it is not clipped, with `color`, and resets its depth.

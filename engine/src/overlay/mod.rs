@@ -61,10 +61,8 @@ impl OverlayView {
         }
     }
 
-    /// `frame` counts in the display's own pixels.
-    pub(crate) fn draw(&mut self, frame: &mut Frame) -> Result<()> {
-        let ctx = frame.ctx();
-        draw_reload_error(frame, ctx.window().scale_factor());
+    /// Comes before the game draws: changing target in mid-frame stalls tiled and software renderers.
+    pub(crate) fn paint(&mut self, ctx: &Context) -> Result<()> {
         if ctx.overlay() == Overlay::Off {
             (self.frozen, self.panel) = (None, None);
             return Ok(());
@@ -75,7 +73,7 @@ impl OverlayView {
             Some(panel) if panel.metrics == metrics => panel,
             outdated => {
                 self.written_at = None;
-                outdated.insert(Panel::new(frame, metrics)?)
+                outdated.insert(Panel::new(ctx, metrics)?)
             }
         };
         let stats = self.frozen.as_ref().unwrap_or(&ctx.stats);
@@ -85,8 +83,16 @@ impl OverlayView {
             self.report.write(ctx, stats, metrics.full, self.frozen.is_some());
             self.written_at = Some(now);
         }
-        panel.draw(frame, stats, &self.report, due);
+        panel.refresh(ctx, stats, &self.report, due);
         Ok(())
+    }
+
+    /// `frame` counts in the display's own pixels.
+    pub(crate) fn draw(&self, frame: &mut Frame) {
+        draw_reload_error(frame, frame.ctx().window().scale_factor());
+        if let Some(panel) = &self.panel {
+            panel.draw(frame, self.frozen.as_ref().unwrap_or(&frame.ctx().stats));
+        }
     }
 }
 

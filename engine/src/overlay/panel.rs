@@ -44,10 +44,10 @@ impl Metrics {
 pub(super) struct Panel {
     pub metrics: Metrics,
     sheet: RenderTarget,
-    painted: Option<Painted>,
+    painted: Painted,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Painted {
     newest_frame: u64,
     top: f32,
@@ -58,30 +58,25 @@ struct Painted {
 }
 
 impl Panel {
-    pub(super) fn new(frame: &Frame, metrics: Metrics) -> Result<Self> {
+    pub(super) fn new(ctx: &Context, metrics: Metrics) -> Result<Self> {
         let Metrics { graph, padding, line, text_size, .. } = metrics;
+        let height = 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 1.0) * line;
+        let sheet = RenderTarget::new(ctx, (graph.x + 2.0 * padding) as u32, height as u32)?;
         // Rasterised now, no later figure or hitch allocates.
-        frame.with_clip(Rect::default()).text(&String::from_iter('!'..='~'), Vec2::ZERO, text_size, TEXT);
-        let (width, height) =
-            (graph.x + 2.0 * padding, 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 1.0) * line);
-        Ok(Self {
-            metrics,
-            sheet: RenderTarget::new(frame.ctx(), width as u32, height as u32)?,
-            painted: None,
-        })
+        Frame::over(ctx, &sheet).text(&String::from_iter('!'..='~'), Vec2::ZERO, text_size, TEXT);
+        Ok(Self { metrics, sheet, painted: Painted::default() })
     }
 
-    pub(super) fn draw(&mut self, frame: &mut Frame, stats: &Stats, report: &Report, report_changed: bool) {
-        let (metrics, graph) = (self.metrics, Graph::new(frame.ctx(), stats, self.metrics));
-        let painted = self.painted.filter(|painted| {
-            !report_changed
-                && painted.top == graph.top
-                && graph.bars_after(painted.newest_frame) <= MOST_NEW_BARS
-        });
-        let painted =
-            painted.unwrap_or_else(|| self.paint(&mut frame.with_target(&self.sheet), &graph, report));
-        self.painted = Some(painted);
+    pub(super) fn refresh(&mut self, ctx: &Context, stats: &Stats, report: &Report, report_changed: bool) {
+        let (graph, Painted { top, newest_frame, .. }) = (Graph::new(ctx, stats, self.metrics), self.painted);
+        if report_changed || top != graph.top || graph.bars_after(newest_frame) > MOST_NEW_BARS {
+            self.painted = self.paint(&mut Frame::over(ctx, &self.sheet), &graph, report);
+        }
+    }
 
+    pub(super) fn draw(&self, frame: &mut Frame, stats: &Stats) {
+        let (metrics, painted) = (self.metrics, self.painted);
+        let graph = Graph::new(frame.ctx(), stats, metrics);
         let (corner, new_bars) = (Vec2::splat(metrics.padding), graph.bars_after(painted.newest_frame));
         let part = |source: Rect| Sprite::new(self.sheet.texture()).source(source);
         let (area, scrolled) =

@@ -171,11 +171,12 @@ impl<A: App> Runner<A> {
 
     fn render(&mut self, output: Option<Output>) -> Result<()> {
         self.tape.record(&Entry::Render);
+        self.overlay.paint(&self.ctx)?;
         let screen = Screen::begin(&self.ctx, self.off_screen)?;
         self.profiler.begin_render(&self.ctx);
         self.app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
         self.profiler.end_game_render(&self.ctx);
-        self.overlay.draw(&mut screen.above_game())?;
+        self.overlay.draw(&mut screen.above_game());
         screen.end(output.map(|output| output.size), output.is_some_and(|output| output.has_alpha))
     }
 
@@ -193,7 +194,9 @@ impl<A: App> Runner<A> {
             true => SwapPlan { interval: 1, finish: false, not_before: 0 },
             false => self.pacer.swap_plan(),
         };
-        self.ctx.renderer().device.submit(plan.finish);
+        // A software renderer's swap would wait for the drawing anyway, and so end unevenly, past the deadline.
+        let finish_before_hold = self.attended && plan.not_before > 0 && self.ctx.gl_info().software;
+        self.ctx.renderer().device.submit(plan.finish || finish_before_hold);
         self.profiler.lap(Phase::Render, &self.ctx);
         plan
     }
