@@ -150,7 +150,8 @@ impl Churn {
         ctx.window().set_size(x, y);
         Image::new(x, y, vec![200; (x * y * 4) as usize])?.save_png("sprite.png")?;
         let (inputs, red) = ("in vec2 v_uv; uniform sampler2D u_texture; out vec4 color;", cycle as u8);
-        let main = format!("void main() {{ color = texture(u_texture, v_uv); color.r = {red}.0 / 255.0; }}");
+        let main =
+            format!("void main() {{ color = vec4({red}.0 / 255.0, texture(u_texture, v_uv).gb, 1); }}");
         Ok(std::fs::write("effect.frag", format!("{inputs}\n{main}\n"))?)
     }
 }
