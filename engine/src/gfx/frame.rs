@@ -45,6 +45,7 @@ impl<'a> Frame<'a> {
         Self { ctx, renderer, id, pass, view, view_size: size, view_transform: transform, transform }
     }
 
+    /// Covers `target`. The overlay calls it before a frame begins, when another context may be current.
     pub(crate) fn over(ctx: &'a Context, target: &RenderTarget) -> Self {
         ctx.window.host.make_current();
         let pass = Pass::over(Some(target.clone()), target.size());

@@ -18,6 +18,7 @@ impl<'a> Screen<'a> {
     /// Starts a frame, black. With `off_screen` it is drawn into a target in place of the window.
     pub(crate) fn begin(ctx: &'a Context, off_screen: bool) -> Result<Self> {
         let (layout, renderer) = (ctx.layout(), &mut *ctx.renderer());
+        // Hands over what the overlay painted on its sheet, before the frame is cleared.
         renderer.flush();
         let device = &*renderer.device;
         let size = ctx.window().pixel_size().max(UVec2::ONE);

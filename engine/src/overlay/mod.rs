@@ -1,4 +1,4 @@
-//! The frame-time overlay, drawn through the public drawing API.
+//! The frame-time overlay: its keys, and when it is repainted.
 
 mod graph;
 mod panel;
