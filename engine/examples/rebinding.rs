@@ -92,7 +92,12 @@ impl App for Rebinding {
 fn main() -> engine::Result<()> {
     engine::run(Config::new("Rebinding").id("pageflip-rebinding"), |ctx| {
         let mut bindings = defaults();
-        let trouble = ctx.saves().load(SAVE, |bytes| Ok(bindings.load_text(str::from_utf8(bytes)?)?)).err();
+        let trouble = ctx
+            .saves()
+            .load(SAVE, |bytes| {
+                Ok(bindings.load_text(&engine::Asset::from_bytes(SAVE, bytes.to_vec()).read_text()?)?)
+            })
+            .err();
         Ok(Rebinding { bindings, waiting: None, trouble, ball: ctx.bounds().center() })
     })
 }

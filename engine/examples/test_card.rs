@@ -25,5 +25,6 @@ impl App for Card {
 }
 
 fn main() -> engine::Result<()> {
+    env_logger::init();
     engine::run(Config::new("Test card").size(512, 256), |_ctx| Ok(Card { game_time: 0.0 }))
 }

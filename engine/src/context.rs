@@ -5,9 +5,28 @@ use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 
-use crate::gfx::{Layout, Renderer};
-use crate::time::Scopes;
-use crate::{Error, GlInfo, Input, Overlay, Rect, Result, Saves, Scaling, Scope, Stats, Time, Window};
+#[cfg(feature = "audio")]
+use crate::audio::Audio;
+use crate::error::{Error, Result};
+use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling};
+use crate::input::Input;
+use crate::profile::{Scope, Scopes, Stats};
+use crate::saves::Saves;
+use crate::time::Time;
+use crate::window::Window;
+
+/// How much of the frame-time overlay shows. F3 cycles it, and Shift+F3 freezes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overlay {
+    /// Nothing.
+    #[default]
+    Off,
+    /// The rates, what is pacing, and the graph.
+    Compact,
+    /// Also each frame's phases, the statistics and the latest and worst hitches.
+    Full,
+}
 
 /// The engine, as a game's hooks see it.
 ///
@@ -16,11 +35,10 @@ pub struct Context {
     pub(crate) input: Input,
     pub(crate) time: Time,
     pub(crate) stats: Stats,
-    pub(crate) stats_wanted: Cell<bool>,
     pub(crate) scopes: Rc<Scopes>,
     pub(crate) saves: Saves,
     #[cfg(feature = "audio")]
-    pub(crate) audio: crate::Audio,
+    pub(crate) audio: Audio,
     pub(crate) seed: u64,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) render_scale: Cell<f32>,
@@ -29,7 +47,6 @@ pub struct Context {
     pub(crate) quitting: Cell<bool>,
     pub(crate) gl_info: GlInfo,
     pub(crate) renderer: RefCell<Renderer>,
-    /// Last: it holds the GL context, which must outlive every GL object.
     pub(crate) window: Window,
 }
 
@@ -51,7 +68,7 @@ impl Context {
 
     /// Plays sounds.
     #[cfg(feature = "audio")]
-    pub fn audio(&self) -> &crate::Audio {
+    pub fn audio(&self) -> &Audio {
         &self.audio
     }
 
@@ -91,8 +108,8 @@ impl Context {
         self.quitting.set(false);
     }
 
-    /// Draws at this share of the window's resolution from the next frame, to trade pixels for speed.
-    /// Coordinates do not change, and a pixel-perfect canvas ignores it.
+    /// Draws at this share of the window's resolution, to trade pixels for speed. It applies when
+    /// `render` is next called. Coordinates do not change, and a pixel-perfect canvas ignores it.
     ///
     /// # Errors
     /// If `scale` is not above 0 and at most 2.
@@ -106,7 +123,6 @@ impl Context {
 
     /// What recent frames cost.
     pub fn stats(&self) -> &Stats {
-        self.stats_wanted.set(true);
         &self.stats
     }
 
@@ -134,7 +150,7 @@ impl Context {
     /// The address of a GL function, or null, for libraries that load their own. Make their calls inside
     /// [`gl`](Self::gl) or [`Frame::gl`](crate::Frame::gl).
     pub fn gl_proc_address(&self, name: &CStr) -> *const c_void {
-        self.window.host.proc_address(name)
+        self.renderer.borrow().device.context.proc_address(name)
     }
 
     pub(crate) fn layout(&self) -> Layout {
@@ -143,14 +159,9 @@ impl Context {
 
     /// Makes the GL context current first: a test may hold two harnesses on one thread.
     pub(crate) fn renderer(&self) -> RefMut<'_, Renderer> {
-        self.window.host.make_current();
-        self.renderer.borrow_mut()
-    }
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        self.window.host.make_current();
+        let renderer = self.renderer.borrow_mut();
+        renderer.device.context.make_current();
+        renderer
     }
 }
 

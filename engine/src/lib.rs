@@ -67,7 +67,9 @@ mod error;
 mod gfx;
 mod input;
 mod overlay;
+mod pacer;
 mod platform;
+mod profile;
 mod recording;
 mod runner;
 mod saves;
@@ -75,22 +77,24 @@ mod testing;
 mod time;
 mod window;
 
-pub use app::{App, run};
+pub use app::App;
 pub use assets::{Asset, Image};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Sound, Voice};
 pub use config::Config;
-pub use context::Context;
+pub use context::{Context, Overlay};
 pub use error::{AppResult, Error, Result};
 pub use gfx::{
     Align, Blend, Camera, Camera3d, Color, Filter, Font, Frame, GlInfo, Material, Mesh, Rect, RenderTarget,
     Scaling, Shader, Sprite, TextStyle, Texture, Uniform, Vertex,
 };
 pub use input::{Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton};
-pub use overlay::Overlay;
+pub use pacer::PacerState;
+pub use platform::run;
+pub use profile::{Bottleneck, FrameTiming, Hitch, Scope, Stats};
 pub use saves::Saves;
 pub use testing::{Harness, Tolerance};
-pub use time::{FixedStep, FrameTiming, Hitch, LapTimer, PacerState, Pacing, Scope, Stats, Time};
+pub use time::{FixedStep, LapTimer, Pacing, Time};
 pub use window::{Cursor, Window};
 pub use {glam, glow, raw_window_handle};
 

@@ -1,14 +1,15 @@
 //! The window, as a game sees it.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::rc::Rc;
 
 use glam::{UVec2, uvec2};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
-use crate::{Event, Image};
+use crate::assets::Image;
+use crate::error::Result;
+use crate::input::Event;
 
 /// What the mouse pointer does over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,16 +38,8 @@ pub(crate) enum Request {
     Cursor(Cursor),
 }
 
-/// A platform's GL context, with its window if it has one.
-pub(crate) trait Host {
-    fn make_current(&self) {}
-
-    fn proc_address(&self, name: &CStr) -> *const c_void;
-
-    fn handles(&self) -> Result<(WindowHandle<'_>, DisplayHandle<'_>), HandleError> {
-        Err(HandleError::NotSupported)
-    }
-}
+/// The system's window.
+pub(crate) trait Handles: HasWindowHandle + HasDisplayHandle {}
 
 /// The window, from [`Context::window`](crate::Context::window).
 ///
@@ -60,13 +53,13 @@ pub struct Window {
     pub(crate) hidden: bool,
     pub(crate) monitors: Vec<String>,
     pub(crate) requests: RefCell<Vec<Request>>,
-    pub(crate) host: Rc<dyn Host>,
+    handles: Option<Rc<dyn Handles>>,
 }
 
 impl Window {
-    pub(crate) fn new(host: Rc<dyn Host>, pixel_size: UVec2, scale_factor: f32) -> Self {
+    pub(crate) fn new(handles: Option<Rc<dyn Handles>>, pixel_size: UVec2, scale_factor: f32) -> Self {
         let (fullscreen, hidden, monitors, requests) = Default::default();
-        Self { pixel_size, scale_factor, fullscreen, focused: true, hidden, monitors, requests, host }
+        Self { pixel_size, scale_factor, fullscreen, focused: true, hidden, monitors, requests, handles }
     }
 
     /// Whether `event` says anything that is not so already.
@@ -148,13 +141,13 @@ impl Window {
 
 impl HasWindowHandle for Window {
     fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-        Ok(self.host.handles()?.0)
+        self.handles.as_ref().ok_or(HandleError::NotSupported)?.window_handle()
     }
 }
 
 impl HasDisplayHandle for Window {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        Ok(self.host.handles()?.1)
+        self.handles.as_ref().ok_or(HandleError::NotSupported)?.display_handle()
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use game::Launch;
+use lexopt::Arg::{Long, Short};
 
 pub(crate) const HELP: &str = "\
 Critters: pop them before they get you. The sample game of the Pageflip engine.
@@ -19,7 +20,8 @@ Usage: game [OPTIONS]
   -h, --help     print this text
 
 Move with WASD, aim and shoot with the mouse, dash with Shift, pause with Esc.
-F3 shows frame times. The engine's ENGINE_* variables work too: see its manual.";
+F3 shows frame times. The engine's ENGINE_* variables work too: see its manual.
+RUST_LOG=engine=debug says how frames are paced, and why.";
 
 pub(crate) enum Command {
     Play(Launch),
@@ -28,30 +30,28 @@ pub(crate) enum Command {
     Help,
 }
 
-pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Command, String> {
-    let (mut launch, mut gl_info) = (Launch::default(), false);
-    while let Some(argument) = arguments.next() {
-        let (flag, attached) = argument.split_once('=').map_or((&*argument, None), |(f, v)| (f, Some(v)));
-        let mut value = || attached.map(String::from).or_else(|| arguments.next());
-        match (flag, attached) {
-            ("--seed", _) => launch.seed = Some(number(flag, value(), 0..=u64::MAX)?),
-            ("--critters", _) => launch.critters = Some(number(flag, value(), 1..=100_000)?),
-            ("--demo", None) => launch.demo = true,
-            ("--gl-info", None) => gl_info = true,
-            ("--version" | "-V", None) => return Ok(Command::Version),
-            ("--help" | "-h", None) => return Ok(Command::Help),
-            _ => return Err(format!("unknown option {argument:?}")),
+pub(crate) fn parse() -> Result<Command, lexopt::Error> {
+    let (mut parser, mut launch, mut gl_info) = (lexopt::Parser::from_env(), Launch::default(), false);
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("seed") => launch.seed = Some(number("--seed", &mut parser, 0..=u64::MAX)?),
+            Long("critters") => launch.critters = Some(number("--critters", &mut parser, 1..=100_000)?),
+            Long("demo") => launch.demo = true,
+            Long("gl-info") => gl_info = true,
+            Long("version") | Short('V') => return Ok(Command::Version),
+            Long("help") | Short('h') => return Ok(Command::Help),
+            _ => return Err(argument.unexpected()),
         }
     }
     Ok(if gl_info { Command::GlInfo } else { Command::Play(launch) })
 }
 
-fn number<T>(flag: &str, value: Option<String>, range: RangeInclusive<T>) -> Result<T, String>
+fn number<T>(flag: &str, parser: &mut lexopt::Parser, range: RangeInclusive<T>) -> Result<T, String>
 where
     T: FromStr + PartialOrd + Display,
 {
     let wanted = format!("a whole number from {} to {}", range.start(), range.end());
-    let value = value.ok_or_else(|| format!("{flag} needs {wanted}"))?;
-    let number = value.parse().ok().filter(|number| range.contains(number));
+    let value = parser.value().map_err(|_| format!("{flag} needs {wanted}"))?;
+    let number = value.to_string_lossy().parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("{flag} is {value:?}, but must be {wanted}"))
 }

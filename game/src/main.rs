@@ -1,7 +1,6 @@
 //! Starts Critters, in a window if there is a display.
 
 mod flags;
-mod logger;
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;
@@ -13,9 +12,10 @@ use flags::Command;
 use game::{Critters, Launch};
 
 fn main() -> ExitCode {
-    logger::install();
-    let arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-    let outcome = match flags::parse(arguments) {
+    // What the engine's own dependencies log means nothing to a player.
+    let shown = env_logger::Env::new().default_filter_or("engine=warn,game=warn");
+    env_logger::Builder::from_env(shown).format_target(false).init();
+    let outcome = match flags::parse() {
         Ok(Command::Play(launch)) => play(launch),
         Ok(Command::GlInfo) => print_gl_info(),
         Ok(Command::Version) => print(concat!("Critters ", env!("CARGO_PKG_VERSION"))),

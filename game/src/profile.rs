@@ -1,6 +1,6 @@
 //! The high score and the options, and their file.
 
-use engine::{AppResult, Pacing};
+use engine::{AppResult, Asset, Pacing};
 
 /// The file's first line is this word and the format's version.
 const MAGIC: &str = "critters";
@@ -45,10 +45,9 @@ impl Profile {
     /// # Errors
     /// If it is not a profile, is of a newer version, or has a line that makes no sense.
     pub fn parse(bytes: &[u8]) -> AppResult<Self> {
-        let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?.to_lowercase();
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = Asset::from_bytes(Self::FILE, bytes.to_vec()).read_text()?.to_lowercase();
         let mut lines = (1..)
-            .zip(text.split(['\n', '\r']))
+            .zip(text.lines())
             .map(|(number, line)| (number, line.split_whitespace().collect::<Vec<_>>()))
             .filter(|(_, words)| words.first().is_some_and(|word| !word.starts_with('#')));
 

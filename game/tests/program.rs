@@ -19,8 +19,8 @@ fn help_and_version_need_no_display() {
 fn a_bad_flag_or_variable_gets_a_sentence() {
     let sandbox = Sandbox::new();
     for (arguments, words) in [
-        (&["--fast"][..], &["unknown option", "--fast", "--help"][..]),
-        (&["--demo=yes"], &["--demo=yes"]),
+        (&["--fast"][..], &["invalid option", "--fast", "--help"][..]),
+        (&["--demo=yes"], &["--demo", "yes"]),
         (&["--seed"], &["--seed needs a whole number"]),
         (&["--seed", "-1"], &["--seed", "\"-1\""]),
         (&["--critters=0"], &["--critters", "from 1 to 100000"]),

@@ -67,17 +67,19 @@ pub fn expect_rate(probe: &mut Process, hz: f64) {
 }
 
 /// Checks the loop's contract over four seconds of a probe that has just been spawned: dt within its
-/// bounds, and game time plus dropped time equal to the time that the loop measured.
+/// bounds, and game time plus dropped time equal to the time on a clock of the probe's own.
 #[track_caller]
 pub fn assert_keeps_real_time(probe: &mut Process) {
     assert_eq!(number(&probe.expect("update "), "dt"), 0.0, "the first dt");
+    let started = number(&probe.expect("render "), "clock");
     let (mut game, mut real, mut least_late_gap) = (0.0, 0.0, f64::INFINITY);
     while real < 4.0 || least_late_gap.is_infinite() {
         let update = probe.expect("update ");
-        let dropped = number(&probe.expect("render "), "dropped");
-        let [dt, raw_dt, min_dt, max_dt] = ["dt", "raw_dt", "min_dt", "max_dt"].map(|n| number(&update, n));
+        let render = probe.expect("render ");
+        let [dropped, clock] = ["dropped", "clock"].map(|name| number(&render, name));
+        let [dt, min_dt, max_dt] = ["dt", "min_dt", "max_dt"].map(|n| number(&update, n));
         assert!(min_dt > 0.0 && (min_dt..=max_dt).contains(&dt), "{update}");
-        (game, real) = (game + dt, real + raw_dt);
+        (game, real) = (game + dt, clock - started);
         // A hitch is repaid over the frames after it, so no single frame has to be level.
         if real > 3.0 {
             least_late_gap = least_late_gap.min((game + dropped - real).abs());

@@ -75,3 +75,10 @@ fn keys_are_physical_and_text_follows_the_layout() {
         probe.expect(&format!("Text {{ character: {character:?} }}"));
     }
 }
+
+#[test]
+#[ignore = "needs Weston and GL; run tests/run"]
+fn the_compositor_tells_when_frames_are_shown() {
+    let weston = Weston::start();
+    probe::start(&mut weston.sandbox().command(PROBE)).expect("timestamps=true");
+}

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use super::{Watch, search, text};
-use crate::{Error, Result};
+use super::watch::Watch;
+use super::{search, text};
+use crate::error::{Error, Result};
 
 /// A file to load: a path, bytes in memory, or a file built in with [`embed!`](crate::embed).
 ///
@@ -90,8 +91,28 @@ impl Asset {
         }
     }
 
-    /// Its text with `\n` line ends, whichever way an editor saved it.
-    pub(crate) fn read_text(&self) -> Result<String> {
+    /// Its text with `\n` line ends, whichever way an editor saved it: as UTF-8, or as UTF-16 with a
+    /// byte-order mark. For a save's bytes, start from [`from_bytes`](Self::from_bytes).
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read), and if it is in another encoding; the error names the line.
+    pub fn read_text(&self) -> Result<String> {
+        match self.decode()? {
+            (text, false) => Ok(text),
+            (text, true) => {
+                let line = 1 + text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0);
+                Err(Error::file(&self.path, format!("line {line} is not UTF-8; save it as UTF-8")))
+            }
+        }
+    }
+
+    /// The same, with U+FFFD for what is in another encoding.
+    pub(crate) fn read_text_lossy(&self) -> Result<String> {
+        Ok(self.decode()?.0)
+    }
+
+    fn decode(&self) -> Result<(String, bool)> {
         text::decode(&self.read()?).map_err(|reason| Error::file(&self.path, reason))
     }
 
@@ -138,7 +159,7 @@ mod tests {
         let on_disk = Asset::from("src/assets/fixtures/baseline.jpg");
         assert_eq!(embedded.path(), on_disk.path());
         assert_eq!(embedded.read().unwrap(), on_disk.read().unwrap());
-        let watched = embedded.watch().map(|watch| watch.asset().read().unwrap());
+        let watched = embedded.watch().map(|watch| Asset::from(watch.file()).read().unwrap());
         assert_eq!(watched, cfg!(debug_assertions).then(|| on_disk.read().unwrap()));
     }
 

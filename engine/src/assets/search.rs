@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How far below a workspace its members are looked for: `game/` and `crates/game/`.
 const MEMBER_DEPTH: usize = 2;

@@ -4,8 +4,6 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Asset;
-
 /// Polls one file.
 #[derive(Debug)]
 pub(crate) struct Watch {
@@ -39,8 +37,8 @@ impl Watch {
     }
 
     /// The file on disk, also for an embedded asset.
-    pub(crate) fn asset(&self) -> Asset {
-        Asset::from(&self.file)
+    pub(crate) fn file(&self) -> &Path {
+        &self.file
     }
 }
 
@@ -49,6 +47,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::assets::Asset;
 
     fn save(file: &Path, text: &str, second: u64) {
         fs::write(file, text).unwrap();
@@ -67,7 +66,7 @@ mod tests {
         for (text, second) in [("two", 20), ("three", 20), ("older", 0)] {
             save(&file, text, second);
             assert_eq!([watch.changed(), watch.changed()], [true, false], "{text}");
-            assert_eq!(watch.asset().read_text().unwrap(), text);
+            assert_eq!(Asset::from(watch.file()).read_text().unwrap(), text);
         }
     }
 

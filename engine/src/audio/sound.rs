@@ -13,7 +13,8 @@ use super::decoder::{Decoder, Encoded};
 use super::stream::Stream;
 use super::voice::Handle;
 use super::{Failure, limits};
-use crate::{Asset, Error, Result};
+use crate::assets::Asset;
+use crate::error::{Error, Result};
 
 /// An effect or a piece of music, for [`Audio::play`](crate::Audio::play): WAV, Ogg Vorbis or MP3, mono
 /// or stereo. Clones share the data, so they are cheap.

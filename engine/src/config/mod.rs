@@ -7,7 +7,12 @@ use std::path::PathBuf;
 use glam::{UVec2, uvec2};
 pub(crate) use variables::switch;
 
-use crate::{Error, Image, Overlay, Pacing, Result, Scaling};
+use crate::assets::Image;
+use crate::context::Overlay;
+use crate::error::{Error, Result};
+use crate::gfx::Scaling;
+use crate::time::{Pacing, Settings};
+use crate::window::OWN_MONITOR;
 
 /// How a game starts, for [`run`](crate::run) or a [`Harness`](crate::Harness), which report any bad value.
 ///
@@ -101,7 +106,7 @@ impl Config {
 
     /// Whether to start fullscreen, on the monitor that the system picks.
     pub fn fullscreen(self, fullscreen: bool) -> Self {
-        Self { fullscreen: fullscreen.then_some(crate::window::OWN_MONITOR), ..self }
+        Self { fullscreen: fullscreen.then_some(OWN_MONITOR), ..self }
     }
 
     /// Starts fullscreen on one of [`Window::monitors`](crate::Window::monitors).
@@ -201,6 +206,10 @@ impl Config {
         Self { read_env: read, ..self }
     }
 
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        Settings::new(self.pacing, self.max_dt, self.frame_cap)
+    }
+
     /// What can be checked before a window opens.
     fn checked(self) -> Result<Self> {
         let canvas = self.canvas.map(|(size, _)| ("the canvas's size", size));
@@ -218,7 +227,7 @@ impl Config {
                 "a run cannot both record and replay: use ENGINE_RECORD or ENGINE_REPLAY",
             ));
         }
-        crate::Time::configured(&self, Default::default())?;
+        self.settings()?;
         Ok(self)
     }
 }

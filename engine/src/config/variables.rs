@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Config;
-use crate::{Error, Overlay, Pacing, Result};
+use crate::context::Overlay;
+use crate::error::{Error, Result};
+use crate::time::Pacing;
 
 impl Config {
     /// Applies the variables that `lookup` finds, and checks the result. An empty variable is unset.

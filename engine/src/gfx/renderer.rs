@@ -4,14 +4,12 @@ use std::rc::Rc;
 
 use glam::{Mat4, UVec2, Vec3, Vec4};
 
-use super::batch::Batch;
-use super::pass::Pass;
-use super::program::{BuiltIns, Program};
-use super::reload::Reloader;
-use super::shapes::Scratch;
+use super::flat::{Batch, Scratch};
+use super::gl::{BuiltIns, Device, Pass, Program, Reloader, RenderTarget, Texture};
+use super::space::Rect;
 use super::text::{Atlas, Shaper};
-use super::{Device, Rect, RenderTarget, Texture};
-use crate::{Error, Image, Result};
+use crate::assets::Image;
+use crate::error::{Error, Result};
 
 /// Off-screen pictures of this many sizes are kept for reuse.
 const SPARE_TARGETS: usize = 4;
@@ -32,14 +30,14 @@ pub(crate) struct Renderer {
     frames_made: u64,
     sprite_program: Program,
     mesh_program: Option<Program>,
-    pub(super) white: Texture,
-    pub(super) atlas: Option<Atlas>,
+    pub(crate) white: Texture,
+    pub(crate) atlas: Option<Atlas>,
     pub(crate) shaper: Shaper,
-    pub(super) scratch: Scratch,
+    pub(crate) scratch: Scratch,
     /// Stands in for the window when its picture must be read back or multisampled.
-    pub(super) screen: Option<RenderTarget>,
+    pub(crate) screen: Option<RenderTarget>,
     /// The game's picture, when it has another resolution than the window.
-    pub(super) canvas: Option<RenderTarget>,
+    pub(crate) canvas: Option<RenderTarget>,
     spares: Vec<RenderTarget>,
     pub(crate) reloader: Reloader,
     pub(crate) draw_calls: u32,
@@ -72,14 +70,14 @@ impl Renderer {
         })
     }
 
-    pub(super) fn next_frame_id(&mut self) -> u64 {
+    pub(crate) fn next_frame_id(&mut self) -> u64 {
         self.frames_made += 1;
         self.frames_made
     }
 
     /// A batch with room for one more quad of the frame `id`. One with no texture can join a batch of any.
     #[inline(always)]
-    pub(super) fn batch_for(&mut self, id: u64, pass: &Pass, texture: Option<&Texture>) -> &mut Batch {
+    pub(crate) fn batch_for(&mut self, id: u64, pass: &Pass, texture: Option<&Texture>) -> &mut Batch {
         if self.open_for != id || !self.fits(pass, texture) || self.batch.is_full() {
             self.make_room(id, pass, texture);
         }
@@ -141,7 +139,7 @@ impl Renderer {
         bind_texture(texture, 0)
     }
 
-    pub(super) fn bind_for_mesh(
+    pub(crate) fn bind_for_mesh(
         &mut self,
         pass: &Pass,
         view: Rect,
@@ -172,16 +170,16 @@ impl Renderer {
     }
 
     /// Keeps an error for the end of the frame.
-    pub(super) fn check<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub(crate) fn check<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.error.get_or_insert(error)).ok()
     }
 
-    pub(super) fn take_error(&mut self) -> Result<()> {
+    pub(crate) fn take_error(&mut self) -> Result<()> {
         self.error.take().map_or(Ok(()), Err)
     }
 
     /// Copies the pass's clip rectangle into a texture.
-    pub(super) fn snapshot(&mut self, pass: &Pass) -> Result<Texture> {
+    pub(crate) fn snapshot(&mut self, pass: &Pass) -> Result<Texture> {
         self.flush();
         let size = pass.clip.size().as_uvec2();
         let copy = match self.spares.iter().position(|spare| spare.size() == size) {

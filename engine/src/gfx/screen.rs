@@ -1,10 +1,21 @@
-//! The way of a frame's picture to the window: canvas, then screen, then window. Usually all are one.
+//! The way of a frame's picture: canvas, then screen, then back buffer. Usually all are one.
 
 use glam::{UVec2, Vec2};
 
-use super::pass::Pass;
-use super::{Blend, Color, Device, Filter, Frame, Layout, Rect, RenderTarget, Scaling, Sprite};
-use crate::{Context, Result};
+use super::color::Color;
+use super::flat::Sprite;
+use super::frame::Frame;
+use super::gl::{Blend, Device, Filter, Pass, RenderTarget};
+use super::space::{Layout, Rect, Scaling};
+use crate::context::Context;
+use crate::error::Result;
+
+/// The buffer that a swap shows: GL's default framebuffer.
+#[derive(Clone, Copy)]
+pub(crate) struct Backbuffer {
+    pub size: UVec2,
+    pub has_alpha: bool,
+}
 
 /// One frame's surfaces.
 pub(crate) struct Screen<'a> {
@@ -15,13 +26,13 @@ pub(crate) struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    /// Starts a frame, black. With `off_screen` it is drawn into a target in place of the window.
-    pub(crate) fn begin(ctx: &'a Context, off_screen: bool) -> Result<Self> {
-        let (layout, renderer) = (ctx.layout(), &mut *ctx.renderer());
+    /// Starts a frame, black. With `off_screen` it is drawn into a target in place of the back buffer.
+    pub(crate) fn begin(ctx: &'a Context, layout: Layout, off_screen: bool) -> Result<Self> {
+        let renderer = &mut *ctx.renderer();
         // Hands over what the overlay painted on its sheet, before the frame is cleared.
         renderer.flush();
         let device = &*renderer.device;
-        let size = ctx.window().pixel_size().max(UVec2::ONE);
+        let size = layout.whole;
         let scaled = layout.pixel_perfect || layout.pixels != layout.area.size().as_uvec2();
         // Pixel art is not multisampled.
         let samples = if layout.pixel_perfect { 0 } else { device.info.samples };
@@ -59,9 +70,9 @@ impl<'a> Screen<'a> {
         Frame::new(self.ctx, self.pass.bounds(), self.pass.bounds().size(), self.pass.clone())
     }
 
-    /// `window` is the real window's size, if there is one; in a replay it differs from the screen's.
-    pub(crate) fn end(self, window: Option<UVec2>, window_has_alpha: bool) -> Result<()> {
-        let window = window.map(|size| Pass::over(None, size));
+    /// In a replay the back buffer's size differs from the screen's.
+    pub(crate) fn end(self, backbuffer: Option<Backbuffer>) -> Result<()> {
+        let window = backbuffer.map(|buffer| Pass::over(None, buffer.size));
         if let (Some(screen), Some(window)) = (&self.pass.target, &window) {
             self.ctx.renderer().flush();
             window.clear(&self.ctx.renderer().device, Color::BLACK);
@@ -70,7 +81,7 @@ impl<'a> Screen<'a> {
         }
         let mut renderer = self.ctx.renderer();
         renderer.flush();
-        if let Some(window) = window.filter(|_| window_has_alpha) {
+        if let Some(window) = window.filter(|_| backbuffer.is_some_and(|buffer| buffer.has_alpha)) {
             window.make_opaque(&renderer.device);
         }
         renderer.device.empty_trash();

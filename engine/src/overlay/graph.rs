@@ -4,9 +4,10 @@ use std::io::Write;
 
 use glam::{Vec2, vec2};
 
-use super::panel::Metrics;
-use super::{PANEL, TEXT};
-use crate::{Align, Color, Context, Frame, FrameTiming, Rect, Stats, TextStyle};
+use super::style::{Metrics, TEXT};
+use crate::context::Context;
+use crate::gfx::{Color, Frame, Rect};
+use crate::profile::{FrameTiming, Stats};
 
 /// In the order of a frame's phases. From the Okabe-Ito palette, which stays distinct in colour blindness.
 const PHASES: [Color; 5] = [
@@ -78,35 +79,29 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Draws the lines and labels that stand over the bars. `frame` is the size of the graph.
-    pub(super) fn draw_marks(&self, frame: &mut Frame) {
-        let (time, area, Metrics { text_size, line, .. }) =
-            (frame.ctx().time(), frame.bounds(), self.metrics);
-        // A long stall presses both lines to the bottom, where their labels stack.
-        let mut floor = area.h;
-        for (name, seconds) in [("min_dt", time.min_dt()), ("max_dt", time.max_dt())] {
-            if seconds > 0.0 && seconds <= self.top {
-                let y = self.y(area, seconds);
-                frame.rect(Rect::new(0.0, y, area.w, 1.0), GRID);
-                floor = (y + 2.0).min(floor - line.ceil());
-                label(frame, vec2(0.0, floor), Align::Left, text_size, name, seconds);
-            }
-        }
-        if self.longest > 2.0 * time.min_dt() {
-            label(frame, vec2(area.w, 0.0), Align::Right, text_size, "longest", self.longest);
+    /// Draws the lines at `min_dt` and `max_dt`. `frame` is the size of the graph.
+    pub(super) fn draw_lines(&self, frame: &mut Frame) {
+        let area = frame.bounds();
+        for (_, seconds) in self.lines(frame.ctx()) {
+            frame.rect(Rect::new(0.0, self.y(area, seconds), area.w, 1.0), GRID);
         }
     }
-}
 
-fn label(frame: &mut Frame, at: Vec2, align: Align, text_size: f32, name: &str, seconds: f32) {
-    let mut buffer = std::io::Cursor::new([0; 32]);
-    write!(buffer, "{name} {:.1} ms", seconds * 1e3).ok();
-    let text = str::from_utf8(&buffer.get_ref()[..buffer.position() as usize]).unwrap_or(name);
-    let style = TextStyle::new(text_size).align(align);
-    let size = frame.ctx().measure_text(text, style).ceil();
-    let left = if align == Align::Right { at.x - size.x } else { at.x };
-    frame.rect(Rect::new(left, at.y, size.x, size.y), PANEL.with_alpha(0.7));
-    frame.text(text, at, style, TEXT);
+    /// Draws the lines' values and the longest bar's, in a row of their own.
+    pub(super) fn draw_caption(&self, frame: &mut Frame, at: Vec2) {
+        let mut buffer = std::io::Cursor::new([0; 64]);
+        for (name, seconds) in self.lines(frame.ctx()) {
+            write!(buffer, "{name} {:.1}  ", seconds * 1e3).ok();
+        }
+        write!(buffer, "longest {:.0} ms", self.longest * 1e3).ok();
+        let text = str::from_utf8(&buffer.get_ref()[..buffer.position() as usize]).unwrap_or_default();
+        frame.text(text, at, self.metrics.text_size, TEXT);
+    }
+
+    fn lines(&self, ctx: &Context) -> impl Iterator<Item = (&'static str, f32)> + use<> {
+        let (lines, top) = ([("min_dt", ctx.time().min_dt()), ("max_dt", ctx.time().max_dt())], self.top);
+        lines.into_iter().filter(move |&(_, seconds)| seconds > 0.0 && seconds <= top)
+    }
 }
 
 pub(super) fn draw_legend(frame: &mut Frame, mut at: Vec2, text_size: f32) {

@@ -3,34 +3,21 @@
 mod graph;
 mod panel;
 mod report;
+mod style;
 
 use glam::vec2;
 
-use crate::{Color, Context, Event, Frame, Key, Rect, Result, Stats, TextStyle};
-use panel::{Metrics, Panel};
-use report::Report;
+use self::panel::Panel;
+use self::report::Report;
+use self::style::{Metrics, PADDING, TEXT};
+use crate::context::{Context, Overlay};
+use crate::error::Result;
+use crate::gfx::{Color, Frame, Rect, TextStyle};
+use crate::input::{Event, Key};
+use crate::profile::Stats;
 
 /// Figures that changed every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.25;
-const PADDING: f32 = 8.0;
-/// Nearly opaque, so that the text is legible over any game.
-const PANEL: Color = Color::rgba8(10, 12, 18, 235);
-const TEXT: Color = Color::hex(0xf0f0f0);
-const NOTICE: Color = Color::hex(0xf0e442);
-
-/// How much of the frame-time overlay shows. F3 cycles it, and Shift+F3 freezes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Overlay {
-    /// Nothing.
-    #[default]
-    Off,
-    /// The rates, what is pacing, and the graph.
-    Compact,
-    /// Also each frame's phases, the statistics and the latest hitches.
-    Full,
-}
-
 #[derive(Default)]
 pub(crate) struct OverlayView {
     report: Report,

@@ -3,43 +3,16 @@
 
 use glam::{Vec2, vec2};
 
-use super::graph::{self, Graph};
+use super::graph::{Graph, draw_legend};
 use super::report::{MOST_LINES, Report};
-use super::{NOTICE, PADDING, PANEL, TEXT};
-use crate::{Color, Context, Frame, Rect, RenderTarget, Result, Sprite, Stats};
+use super::style::{Metrics, NOTICE, PANEL, TEXT};
+use crate::context::Context;
+use crate::error::Result;
+use crate::gfx::{Color, Frame, Rect, RenderTarget, Sprite};
+use crate::profile::Stats;
 
-const TEXT_SIZE: f32 = 12.0;
 /// With more new bars than this, painting afresh is the cheaper.
 const MOST_NEW_BARS: usize = 32;
-
-/// Sizes in the display's own pixels, so that every bar covers whole ones.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Metrics {
-    pub full: bool,
-    pub text_size: f32,
-    pub line: f32,
-    pub graph: Vec2,
-    padding: f32,
-}
-
-impl Metrics {
-    pub(super) fn new(ctx: &Context, full: bool) -> Self {
-        let unit = ctx.window().scale_factor();
-        let (text_size, padding) = ((TEXT_SIZE * unit).round(), (PADDING * unit).round());
-        let cell = ctx.measure_text("0", text_size);
-        let graph = if full { vec2(54.0 * cell.x, 96.0 * unit) } else { vec2(44.0 * cell.x, 64.0 * unit) };
-        Self { full, text_size, line: cell.y, graph: graph.round(), padding }
-    }
-
-    fn height_of(self, text: &str) -> f32 {
-        (text.lines().count() as f32 * self.line).round()
-    }
-
-    /// The sheet holds the bars, below them the graph's marks, and below those the panel.
-    fn strip(self, row: f32) -> Rect {
-        Rect::at(vec2(0.0, row * self.graph.y), self.graph)
-    }
-}
 
 pub(super) struct Panel {
     pub metrics: Metrics,
@@ -60,7 +33,7 @@ struct Painted {
 impl Panel {
     pub(super) fn new(ctx: &Context, metrics: Metrics) -> Result<Self> {
         let Metrics { graph, padding, line, text_size, .. } = metrics;
-        let height = 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 1.0) * line;
+        let height = 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 2.0) * line;
         let sheet = RenderTarget::new(ctx, (graph.x + 2.0 * padding) as u32, height as u32)?;
         // Rasterised now, no later figure or hitch allocates.
         Frame::over(ctx, &sheet).text(&String::from_iter('!'..='~'), Vec2::ZERO, text_size, TEXT);
@@ -92,10 +65,11 @@ impl Panel {
         let Metrics { full, text_size, line, padding, .. } = metrics;
         sheet.clear(Color::TRANSPARENT);
         graph.draw_bars(sheet, metrics.strip(0.0), usize::MAX);
-        graph.draw_marks(&mut sheet.with_viewport(metrics.strip(1.0)));
+        graph.draw_lines(&mut sheet.with_viewport(metrics.strip(1.0)));
 
         let notice_y = padding + metrics.height_of(summary);
-        let graph_y = (notice_y + metrics.height_of(notice) + padding / 2.0).round();
+        let caption_y = notice_y + metrics.height_of(notice);
+        let graph_y = (caption_y + line + padding / 2.0).round();
         let legend_y = graph_y + metrics.graph.y;
         let details_y = legend_y + if full { (line + padding).round() } else { 0.0 };
         let size = vec2(metrics.graph.x + 2.0 * padding, details_y + metrics.height_of(details) + padding);
@@ -105,8 +79,9 @@ impl Panel {
         frame.rect(frame.bounds(), PANEL);
         frame.text(summary, vec2(padding, padding), text_size, TEXT);
         frame.text(notice, vec2(padding, notice_y), text_size, NOTICE);
+        graph.draw_caption(&mut frame, vec2(padding, caption_y));
         if full {
-            graph::draw_legend(&mut frame, vec2(padding, legend_y + padding / 2.0), text_size);
+            draw_legend(&mut frame, vec2(padding, legend_y + padding / 2.0), text_size);
             frame.text(details, vec2(padding, details_y), text_size, TEXT);
         }
         Painted { newest_frame: graph.newest_frame(), top: graph.top, panel, graph: vec2(padding, graph_y) }

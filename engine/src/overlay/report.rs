@@ -2,12 +2,15 @@
 
 use std::fmt::{self, Write};
 
-use crate::{Context, FrameTiming, Stats};
+use crate::context::Context;
+use crate::profile::{FrameTiming, Hitch, Stats};
 
 /// The line that a hitch gets is cut to this, to fit the panel.
 const COLUMNS: usize = 54;
-/// Two of summary, two of notices, eight of details and four hitches.
-pub(super) const MOST_LINES: f32 = 16.0;
+/// Three of summary, two of notices, eight of details, and six for the hitches.
+pub(super) const MOST_LINES: f32 = 19.0;
+/// Of the latest hitches and of the worst, so that the panel fits a small window.
+const HITCHES_EACH: usize = 2;
 
 pub(super) struct Report {
     pub summary: String,
@@ -47,7 +50,8 @@ fn summary(out: &mut String, ctx: &Context, stats: &Stats) -> fmt::Result {
         stats.fps(),
         ctx.time().pacing().name()
     )?;
-    writeln!(out, "{:.2} Hz  {}", ctx.time().refresh_rate(), stats.pacer_state())
+    writeln!(out, "{:.2} Hz  {}", ctx.time().refresh_rate(), stats.pacer_state())?;
+    writeln!(out, "held back by the {}", stats.bottleneck())
 }
 
 fn details(out: &mut String, stats: &Stats) -> fmt::Result {
@@ -67,23 +71,29 @@ fn details(out: &mut String, stats: &Stats) -> fmt::Result {
     writeln!(out, "1% low   {:.1} fps (mean time of the slowest 1%)", stats.low_fps())?;
     writeln!(out, "dt       raw {:.2}-{:.2} ms, paced {:.2}-{:.2} ms", raw.0, raw.1, paced.0, paced.1)?;
     writeln!(out, "refresh  reported {reported}, measured {measured}")?;
-    writeln!(out, "missed   {} refreshes (estimated)", stats.missed_refreshes())?;
+    let source = if stats.has_timestamps() { "measured" } else { "estimated" };
+    let [error, latency] = [stats.animation_error(), stats.latency()].map(|seconds| seconds * 1e3);
+    writeln!(out, "missed   {} refreshes ({source})", stats.missed_refreshes())?;
+    writeln!(out, "screen   error {error:.2} ms, latency {latency:.1} ms ({source})")?;
     writeln!(out, "dropped  {:.0} ms, by max_dt", stats.dropped_time() * 1e3)?;
     writeln!(out, "drawing  calls {}, {:.2} Mpixels, GPU {gpu}", last.draw_calls, last.pixels as f64 / 1e6)
 }
 
 fn hitches(out: &mut String, stats: &Stats) -> fmt::Result {
-    writeln!(
-        out,
-        "hitches  {}",
-        if stats.hitches().len() == 0 { "none" } else { "(Shift+F3 freezes the graph)" }
-    )?;
-    stats.hitches().rev().try_for_each(|hitch| {
-        let start = out.len();
-        write!(out, "  frame {}: {hitch}", hitch.frame.number)?;
-        out.truncate(out[start..].char_indices().nth(COLUMNS).map_or(out.len(), |(at, _)| start + at));
-        writeln!(out)
-    })
+    if stats.hitches().len() == 0 {
+        return writeln!(out, "hitches  none");
+    }
+    writeln!(out, "latest hitches (Shift+F3 freezes the graph)")?;
+    stats.hitches().rev().take(HITCHES_EACH).try_for_each(|hitch| write_hitch(out, hitch))?;
+    writeln!(out, "worst hitches")?;
+    stats.worst_hitches().take(HITCHES_EACH).try_for_each(|hitch| write_hitch(out, hitch))
+}
+
+fn write_hitch(out: &mut String, hitch: Hitch) -> fmt::Result {
+    let start = out.len();
+    write!(out, "  frame {}: {hitch}", hitch.frame.number)?;
+    out.truncate(out[start..].char_indices().nth(COLUMNS).map_or(out.len(), |(at, _)| start + at));
+    writeln!(out)
 }
 
 /// A figure, its unit, and what to say without one.

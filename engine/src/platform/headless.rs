@@ -2,20 +2,26 @@
 
 use std::rc::Rc;
 
-use super::clock;
-use super::offscreen::Offscreen;
-use crate::assets::SaveFolder;
-use crate::gfx::Device;
-use crate::runner::{Machine, Runner};
-use crate::saves::Store;
-use crate::time::Nanos;
-use crate::time::pacer::Timeline;
-use crate::window::{Host, Request};
-use crate::{App, AppResult, Config, Context, Event, Result, Window};
+use super::native::{Offscreen, now};
+use crate::app::App;
+use crate::config::Config;
+use crate::context::Context;
+use crate::error::{AppResult, Result};
+use crate::gfx::{Backbuffer, Device};
+use crate::input::Event;
+use crate::pacer::{Abilities, Presents};
+use crate::runner::{Equipment, Platform, Runner};
+use crate::saves::{SaveFolder, Store};
+use crate::time::{Moment, Span};
+use crate::window::{Request, Window};
 
+/// The commonest display.
 const REFRESH_RATE: f64 = 60.0;
 
-pub(crate) fn run_headless<A: App>(
+const ABILITIES: Abilities =
+    Abilities { presents: Presents::Nowhere, long_intervals: false, claims_buffer: false };
+
+pub(super) fn run_headless<A: App>(
     config: &Config,
     start: impl FnOnce(&mut Context) -> AppResult<A>,
 ) -> Result<()> {
@@ -29,9 +35,36 @@ pub(crate) fn run_headless<A: App>(
 
 pub(crate) struct Headless<A> {
     pub runner: Runner<A>,
-    pub events: Vec<Event>,
-    /// When the next frame starts.
-    pub now: Nanos,
+    platform: Virtual,
+}
+
+#[derive(Default)]
+struct Virtual {
+    /// When the next frame starts. The clock stands still during one.
+    now: Moment,
+    unanswered: Vec<Request>,
+}
+
+impl Platform for Virtual {
+    fn abilities(&self) -> Abilities {
+        ABILITIES
+    }
+
+    fn now(&self) -> Moment {
+        self.now
+    }
+
+    fn backbuffer(&self) -> Option<Backbuffer> {
+        None
+    }
+
+    fn present(&mut self, _swap: u64, _interval: u32) -> Result<()> {
+        Ok(())
+    }
+
+    fn grant(&mut self, request: Request) {
+        self.unanswered.push(request);
+    }
 }
 
 impl<A: App> Headless<A> {
@@ -40,39 +73,29 @@ impl<A: App> Headless<A> {
         saves: Store,
         start: impl FnOnce(&mut Context) -> AppResult<A>,
     ) -> Result<Self> {
-        let host = Rc::new(Offscreen::new(config.gles)?);
-        // SAFETY: the context is current, and `Context::renderer` makes it so again before each use.
-        let device = unsafe { Device::new(|name| host.proc_address(name), config.msaa) }?;
-        let window = Window::new(host, config.size, 1.0);
-        let machine = Machine {
-            device,
-            window,
-            attended: false,
-            refresh_rate: Some(REFRESH_RATE),
+        let equipment = Equipment {
+            device: Device::new(Rc::new(Offscreen::new(config.gles)?), config.msaa)?,
+            window: Window::new(None, config.size, 1.0),
             saves,
-            clock: clock::now,
+            refresh_rate: Some(REFRESH_RATE),
+            stopwatch: now,
         };
-        Ok(Self { runner: Runner::start(config, machine, start)?, events: Vec::new(), now: 0 })
+        Ok(Self { runner: Runner::start(config, ABILITIES, equipment, start)?, platform: Virtual::default() })
     }
 
     pub(crate) fn frame(&mut self) -> Result<()> {
-        self.runner.ctx.window.host.make_current();
-        self.grant_requests();
-        let now = self.now;
-        if self.runner.frame(now, &mut self.events, None)? {
-            self.runner.submit();
-        }
-        self.runner.end_frame(&Timeline { began: now, ready: now, swapped: now, released: now });
-        self.runner.pacer.configure(self.runner.ctx.time.settings());
-        self.now += self.runner.pacer.min_dt();
+        self.answer_requests();
+        self.runner.frame(&mut self.platform)?;
+        self.stall(self.runner.beat());
         Ok(())
     }
 
-    /// Answers as an obliging window manager would.
-    fn grant_requests(&mut self) {
-        let window = &self.runner.ctx.window;
-        let scale_factor = window.scale_factor;
-        self.events.extend(window.requests.borrow_mut().drain(..).filter_map(|request| match request {
+    /// As an obliging window manager would.
+    fn answer_requests(&mut self) {
+        // A test may have made some between frames.
+        self.runner.grant_requests(&mut self.platform);
+        let scale_factor = self.runner.ctx().window().scale_factor();
+        self.runner.inbox().extend(self.platform.unanswered.drain(..).filter_map(|request| match request {
             Request::Size(size) => Some(Event::Resized {
                 pixel_size: (size.as_vec2() * scale_factor).ceil().as_uvec2(),
                 scale_factor,
@@ -82,7 +105,18 @@ impl<A: App> Headless<A> {
         }));
     }
 
+    /// Puts the next frame off.
+    pub(crate) fn stall(&mut self, span: Span) {
+        self.platform.now = self.platform.now + span;
+    }
+
+    pub(crate) fn set_refresh_rate(&mut self, hz: f64) {
+        let before = self.runner.beat();
+        self.runner.report_rate(Some(hz));
+        self.stall(self.runner.beat() - before);
+    }
+
     pub(crate) fn stop(self, outcome: Result<()>) -> Result<A> {
-        self.runner.stop(self.now, outcome)
+        self.runner.stop(self.platform.now, outcome)
     }
 }

@@ -1,34 +1,31 @@
-//! The outside world: winit, glutin and the real clock.
+//! The outside world. Each platform pushes events into the runner, and implements its `Platform`.
 
-mod clock;
 mod gamepads;
-mod gl;
-mod gl_window;
 mod headless;
-#[cfg(target_os = "linux")]
-mod linux;
-mod offscreen;
-mod session;
+mod native;
 mod translate;
-mod windowed;
 
-pub(crate) use headless::{Headless, run_headless};
-pub(crate) use windowed::run_windowed;
+pub(crate) use headless::Headless;
 
-/// As MangoHud lists them: system, CPU, GPU, memory in KiB, kernel, driver and CPU governor.
-pub(crate) fn describe_system(gl: &crate::GlInfo) -> [String; 7] {
-    let field = |path: &str, name: &str| {
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        let value = text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("unknown");
-        value.trim_matches([' ', '\t', ':']).trim_end_matches(" kB").to_owned()
-    };
-    [
-        std::env::consts::OS.into(),
-        field("/proc/cpuinfo", "model name"),
-        gl.renderer.clone(),
-        field("/proc/meminfo", "MemTotal"),
-        field("/proc/sys/kernel/osrelease", ""),
-        gl.version.clone(),
-        field("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
-    ]
+use self::headless::run_headless;
+use self::native::run_windowed;
+use crate::app::App;
+use crate::config::Config;
+use crate::context::Context;
+use crate::error::{AppResult, Result};
+
+/// Opens a window, makes the game with `start`, and runs it until it quits.
+///
+/// Call it from the main thread. A process can open a window only once; headless runs have no such limit.
+///
+/// # Errors
+/// [`Error::NoDisplay`](crate::Error::NoDisplay) if there is no display, after which a
+/// [headless](Config::headless) run may still work; a missing driver or library; a bad setting or
+/// `ENGINE_*` variable; or the first error of a hook.
+pub fn run<A: App + 'static>(
+    config: Config,
+    start: impl FnOnce(&mut Context) -> AppResult<A> + 'static,
+) -> Result<()> {
+    let config = config.with_variables(|name| std::env::var_os(name))?;
+    if config.headless { run_headless(&config, start) } else { run_windowed(config, start) }
 }

@@ -7,14 +7,14 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 
 use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
 use crate::input::{Event, GamepadAxis, GamepadButton, Key, MouseButton};
-use crate::time::{Nanos, SECOND, Tick};
+use crate::time::{Span, Tick};
 
 const MAX_SIDE: u64 = 16_384;
 const MAX_BLOB: u64 = 1 << 30;
 const SCALES: std::ops::RangeInclusive<f32> = 1.0 / 64.0..=64.0;
-const DAY: Nanos = 86_400 * SECOND;
+const DAY: i64 = Span::secs(86_400).as_nanos();
 /// In the order of [`times`]. The engine holds a dt to a day, but a process can be stopped for longer.
-const TIME_LIMITS: [(&str, Nanos); 6] = [
+const TIME_LIMITS: [(&str, i64); 6] = [
     ("dt", DAY),
     ("raw_dt", 3650 * DAY),
     ("min_dt", DAY),
@@ -146,7 +146,7 @@ impl<R: Read> Decoder<R> {
                 }
             }
         }
-        let [dt, raw_dt, min_dt, max_dt, period, dropped] = times;
+        let [dt, raw_dt, min_dt, max_dt, period, dropped] = times.map(Span::nanos);
         self.last_tick = Tick { dt, raw_dt, min_dt, max_dt, period, dropped };
         Ok(self.last_tick)
     }

@@ -3,6 +3,7 @@
 mod decode;
 mod encode;
 mod reader;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -10,9 +11,8 @@ mod writer;
 use glam::UVec2;
 
 use crate::input::Event;
-use crate::time::{Nanos, Pacing, Tick};
-pub(crate) use reader::Reader;
-pub(crate) use writer::Writer;
+use crate::time::{Pacing, Span, Tick};
+pub(crate) use tape::Tape;
 
 const SIGNATURE: &[u8] = b"pageflip-recording\n";
 const VERSION: u64 = 1;
@@ -83,8 +83,8 @@ mod tag {
     pub(super) const UPDATE: u8 = 0xC0;
 }
 
-/// A tick's times, in the order of the bits in an update's tag.
-fn times(tick: Tick) -> [Nanos; 6] {
+/// A tick's times in nanoseconds, in the order of the bits in an update's tag.
+fn times(tick: Tick) -> [i64; 6] {
     let Tick { dt, raw_dt, min_dt, max_dt, period, dropped } = tick;
-    [dt, raw_dt, min_dt, max_dt, period, dropped]
+    [dt, raw_dt, min_dt, max_dt, period, dropped].map(Span::as_nanos)
 }

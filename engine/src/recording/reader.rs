@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::decode::{Decoder, Fault};
 use super::{Entry, Header};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) struct Reader {
     path: PathBuf,

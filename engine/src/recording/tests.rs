@@ -2,12 +2,21 @@ use glam::{uvec2, vec2};
 use proptest::prelude::*;
 use tempfile::NamedTempFile;
 
+use super::reader::Reader;
+use super::writer::Writer;
 use super::*;
 use crate::input::tests::{any_event, seeded};
 use crate::input::{GamepadAxis, GamepadButton, Key, MouseButton};
-use crate::time::{MILLISECOND, SECOND};
+use crate::time::Span;
 
-pub(super) const TICK: Tick = Tick { dt: 0, raw_dt: 0, min_dt: 1, max_dt: 100, period: 2, dropped: 0 };
+pub(super) const TICK: Tick = Tick {
+    dt: Span::nanos(0),
+    raw_dt: Span::nanos(0),
+    min_dt: Span::nanos(1),
+    max_dt: Span::nanos(100),
+    period: Span::nanos(2),
+    dropped: Span::nanos(0),
+};
 pub(super) const HEADER: Header = Header {
     seed: 0x0102,
     pixel_size: uvec2(800, 100),
@@ -44,7 +53,13 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
     vec![
         (Entry::Update(TICK), b"\xc0"),
         (
-            Entry::Update(Tick { dt: 64, raw_dt: 3, max_dt: 99, dropped: 1, ..TICK }),
+            Entry::Update(Tick {
+                dt: Span::nanos(64),
+                raw_dt: Span::nanos(3),
+                max_dt: Span::nanos(99),
+                dropped: Span::nanos(1),
+                ..TICK
+            }),
             b"\xeb\x80\x01\x06\x01\x02",
         ),
         (Entry::Render, b"\x02"),
@@ -130,9 +145,9 @@ fn what_is_flushed_is_there_while_the_writer_lives() {
 
 #[test]
 fn an_ordinary_frame_takes_about_five_bytes() {
-    let (mut random, dt) = (fastrand::Rng::with_seed(1), SECOND / 60);
+    let (mut random, dt) = (fastrand::Rng::with_seed(1), Span::secs(1) / 60);
     let frames = (0..1000).flat_map(|_| {
-        let raw_dt = dt + random.i64(-MILLISECOND / 2..MILLISECOND / 2);
+        let raw_dt = dt + Span::nanos(random.i64(-500_000..500_000));
         [Entry::Update(Tick { dt, raw_dt, ..TICK }), Entry::Render]
     });
     assert!(record(&frames.collect::<Vec<_>>()).len() < 5100);
@@ -183,7 +198,8 @@ fn impossible_values_are_errors() {
 }
 
 fn any_entry() -> impl Strategy<Value = Entry> {
-    let time = prop_oneof![Just(0), 0..SECOND, 0..=86_400 * SECOND];
+    let time =
+        prop_oneof![Just(0), 0..1_000_000_000_i64, 0..=Span::secs(86_400).as_nanos()].prop_map(Span::nanos);
     let tick = prop::array::uniform6(time).prop_map(|[dt, raw_dt, min_dt, max_dt, period, dropped]| Tick {
         dt,
         raw_dt,
@@ -222,7 +238,7 @@ proptest! {
             prop_assert!(header.pixel_size.max_element() <= 16_384 && header.scale_factor > 0.0);
             for entry in entries {
                 if let Entry::Update(tick) = entry {
-                    prop_assert!(times(tick).iter().all(|&time| time >= 0) && tick.dt <= 86_400 * SECOND);
+                    prop_assert!(times(tick).iter().all(|&time| time >= 0) && tick.dt <= Span::secs(86_400));
                 }
             }
         }

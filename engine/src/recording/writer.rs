@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::encode::Encoder;
 use super::{Entry, Header};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Dropping it marks the recording as whole, also while a panic unwinds.
 pub(crate) struct Writer {

@@ -1,242 +1,239 @@
-//! Runs a game's frames. Windowed, headless and replayed runs all go through [`Runner::frame`].
+//! The loop. Every platform runs every frame, swap included, through [`Runner::frame`].
 
-mod profiler;
+mod game;
+mod seam;
+#[cfg(test)]
+mod simulation;
 mod start;
-mod tape;
-mod trace;
+#[cfg(test)]
+mod tests;
+mod visibility;
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
-use glam::UVec2;
-use profiler::{Phase, Profiler};
-pub(crate) use start::Machine;
-pub(crate) use tape::Tape;
+pub(crate) use seam::{Equipment, Platform};
+pub(crate) use visibility::Visibility;
 
-use crate::gfx::Screen;
-use crate::overlay::OverlayView;
-use crate::recording::Entry;
-use crate::time::pacer::{Pacer, SwapPlan, Timeline};
-use crate::time::{MILLISECOND, Nanos, Tick};
-use crate::{App, Context, Error, Event, Result};
+use self::game::{Game, Replayed};
+use crate::app::App;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::gfx::{Backbuffer, GpuTime};
+use crate::input::Event;
+use crate::pacer::{Pacer, Presents, SwapPlan, Timeline};
+use crate::profile::Hook;
+use crate::time::{Moment, Span};
 
 /// How often a paused game is drawn, and files are checked for changes.
-const IDLE_INTERVAL: Nanos = 250 * MILLISECOND;
+const IDLE_INTERVAL: Span = Span::millis(250);
 /// A paused game answers events, such as a resize, this quickly.
-const IDLE_RESPONSE: Nanos = 30 * MILLISECOND;
-
-/// The real window.
-#[derive(Clone, Copy)]
-pub(crate) struct Output {
-    pub size: UVec2,
-    pub has_alpha: bool,
-}
+const IDLE_RESPONSE: Span = Span::millis(30);
+/// A replay on a slower display runs up to this many recorded frames for each one shown.
+const REPLAY_CATCH_UP: usize = 16;
 
 /// A reason to stop that the game cannot refuse.
 #[derive(Clone, Copy, PartialEq)]
 enum Ending {
     TapeEnded,
-    ReplayClosed,
+    /// A replay's window was closed, or any window was destroyed.
+    Closed,
 }
 
 pub(crate) struct Runner<A> {
-    /// First, so that the game is dropped while the engine still stands.
-    pub app: A,
-    overlay: OverlayView,
-    profiler: Profiler,
-    pub pacer: Pacer,
-    tape: Rc<Tape>,
-    attended: bool,
-    off_screen: bool,
+    game: Game<A>,
+    pacer: Pacer,
+    inbox: Vec<Event>,
+    stopwatch: fn() -> Moment,
     screenshot: Option<PathBuf>,
     frame_limit: Option<u64>,
-    began: Nanos,
-    reload_at: Nanos,
-    /// When the next recorded frame is due, for a replay to run at its true speed.
-    replay_due: Nanos,
+    swaps: u64,
+    began: Moment,
+    reload_at: Moment,
     ending: Option<Ending>,
-    pub ctx: Context,
+}
+
+impl<A> Runner<A> {
+    pub(crate) fn ctx(&self) -> &Context {
+        &self.game.ctx
+    }
 }
 
 impl<A: App> Runner<A> {
-    /// Runs one frame that starts at `now`, up to the swap. Returns whether it drew.
-    pub(crate) fn frame(
-        &mut self,
-        now: Nanos,
-        events: &mut Vec<Event>,
-        output: Option<Output>,
-    ) -> Result<bool> {
-        // Waiting for a window that turned out to be hidden is no stall.
-        let last_ended =
-            if events.contains(&Event::Hidden) { now.min(self.began + self.pacer.min_dt()) } else { now };
-        self.profiler.end_frame(last_ended, &mut self.ctx, &self.pacer);
-        self.profiler.begin_frame(now);
-        self.began = now;
-        self.reload_assets(now);
-        events.iter().for_each(|event| self.overlay.input(&self.ctx, event));
-        if self.tape.is_replaying() {
-            return self.replay_frame(now, events, output);
+    /// Runs one whole frame.
+    pub(crate) fn frame(&mut self, platform: &mut impl Platform) -> Result<()> {
+        self.hear_of_earlier_frames(platform);
+        let began = platform.now();
+        self.begin(began);
+
+        let drawn = match self.game.tape.is_replaying() {
+            true => self.replay(began, platform)?,
+            false => self.play(began, platform.backbuffer())?,
+        };
+        let paced = !self.game.tape.is_replaying() && !self.ctx().is_paused();
+        let plan = if paced { self.pacer.swap_plan(platform.now()) } else { SwapPlan::at_once(1) };
+        let timeline = if drawn { self.present(platform, began, plan)? } else { Timeline::instant(began) };
+        if paced {
+            self.pacer.end_frame(&timeline, drawn.then_some((self.swaps, plan)));
         }
 
-        for event in events.drain(..) {
-            self.live_event(event)?;
-        }
-        self.pacer.set_on_screen(self.attended && !self.ctx.window.hidden);
-        if self.ctx.is_paused() {
-            self.pacer.pause();
-        } else {
-            self.pacer.configure(self.ctx.time.settings());
-            let tick = self.pacer.begin_frame(now);
-            self.update(tick)?;
-        }
-        if !self.ctx.window.hidden {
-            self.render(output)?;
-        }
-        Ok(!self.ctx.window.hidden)
+        self.pacer.configure(self.game.ctx.time.settings());
+        self.game.ctx.input.end_frame();
+        self.grant_requests(platform);
+        Ok(())
     }
 
-    fn replay_frame(&mut self, now: Nanos, live: &mut Vec<Event>, output: Option<Output>) -> Result<bool> {
-        if live.drain(..).any(|event| event == Event::CloseRequested) {
-            self.ending = Some(Ending::ReplayClosed);
+    fn hear_of_earlier_frames(&mut self, platform: &mut impl Platform) {
+        let Game { gpu, profiler, ctx, .. } = &mut self.game;
+        while let Some(GpuTime { swap, span, done }) = gpu.collect(&ctx.renderer().device, self.stopwatch) {
+            self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
+            profiler.gpu_took(span);
         }
-        let mut played = false;
-        while let Some(Entry::Event(event)) = self.tape.next_if(|entry| matches!(entry, Entry::Event(_)))? {
-            self.input(event)?;
-            played = true;
+        while let Some(report) = platform.next_report() {
+            self.pacer.report(report, platform.now());
         }
-        if let Some(Entry::Update(tick)) = self.tape.next_if(|entry| matches!(entry, Entry::Update(_)))? {
-            self.replay_due = self.replay_due.max(now - IDLE_INTERVAL) + tick.dt;
-            self.update(tick)?;
-            played = true;
+    }
+
+    fn begin(&mut self, now: Moment) {
+        let Game { profiler, overlay, ctx, .. } = &mut self.game;
+        // Waiting for a window that the player has put away is no stall.
+        let put_away = self.inbox.contains(&Event::Hidden) && self.inbox.contains(&Event::FocusLost);
+        let last_ended = if put_away { now.min(self.began + self.pacer.min_dt()) } else { now };
+        profiler.end_frame(last_ended, &mut ctx.stats, &self.pacer);
+        profiler.begin_frame(now);
+        self.began = now;
+        if now >= self.reload_at {
+            self.reload_at = now + IDLE_INTERVAL;
+            let renderer = &mut *ctx.renderer();
+            renderer.reloader.poll(&renderer.device);
         }
-        let drawn = self.tape.next_if(|entry| matches!(entry, Entry::Render))?.is_some();
-        if drawn {
-            self.render(output)?;
+        self.inbox.iter().for_each(|event| overlay.input(ctx, event));
+    }
+
+    /// Input, update and render. Returns whether it drew.
+    fn play(&mut self, now: Moment, backbuffer: Option<Backbuffer>) -> Result<bool> {
+        for event in self.inbox.drain(..) {
+            self.game.live_event(event)?;
+            if self.game.ctx.is_paused() {
+                self.pacer.pause();
+            }
         }
-        // What is left, if the game could not take it, is the saves of its `exit` hook.
-        if !(played || drawn) || self.tape.is_at_end()? {
-            self.ending.get_or_insert(Ending::TapeEnded);
+        let hidden = self.ctx().window.hidden;
+        self.pacer.set_hidden(hidden);
+        if !self.ctx().is_paused() {
+            self.pacer.configure(self.game.ctx.time.settings());
+            self.game.update(self.pacer.begin_frame(now))?;
+        }
+        if !hidden {
+            self.game.render(backbuffer)?;
+        }
+        Ok(!hidden)
+    }
+
+    /// The same from the tape, for as many frames as are due.
+    fn replay(&mut self, now: Moment, platform: &impl Platform) -> Result<bool> {
+        if self.inbox.drain(..).any(|event| event == Event::CloseRequested) {
+            self.ending = Some(Ending::Closed);
+        }
+        let (mut drawn, real_time) = (false, platform.abilities().presents != Presents::Nowhere);
+        for _ in 0..REPLAY_CATCH_UP {
+            let replayed = self.game.replay_frame(now, platform.backbuffer())?;
+            drawn |= replayed == Replayed::Drawn;
+            // What is left, if the game could not take it, is the saves of its `exit` hook.
+            if replayed == Replayed::Nothing || self.game.tape.is_at_end()? {
+                self.ending.get_or_insert(Ending::TapeEnded);
+            }
+            if !(real_time && self.game.replay_due < now && self.is_running()) {
+                break;
+            }
+            self.game.ctx.input.end_frame();
+            self.begin(now);
         }
         Ok(drawn)
     }
 
-    fn live_event(&mut self, event: Event) -> Result<()> {
-        // Unlike keys, these come whichever window the player is using.
-        let global = matches!(
-            event,
-            Event::MouseMotion { .. } | Event::GamepadPressed { .. } | Event::GamepadMoved { .. }
-        );
-        if (global && !self.ctx.window.focused)
-            || !self.ctx.input.is_news(&event)
-            || !self.ctx.window.is_news(&event)
-        {
-            return Ok(());
+    /// Hands the frame to the GPU, holds it if it is early, and swaps.
+    fn present(&mut self, platform: &mut impl Platform, began: Moment, plan: SwapPlan) -> Result<Timeline> {
+        let device = self.game.ctx.renderer().device.clone();
+        self.swaps += 1;
+        self.game.gpu.end(&device, self.swaps);
+        device.flush();
+        let flushed = platform.now();
+        // A software renderer's swap would wait for the drawing anyway, and so end unevenly, past its time.
+        let punctual = plan.hold.is_some_and(|hold| hold.spin > Span::ZERO);
+        if plan.finish || (punctual && device.info.software) {
+            device.finish();
         }
-        if event == Event::FocusLost {
-            let releases: Vec<_> = self.ctx.input.held_releases().collect();
-            releases.into_iter().try_for_each(|release| self.input(release))?;
+        self.game.profiler.lap(Hook::Render);
+        let ready = platform.now();
+        plan.hold.into_iter().for_each(|hold| platform.hold(hold));
+        let swapped = platform.now();
+        platform.present(self.swaps, plan.interval)?;
+        if platform.abilities().claims_buffer && platform.backbuffer().is_some() {
+            device.claim_back_buffer();
         }
-        self.input(event.map_position(|position| self.ctx.layout().to_game(position)))
+        let released = platform.now();
+        self.game.profiler.swapped(self.swaps, released - swapped);
+        Ok(Timeline { began, flushed, ready, swapped, released })
     }
 
-    fn input(&mut self, event: Event) -> Result<()> {
-        self.tape.record(&Entry::Event(event.clone()));
-        let was_paused = self.ctx.is_paused();
-        // Frames with neither update nor render leave no mark on a tape, so there each event stands alone.
-        if was_paused && self.ctx.window.hidden {
-            self.ctx.input.end_frame();
-        }
-        self.ctx.input.apply(&event);
-        self.ctx.window.apply(&event);
-        if self.ctx.is_paused() != was_paused {
-            self.pacer.pause();
-            #[cfg(feature = "audio")]
-            self.ctx.audio.set_paused(!was_paused);
-        }
-        if event == Event::CloseRequested {
-            self.ctx.quit();
-        }
-        self.app.input(&mut self.ctx, &event).map_err(|error| Error::from_hook("input", error))
+    pub(crate) fn grant_requests(&mut self, platform: &mut impl Platform) {
+        self.game.ctx.window.requests.get_mut().drain(..).for_each(|request| platform.grant(request));
     }
 
-    fn update(&mut self, tick: Tick) -> Result<()> {
-        self.tape.record(&Entry::Update(tick));
-        self.ctx.time.advance(tick);
-        self.profiler.begin_update(tick, &self.ctx);
-        let dt = self.ctx.time.dt();
-        self.app.update(&mut self.ctx, dt).map_err(|error| Error::from_hook("update", error))?;
-        self.profiler.lap(Phase::Update, &self.ctx);
-        Ok(())
+    /// The events for the next frame.
+    pub(crate) fn inbox(&mut self) -> &mut Vec<Event> {
+        &mut self.inbox
     }
 
-    fn render(&mut self, output: Option<Output>) -> Result<()> {
-        self.tape.record(&Entry::Render);
-        self.overlay.paint(&self.ctx)?;
-        let screen = Screen::begin(&self.ctx, self.off_screen)?;
-        self.profiler.begin_render(&self.ctx);
-        self.app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
-        self.profiler.end_game_render(&self.ctx);
-        self.overlay.draw(&mut screen.above_game());
-        screen.end(output.map(|output| output.size), output.is_some_and(|output| output.has_alpha))
+    /// The refresh rate that the window's monitor reports now.
+    pub(crate) fn report_rate(&mut self, rate: Option<f64>) {
+        self.pacer.report_rate(rate);
     }
 
-    fn reload_assets(&mut self, now: Nanos) {
-        if now >= self.reload_at {
-            self.reload_at = now + IDLE_INTERVAL;
-            let renderer = &mut *self.ctx.renderer();
-            renderer.reloader.poll(&renderer.device);
+    /// The window is gone.
+    pub(crate) fn close(&mut self) {
+        self.ending = Some(Ending::Closed);
+    }
+
+    /// When the next frame should start, if not at once.
+    pub(crate) fn wake_at(&self) -> Option<Moment> {
+        if self.game.tape.is_replaying() {
+            Some(self.game.replay_due)
+        } else if self.ctx().is_paused() {
+            Some(self.began + if self.inbox.is_empty() { IDLE_INTERVAL } else { IDLE_RESPONSE })
+        } else {
+            self.pacer.wake_at()
         }
     }
 
-    /// Hands the frame to the GPU, and says how to swap it.
-    pub(crate) fn submit(&mut self) -> SwapPlan {
-        let plan = match self.tape.is_replaying() || self.ctx.is_paused() {
-            true => SwapPlan { interval: 1, finish: false, not_before: 0 },
-            false => self.pacer.swap_plan(),
-        };
-        // A software renderer's swap would wait for the drawing anyway, and so end unevenly, past the deadline.
-        let finish_before_hold = self.attended && plan.not_before > 0 && self.ctx.gl_info().software;
-        self.ctx.renderer().device.submit(plan.finish || finish_before_hold);
-        self.profiler.lap(Phase::Render, &self.ctx);
-        plan
-    }
-
-    /// Ends every frame, also one that was not drawn.
-    pub(crate) fn end_frame(&mut self, timeline: &Timeline) {
-        self.profiler.swapped(timeline.released - timeline.swapped);
-        self.ctx.input.end_frame();
-        if !self.tape.is_replaying() && !self.ctx.is_paused() {
-            self.pacer.end_frame(timeline);
-        }
-    }
-
-    /// When the next frame should start.
-    pub(crate) fn wake_at(&self, events_waiting: bool) -> Nanos {
-        match self.ctx.is_paused() {
-            _ if self.tape.is_replaying() => self.replay_due,
-            true => self.began + if events_waiting { IDLE_RESPONSE } else { IDLE_INTERVAL },
-            false => self.pacer.wake_at(),
-        }
-    }
-
-    /// Whether a replay needs another frame before the next swap, as on a slower display.
-    pub(crate) fn is_replay_behind(&self, now: Nanos) -> bool {
-        self.tape.is_replaying() && self.replay_due < now && self.is_running()
+    /// How far apart frames are on a virtual clock.
+    pub(crate) fn beat(&self) -> Span {
+        self.pacer.min_dt()
     }
 
     pub(crate) fn is_running(&self) -> bool {
-        let out_of_frames = self.frame_limit.is_some_and(|limit| self.ctx.time.frame_count() >= limit);
-        !self.ctx.quitting.get() && !out_of_frames && self.ending.is_none()
+        let out_of_frames = self.frame_limit.is_some_and(|limit| self.ctx().time.frame_count() >= limit);
+        !self.ctx().quitting.get() && !out_of_frames && self.ending.is_none()
+    }
+
+    pub(crate) fn app(&self) -> &A {
+        &self.game.app
+    }
+
+    pub(crate) fn app_mut(&mut self) -> &mut A {
+        &mut self.game.app
     }
 
     /// Shuts down in order, whatever `outcome` the frames had. The first error wins.
-    pub(crate) fn stop(mut self, now: Nanos, outcome: Result<()>) -> Result<A> {
-        self.profiler.end_frame(now, &mut self.ctx, &self.pacer);
-        self.ctx.renderer().flush();
+    pub(crate) fn stop(mut self, now: Moment, outcome: Result<()>) -> Result<A> {
+        let Game { app, profiler, tape, ctx, .. } = &mut self.game;
+        profiler.end_frame(now, &mut ctx.stats, &self.pacer);
+        profiler.settle(&mut ctx.stats, &self.pacer, true);
+        ctx.renderer().flush();
         let saved =
-            self.screenshot.as_ref().map_or(Ok(()), |path| self.ctx.renderer().screenshot()?.save_png(path));
-        let exited = self.app.exit(&mut self.ctx).map_err(|error| Error::from_hook("exit", error));
-        let in_step = if self.ending == Some(Ending::TapeEnded) { self.tape.expect_end() } else { Ok(()) };
-        outcome.and(exited).and(saved).and(in_step).map(|()| self.app)
+            self.screenshot.as_ref().map_or(Ok(()), |path| ctx.renderer().screenshot()?.save_png(path));
+        let exited = app.exit(ctx).map_err(|error| Error::from_hook("exit", error));
+        let in_step = if self.ending == Some(Ending::TapeEnded) { tape.expect_end() } else { Ok(()) };
+        outcome.and(exited).and(saved).and(in_step).map(|()| self.game.app)
     }
 }

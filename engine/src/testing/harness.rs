@@ -4,11 +4,17 @@ use std::path::Path;
 
 use glam::{Vec2, uvec2};
 
-use super::{Tolerance, picture};
+use super::picture::{Tolerance, match_picture};
+use crate::app::App;
+use crate::assets::Image;
+use crate::config::Config;
+use crate::context::Context;
+use crate::error::{AppResult, Error, Result};
+use crate::input::{Button, Event, GamepadAxis};
+use crate::pacer::PLAUSIBLE_RATES;
 use crate::platform::Headless;
 use crate::saves::Store;
-use crate::time::nanos;
-use crate::{App, AppResult, Button, Config, Context, Error, Event, GamepadAxis, Image, Result};
+use crate::time::Span;
 
 /// Plays a game in an ordinary `#[test]`: real GL off-screen, a virtual 60 Hz clock, no sound, and
 /// saves in memory. Harnesses are independent, so tests run in parallel.
@@ -67,17 +73,17 @@ impl<A: App> Harness<A> {
 
     /// The game.
     pub fn app(&self) -> &A {
-        &self.game.runner.app
+        self.game.runner.app()
     }
 
     /// The game, to set a scene.
     pub fn app_mut(&mut self) -> &mut A {
-        &mut self.game.runner.app
+        self.game.runner.app_mut()
     }
 
     /// What the game's hooks get.
     pub fn ctx(&self) -> &Context {
-        &self.game.runner.ctx
+        self.game.runner.ctx()
     }
 
     /// False once the game has quit or failed, or its replay has ended. No more frames run then.
@@ -138,25 +144,22 @@ impl<A: App> Harness<A> {
     /// # Errors
     /// If `hz` is not from 10 to 1000.
     pub fn set_refresh_rate(&mut self, hz: f32) -> Result<()> {
-        if !crate::time::pacer::PLAUSIBLE_RATES.contains(&hz.into()) {
+        if !PLAUSIBLE_RATES.contains(&hz.into()) {
             return Err(Error::invalid("the refresh rate", hz, "from 10 to 1000"));
         }
-        let pacer = &mut self.game.runner.pacer;
-        self.game.now -= pacer.min_dt();
-        pacer.report_rate(Some(hz.into()));
-        self.game.now += pacer.min_dt();
+        self.game.set_refresh_rate(hz.into());
         Ok(())
     }
 
     /// Makes the next frame start `seconds` late.
     pub fn stall(&mut self, seconds: f32) {
-        self.game.now += nanos(f64::from(seconds).clamp(0.0, 1e6));
+        self.game.stall(Span::from_secs(f64::from(seconds).clamp(0.0, 1e6)));
     }
 
     /// Sends an event that carries no data, such as [`Event::FocusLost`], or one that a game was given.
     pub fn send(&mut self, event: Event) {
         let layout = self.ctx().layout();
-        self.game.events.push(event.map_position(|position| layout.to_window(position)));
+        self.game.runner.inbox().push(event.map_position(|position| layout.to_window(position)));
     }
 
     /// Presses a key or button and holds it. An axis goes all the way.
@@ -179,11 +182,13 @@ impl<A: App> Harness<A> {
     fn set(&mut self, button: Button, down: bool) {
         let (position, gamepad) = (self.mouse, self.gamepad);
         match (button, down) {
-            (Button::Key(key), true) => self.game.events.push(Event::KeyPressed { key }),
-            (Button::Key(key), false) => self.game.events.push(Event::KeyReleased { key }),
-            (Button::Mouse(button), true) => self.game.events.push(Event::MousePressed { button, position }),
+            (Button::Key(key), true) => self.game.runner.inbox().push(Event::KeyPressed { key }),
+            (Button::Key(key), false) => self.game.runner.inbox().push(Event::KeyReleased { key }),
+            (Button::Mouse(button), true) => {
+                self.game.runner.inbox().push(Event::MousePressed { button, position })
+            }
             (Button::Mouse(button), false) => {
-                self.game.events.push(Event::MouseReleased { button, position })
+                self.game.runner.inbox().push(Event::MouseReleased { button, position })
             }
             (Button::Gamepad(button), true) => self.send(Event::GamepadPressed { gamepad, button }),
             (Button::Gamepad(button), false) => self.send(Event::GamepadReleased { gamepad, button }),
@@ -257,12 +262,12 @@ impl<A: App> Harness<A> {
         const ACCEPT: &str = "ENGINE_ACCEPT_PICTURES";
         let accept = std::env::var_os(ACCEPT).filter(|value| !value.is_empty());
         let accept = accept.map_or(Ok(false), |value| crate::config::switch(ACCEPT, &value))?;
-        picture::match_picture(&self.screenshot()?, path.as_ref(), tolerance, accept)
+        match_picture(&self.screenshot()?, path.as_ref(), tolerance, accept)
     }
 }
 
 impl<A> fmt::Debug for Harness<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Harness").field(&self.game.runner.ctx).finish()
+        f.debug_tuple("Harness").field(self.game.runner.ctx()).finish()
     }
 }

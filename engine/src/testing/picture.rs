@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::{Asset, Error, Image, Result};
+use crate::assets::{Asset, Image};
+use crate::error::{Error, Result};
 
 /// How far a frame may be from its stored picture. Drivers round and cover edges differently.
 ///

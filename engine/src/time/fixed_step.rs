@@ -1,4 +1,4 @@
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A dt this close to a whole number of steps counts as exactly that, so that 60 steps a second on a
 /// 59.94 Hz display is one step every frame. The steps then follow the display, at most this much off.

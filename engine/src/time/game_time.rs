@@ -2,56 +2,45 @@
 
 use std::cell::Cell;
 
-use super::pacer::Settings;
-use super::{Nanos, Pacing, SECOND, nanos, seconds};
-use crate::{Config, Error, Result};
+use super::pacing::{Pacing, Settings};
+use super::units::Span;
+use crate::error::{Error, Result};
 
 /// The pacer's answer for one frame: all the time that reaches a game, and so all that a replay needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tick {
-    pub dt: Nanos,
-    pub raw_dt: Nanos,
-    pub min_dt: Nanos,
-    pub max_dt: Nanos,
-    pub period: Nanos,
-    pub dropped: Nanos,
+    pub dt: Span,
+    pub raw_dt: Span,
+    pub min_dt: Span,
+    pub max_dt: Span,
+    pub period: Span,
+    pub dropped: Span,
 }
 
 /// The loop's times, in seconds, and its settings. From [`Context::time`](crate::Context::time).
 #[derive(Debug)]
 pub struct Time {
-    tick: Tick,
+    pub(crate) tick: Tick,
     dt: f32,
     updates: u64,
-    elapsed: Nanos,
-    unscaled_elapsed: Nanos,
+    elapsed: Span,
+    unscaled_elapsed: Span,
     scale: Cell<f32>,
     settings: Cell<Settings>,
 }
 
 impl Time {
-    pub(crate) fn configured(config: &Config, tick: Tick) -> Result<Self> {
-        let settings = Cell::new(Settings { mode: config.pacing, cap: 0, max_dt: 0 });
-        let time = Self {
-            tick,
-            dt: 0.0,
-            updates: 0,
-            elapsed: 0,
-            unscaled_elapsed: 0,
-            scale: Cell::new(1.0),
-            settings,
-        };
-        time.set_max_dt(config.max_dt)?;
-        time.set_frame_cap(config.frame_cap)?;
-        Ok(time)
+    pub(crate) fn new(settings: Settings, tick: Tick) -> Self {
+        let (scale, settings) = (Cell::new(1.0), Cell::new(settings));
+        Self { tick, dt: 0.0, updates: 0, elapsed: Span::ZERO, unscaled_elapsed: Span::ZERO, scale, settings }
     }
 
     pub(crate) fn advance(&mut self, tick: Tick) {
-        let scaled = (tick.dt as f64 * f64::from(self.scale())) as Nanos;
-        (self.tick, self.dt) = (tick, seconds(scaled));
+        let scaled = Span::nanos((tick.dt.as_nanos() as f64 * f64::from(self.scale())) as i64);
+        (self.tick, self.dt) = (tick, scaled.as_secs());
         self.updates += 1;
-        self.elapsed = self.elapsed.saturating_add(scaled);
-        self.unscaled_elapsed = self.unscaled_elapsed.saturating_add(tick.dt);
+        self.elapsed += scaled;
+        self.unscaled_elapsed += tick.dt;
     }
 
     pub(crate) fn settings(&self) -> Settings {
@@ -65,28 +54,28 @@ impl Time {
 
     /// [`dt`](Self::dt) before the time scale, for menus that move while the game stands still.
     pub fn unscaled_dt(&self) -> f32 {
-        seconds(self.tick.dt)
+        self.tick.dt.as_secs()
     }
 
     /// The time since the last frame as the CPU measured it: neither paced nor clamped.
     pub fn raw_dt(&self) -> f32 {
-        seconds(self.tick.raw_dt)
+        self.tick.raw_dt.as_secs()
     }
 
     /// The least unscaled dt: the refresh period, or longer under a cap. It is 0 when uncapped, and
-    /// 1/600 s for the few frames in which the engine measures the display.
+    /// under 1 ms for the few frames in which the engine measures the display.
     pub fn min_dt(&self) -> f32 {
-        seconds(self.tick.min_dt)
+        self.tick.min_dt.as_secs()
     }
 
     /// The greatest unscaled dt, never below [`min_dt`](Self::min_dt). Time beyond it is dropped.
     pub fn max_dt(&self) -> f32 {
-        seconds(self.tick.max_dt)
+        self.tick.max_dt.as_secs()
     }
 
     /// The display's refresh rate in hertz: as measured once the swaps show one, as reported until then.
     pub fn refresh_rate(&self) -> f32 {
-        seconds(self.tick.period).recip()
+        self.tick.period.as_secs().recip()
     }
 
     /// How many times `update` has been called, this call included.
@@ -96,12 +85,12 @@ impl Time {
 
     /// The sum of every [`dt`](Self::dt).
     pub fn elapsed(&self) -> f64 {
-        self.elapsed as f64 / SECOND as f64
+        self.elapsed.as_secs_f64()
     }
 
     /// The sum of every [`unscaled_dt`](Self::unscaled_dt).
     pub fn unscaled_elapsed(&self) -> f64 {
-        self.unscaled_elapsed as f64 / SECOND as f64
+        self.unscaled_elapsed.as_secs_f64()
     }
 
     /// The factor from unscaled dt to dt.
@@ -126,12 +115,7 @@ impl Time {
     /// # Errors
     /// If `max_dt` is not above 0.
     pub fn set_max_dt(&self, max_dt: f32) -> Result<()> {
-        if max_dt.is_nan() || max_dt <= 0.0 {
-            return Err(Error::invalid("max_dt", max_dt, "a number of seconds above 0"));
-        }
-        // A day is as good as no limit, and keeps every sum far from overflow.
-        let max_dt = nanos(f64::from(max_dt.min(86_400.0))).max(1);
-        self.settings.set(Settings { max_dt, ..self.settings() });
+        self.settings.set(self.settings().with_max_dt(max_dt)?);
         Ok(())
     }
 
@@ -140,12 +124,7 @@ impl Time {
     /// # Errors
     /// If `fps` is below 1.
     pub fn set_frame_cap(&self, fps: Option<f32>) -> Result<()> {
-        let cap = match fps {
-            None => 0,
-            Some(fps) if fps >= 1.0 => nanos(1.0 / f64::from(fps)),
-            Some(fps) => return Err(Error::invalid("the frame cap", fps, "1 or more frames per second")),
-        };
-        self.settings.set(Settings { cap, ..self.settings() });
+        self.settings.set(self.settings().with_cap(fps)?);
         Ok(())
     }
 

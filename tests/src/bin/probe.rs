@@ -4,6 +4,7 @@
 //! same form. Escape quits, P panics, and the right arrow moves a ball.
 
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 use engine::prelude::*;
 use engine::{Cursor, Error, Overlay, Shader};
@@ -34,6 +35,7 @@ struct Probe {
     commands: Receiver<String>,
     sprite: Option<(Texture, Shader)>,
     ball: Vec2,
+    started: Instant,
 }
 
 impl Probe {
@@ -50,7 +52,13 @@ impl Probe {
         if options.assets {
             sprite = Some((Texture::load(ctx, "sprite.png")?, Shader::load(ctx, "sprite.frag")?));
         }
-        Ok(Self { options, commands, sprite, ball: vec2(50.0 + (ctx.seed() % 100) as f32, 200.0) })
+        Ok(Self {
+            options,
+            commands,
+            sprite,
+            ball: vec2(50.0 + (ctx.seed() % 100) as f32, 200.0),
+            started: Instant::now(),
+        })
     }
 }
 
@@ -109,7 +117,11 @@ impl App for Probe {
         self.options.enter("render")?;
         let ctx = frame.ctx();
         let (dropped, reported) = (ctx.stats().dropped_time(), ctx.stats().reported_rate());
-        println!("render paused={} dropped={dropped} reported={reported:?}", ctx.is_paused());
+        let (paused, clock, timestamps) =
+            (ctx.is_paused(), self.started.elapsed().as_secs_f64(), ctx.stats().has_timestamps());
+        println!(
+            "render paused={paused} dropped={dropped} reported={reported:?} clock={clock} timestamps={timestamps}"
+        );
         let color = |[r, g, b, _]: [u8; 4]| Color::rgb8(r, g, b);
         let (size, side) = (frame.size(), MARKER_SIDE as f32);
         frame.clear(color(BACKGROUND));

@@ -77,7 +77,6 @@ fn a_stall_shows_at_its_true_length() {
         game.stall(stall - 1.0 / 60.0);
         game.step(5).unwrap();
     }
-    // Far enough along to be clear of the labels.
     let picture = after(&mut game, 42);
     let is_slow = |x, y| picture.pixel(x, y) == Some([0xe6, 0x9f, 0x00, 255]);
     let mut bars: Vec<_> = (0..440).map(|x| (0..400).filter(|&y| is_slow(x, y)).count()).collect();
@@ -123,10 +122,22 @@ fn no_stall_pushes_a_label_out_of_the_panel() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn a_hitch_names_its_phase_and_scope() {
-    let mut game = start_with(config(), |call, ctx| {
+fn no_label_covers_a_bar_as_it_crosses_the_graph() {
+    let mut game = showing(Overlay::Compact);
+    game.stall(0.09);
+    let mut slow_pixels = || count(&after(&mut game, 1), |pixel| pixel == [0xe6, 0x9f, 0x00, 255]);
+    let first = slow_pixels();
+    assert!(first > 150);
+    (1..105).for_each(|age| assert_eq!(slow_pixels(), first, "after {age} frames"));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_hitch_names_its_phase_and_scope_also_in_the_trace_where_the_name_stays_text() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut game = start_with(config().trace(file.path()), |call, ctx| {
         if matches!(call, Call::Update(_)) && ctx.time().frame_count() == 10 {
-            let _scope = ctx.scope("pathfinding");
+            let _scope = ctx.scope("=A1, \"paths\"");
             // Phases are timed by the real clock. No busy machine delays another phase by this much.
             std::thread::sleep(Duration::from_secs(1));
         }
@@ -135,7 +146,11 @@ fn a_hitch_names_its_phase_and_scope() {
     game.step(10).unwrap();
     game.stall(1.0);
     game.step(1).unwrap();
-    assert_says(game.ctx().stats().hitches().next().unwrap(), &["update ", " ms, in `pathfinding`"]);
+    assert_says(game.ctx().stats().hitches().next().unwrap(), &["update ", " ms, in `=A1, \"paths\"`"]);
+    game.finish().unwrap();
+    let trace = std::fs::read_to_string(&file).unwrap();
+    let ends: Vec<_> = trace.lines().skip(11).filter_map(|row| row.splitn(13, ',').last()).collect();
+    assert_eq!(ends, ["2,9,,,", r#"2,10,,update,"`=A1, ""paths""`""#, "2,11,,,"]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn assert_all_near(dts: &[f32], expected: f64) {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn the_first_dt_is_zero_and_the_rest_are_the_period_in_every_mode() {
+fn a_virtual_clock_ignores_the_mode_and_steps_by_the_period() {
     for &mode in Pacing::ALL {
         let mut game = start(config().pacing(mode));
         game.stall(3.0);

@@ -8,8 +8,8 @@ mod tests;
 use std::path::Path;
 use std::{fmt, fs};
 
-use super::Asset;
-use crate::{Error, Result};
+use super::asset::Asset;
+use crate::error::{Error, Result};
 
 /// Pixels in memory: 8-bit RGBA with straight alpha, the top row first.
 #[derive(Clone, PartialEq, Eq)]

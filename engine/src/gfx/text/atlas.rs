@@ -8,24 +8,24 @@ use swash::scale::outline::Outline;
 use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::Bounds;
 
-use super::Font;
-use super::font::guarded;
-use crate::Result;
-use crate::gfx::{Device, Rect, Renderer, Texture};
+use super::font::{Font, guarded};
+use crate::error::Result;
+use crate::gfx::gl::{Device, Texture};
+use crate::gfx::space::Rect;
 
 const FIRST_SIDE: u32 = 512;
 /// Every driver takes a texture of this size.
 const LARGEST_SIDE: u32 = 2048;
 
 #[derive(Clone, Copy)]
-pub(super) struct Glyph {
+pub(crate) struct Glyph {
     pub texels: Rect,
     /// From the pen to the picture's top left.
     pub offset: Vec2,
 }
 
-pub(in crate::gfx) struct Atlas {
-    pub(super) texture: Texture,
+pub(crate) struct Atlas {
+    pub(crate) texture: Texture,
     space: BucketedAtlasAllocator,
     /// By font, glyph and size. A glyph with nothing to draw is `None`.
     glyphs: FxHashMap<(u64, u16, u32), Option<Glyph>>,
@@ -36,7 +36,7 @@ pub(in crate::gfx) struct Atlas {
 }
 
 impl Atlas {
-    pub(super) fn new(device: &Device) -> Result<Self> {
+    pub(crate) fn new(device: &Device) -> Result<Self> {
         Self::with_side(device, FIRST_SIDE)
     }
 
@@ -53,23 +53,20 @@ impl Atlas {
     }
 
     /// This may replace `texture`. Quads that are waiting keep the old one, so none is ever corrupted.
-    pub(super) fn glyph(
+    pub(crate) fn glyph(
         &mut self,
-        renderer: &mut Renderer,
+        device: &Device,
         font: &Font,
         id: u16,
         size: f32,
-    ) -> Option<Glyph> {
+    ) -> Result<Option<Glyph>> {
         let key = (font.key.value(), id, size.to_bits());
         if let Some(&glyph) = self.glyphs.get(&key) {
-            return glyph;
+            return Ok(glyph);
         }
-        let glyph = self.rasterise(font, id, size).and_then(|()| {
-            let stored = self.store(&renderer.device);
-            renderer.check(stored)
-        });
+        let glyph = self.rasterise(font, id, size).map(|()| self.store(device)).transpose()?;
         self.glyphs.insert(key, glyph);
-        glyph
+        Ok(glyph)
     }
 
     fn rasterise(&mut self, font: &Font, id: u16, size: f32) -> Option<()> {

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use swash::{CacheKey, FontRef};
 
-use crate::{Asset, Error, Result};
+use crate::assets::Asset;
+use crate::error::{Error, Result};
 
 /// A TrueType or OpenType font, for [`TextStyle::font`](crate::TextStyle::font). Cloning is cheap.
 #[derive(Clone)]
 pub struct Font {
     bytes: Rc<Cow<'static, [u8]>>,
     offset: u32,
-    pub(super) key: CacheKey,
+    pub(crate) key: CacheKey,
 }
 
 impl Font {
@@ -44,11 +45,11 @@ impl Font {
         Ok(Self { offset: font.offset, key: font.key, bytes: Rc::new(bytes) })
     }
 
-    pub(super) fn built_in() -> Self {
+    pub(crate) fn built_in() -> Self {
         Self { bytes: Rc::new(epaint_default_fonts::HACK_REGULAR.into()), offset: 0, key: CacheKey::new() }
     }
 
-    pub(super) fn as_swash(&self) -> FontRef<'_> {
+    pub(crate) fn as_swash(&self) -> FontRef<'_> {
         FontRef { data: &self.bytes, offset: self.offset, key: self.key }
     }
 }
@@ -63,7 +64,7 @@ fn tables_are_whole(bytes: &[u8], directory: usize) -> Option<bool> {
 }
 
 /// swash reads a font's tables only as it needs them, and can panic on a damaged one.
-pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 

@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use swash::shape::ShapeContext;
 use swash::text::{Codepoint, Script};
 
-use super::font::guarded;
-use super::{Align, Font, TextStyle};
+use super::font::{Font, guarded};
+use super::style::{Align, TextStyle};
 
 /// When either is reached the cache starts afresh in the same memory, so changing text allocates nothing.
 const CACHED_TEXTS: usize = 1024;
@@ -22,14 +22,14 @@ fn is_hidden(character: char) -> bool {
 }
 
 #[derive(Clone)]
-pub(super) struct Laid {
+pub(crate) struct Laid {
     pub glyphs: Range<usize>,
     pub size: Vec2,
     text: Range<usize>,
 }
 
 pub(crate) struct Shaper {
-    pub(super) built_in: Font,
+    pub(crate) built_in: Font,
     context: ShapeContext,
     cache: FxHashMap<(u64, u64, u32, Align), Laid>,
     /// The cached texts end to end, to tell apart two with the same hash.
@@ -54,12 +54,12 @@ impl Default for Shaper {
 }
 
 impl Shaper {
-    pub(super) fn glyph(&self, index: usize) -> (u16, Vec2) {
+    pub(crate) fn glyph(&self, index: usize) -> (u16, Vec2) {
         self.glyphs[index]
     }
 
     /// The result's glyphs can be read until the next call.
-    pub(super) fn lay_out(&mut self, text: &str, style: &TextStyle) -> Laid {
+    pub(crate) fn lay_out(&mut self, text: &str, style: &TextStyle) -> Laid {
         let (font, wrap) = (style.font.unwrap_or(&self.built_in), style.wrap / style.size);
         let key = (FxBuildHasher.hash_one(text), font.key.value(), wrap.to_bits(), style.align);
         if let Some(laid) = self.cache.get(&key).filter(|laid| self.texts[laid.text.clone()] == *text) {

@@ -3,7 +3,8 @@
 use std::fmt::{Debug, Display};
 
 use super::{Bindings, Button};
-use crate::{Error, Result};
+use crate::assets::plain;
+use crate::error::{Error, Result};
 
 const SIGNATURE: &str = "pageflip-bindings";
 const VERSION: u32 = 1;
@@ -31,7 +32,8 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
     /// If the text is not bindings or is of a newer version, or a line has no `=`, names an unknown
     /// button or repeats an action. The error names the line, and nothing is changed.
     pub fn load_text(&mut self, text: &str) -> Result<()> {
-        let mut lines = meaningful_lines(text);
+        let text = plain(text);
+        let mut lines = meaningful_lines(&text);
         let (number, first) = lines.next().unwrap_or((1, ""));
         check_version(first).map_err(|reason| bad_line(number, reason))?;
 
@@ -75,8 +77,7 @@ fn bad_line(number: usize, reason: impl Display) -> Error {
 
 /// The lines that are not blank, numbered, without their comments.
 fn meaningful_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-    let bare = lines.map(|line| split_unquoted(line, '#').map_or(line.trim(), |(before, _)| before));
+    let bare = text.lines().map(|line| split_unquoted(line, '#').map_or(line.trim(), |(before, _)| before));
     (1..).zip(bare).filter(|(_, line)| !line.is_empty())
 }
 

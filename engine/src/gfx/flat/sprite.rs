@@ -1,0 +1,143 @@
+use glam::{Affine2, BVec2, Vec2, vec2};
+
+use super::batch::{Corner, UNBOUNDED};
+use crate::gfx::color::Color;
+use crate::gfx::gl::Texture;
+use crate::gfx::space::Rect;
+
+/// A texture and how to draw it, for [`Frame::sprite`](crate::Frame::sprite). A plain `&Texture` serves as one.
+///
+/// ```no_run
+/// # use engine::prelude::*;
+/// # fn draw(frame: &mut Frame, sheet: &Texture) {
+/// frame.sprite(sheet, vec2(10.0, 10.0));
+/// let tile = Sprite::new(sheet).source(Rect::new(32.0, 0.0, 16.0, 16.0));
+/// frame.sprite(tile.centered().rotation(0.5).tint(Color::RED), vec2(200.0, 100.0));
+/// # }
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Sprite<'a> {
+    pub(crate) texture: &'a Texture,
+    source: Option<Rect>,
+    size: Option<Vec2>,
+    scale: Vec2,
+    origin: Vec2,
+    rotation: f32,
+    flip: BVec2,
+    tint: [u8; 4],
+}
+
+impl<'a> Sprite<'a> {
+    /// The whole texture, one unit to a texel, placed by its top left corner.
+    #[inline]
+    pub fn new(texture: &'a Texture) -> Self {
+        let (scale, origin, flip) = (Vec2::ONE, Vec2::ZERO, BVec2::FALSE);
+        Self { texture, source: None, size: None, scale, origin, rotation: 0.0, flip, tint: [255; 4] }
+    }
+
+    /// Draws only these texels, counted from the top left. Those around them never bleed in.
+    /// A rectangle that reaches beyond a [repeating](Texture::repeat) texture tiles it.
+    #[inline]
+    pub fn source(self, texels: Rect) -> Self {
+        Self { source: Some(texels), ..self }
+    }
+
+    /// Sets the size before scaling, in the frame's units.
+    #[inline]
+    pub fn size(self, size: Vec2) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Multiplies the size, about the origin.
+    #[inline]
+    pub fn scale(self, scale: Vec2) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Sets the point that is placed, turned about and scaled about: (0, 0) top left, (1, 1) bottom right.
+    #[inline]
+    pub fn origin(self, origin: Vec2) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Puts the origin in the middle.
+    #[inline]
+    pub fn centered(self) -> Self {
+        self.origin(Vec2::splat(0.5))
+    }
+
+    /// Turns it clockwise about the origin.
+    #[inline]
+    pub fn rotation(self, radians: f32) -> Self {
+        Self { rotation: radians, ..self }
+    }
+
+    /// Swaps left and right, in place.
+    #[inline]
+    pub fn flip_x(self, flip: bool) -> Self {
+        Self { flip: BVec2::new(flip, self.flip.y), ..self }
+    }
+
+    /// Swaps top and bottom, in place.
+    #[inline]
+    pub fn flip_y(self, flip: bool) -> Self {
+        Self { flip: BVec2::new(self.flip.x, flip), ..self }
+    }
+
+    /// Multiplies its colours and alpha.
+    #[inline]
+    pub fn tint(self, color: Color) -> Self {
+        Self { tint: color.premultiplied_bytes(), ..self }
+    }
+
+    // Inlined into the game's loop, where the options that it leaves alone cost nothing.
+    #[inline(always)]
+    pub(crate) fn corners(&self, position: Vec2, transform: &Affine2) -> [Corner; 4] {
+        let texels = self.texture.size();
+        let size = self.size.or(self.source.map(Rect::size)).unwrap_or(texels) * self.scale;
+        let (mut across, mut down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+        if self.rotation != 0.0 {
+            let (sin, cos) = self.rotation.sin_cos();
+            (across, down) = (across * cos + down * sin, down * cos - across * sin);
+        }
+        let (across, down) = (across * size.x, down * size.y);
+        let mut start = transform.transform_point2(position);
+        if self.origin != Vec2::ZERO {
+            start -= across * self.origin.x + down * self.origin.y;
+        }
+
+        let uv = |texel: Vec2| vec2(texel.x, texels.y - texel.y) / texels;
+        let (first, last, bounds) = match self.source {
+            Some(source) => (uv(source.position()), uv(source.end()), bounds(source, texels)),
+            None => (Vec2::Y, Vec2::X, UNBOUNDED),
+        };
+        let (first, last) = (Vec2::select(self.flip, last, first), Vec2::select(self.flip, first, last));
+        let corner = |position: Vec2, uv: Vec2| Corner { position, uv, color: self.tint, bounds };
+        [
+            corner(start, first),
+            corner(start + across, vec2(last.x, first.y)),
+            corner(start + across + down, last),
+            corner(start + down, vec2(first.x, last.y)),
+        ]
+    }
+}
+
+/// The whole texels that `source` touches, if it lies within the texture.
+#[inline(always)]
+fn bounds(source: Rect, texels: Vec2) -> [u16; 4] {
+    let (start, end) = (source.position().min(source.end()), source.position().max(source.end()));
+    if start.min_element() < 0.0 || end.cmpgt(texels).any() {
+        return UNBOUNDED;
+    }
+    // A cast rounds down, so the far edges are measured from the far side.
+    let (margin, width, height) = (texels - end, texels.x as u16, texels.y as u16);
+    [start.x as u16, margin.y as u16, width - margin.x as u16, height - start.y as u16]
+}
+
+impl<'a> From<&'a Texture> for Sprite<'a> {
+    #[inline]
+    fn from(texture: &'a Texture) -> Self {
+        Self::new(texture)
+    }
+}

@@ -1,0 +1,29 @@
+//! The GL device, and the objects in it.
+
+mod device;
+mod geometry;
+mod glsl;
+mod info;
+mod pass;
+mod program;
+mod reload;
+mod sampler;
+mod shader;
+mod state;
+mod target;
+mod texture;
+mod timer;
+
+pub(crate) use device::{Device, GlContext};
+pub(crate) use geometry::Geometry;
+pub use info::GlInfo;
+pub use pass::Blend;
+pub(crate) use pass::Pass;
+pub(crate) use program::{BuiltIns, Program, attribute};
+pub(crate) use reload::Reloader;
+pub use sampler::Filter;
+pub use shader::{Shader, Uniform};
+pub(crate) use state::{reset_state, select_color_buffer};
+pub use target::RenderTarget;
+pub use texture::Texture;
+pub(crate) use timer::{GpuTime, GpuTimer};

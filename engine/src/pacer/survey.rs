@@ -1,0 +1,150 @@
+//! Finds out whether vsync paces the loop, and at what rate, by running a few frames unthrottled.
+//!
+//! A steady rate alone proves nothing: steady work gives one too. So some frames start late on purpose.
+//! A swap that waits for the display gives that time back, and a swap that is merely slow does not.
+
+use super::cost::Cost;
+use super::messages::Timeline;
+use super::period::{LONGEST_PERIOD, SHORTEST_PERIOD, same_rate};
+use crate::time::{Moment, Recent, Span, quantile};
+
+/// These first frames fill the driver's queue and compile its shaders.
+const WARM_UP: usize = 8;
+/// Prompt and delayed frames alternate in rounds of this length.
+const ROUND: usize = 16;
+/// After this many frames of each kind the likelier answer is taken.
+const SAMPLES: usize = 8 * ROUND;
+/// Timing several frames at once divides the jitter, and a median of such spans still ignores a miss.
+const FRAMES_AT_ONCE: usize = 4;
+/// An unexpected period is measured for this long, so that the grid can take it over.
+const CAREFUL: Span = Span::millis(250);
+/// Work above this share of a period fills the queue too slowly to tell anything.
+const HARD_WORK: f64 = 0.75;
+/// A display gives most frames their mean time. If most take less than this share of it, hitches made it.
+const STEADY: f64 = 0.75;
+/// A delay of less than this share of a period would drown in jitter.
+const LEAST_DELAY: f64 = 0.1;
+/// As shares of the delay: a change above `MOST` is the delay itself, and one below `LITTLE` is not.
+const MOST: f64 = 0.6;
+const LITTLE: f64 = 0.4;
+/// A change in the swaps below this share of the delay is noise. A busy machine's swaps vary, so each
+/// round that did not settle the matter allows more.
+const NOISE_BY_ROUND: [f64; 3] = [0.25, 0.4, 0.55];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Paces(Span),
+    Ignored,
+}
+
+/// How frames have contradicted the expected period, which then gets no benefit of that doubt.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Doubt {
+    #[default]
+    None,
+    Faster,
+    Slower,
+}
+
+#[derive(Debug, Default)]
+struct Samples {
+    intervals: Recent<Span, SAMPLES>,
+    swaps: Recent<Span, SAMPLES>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    doubt: Doubt,
+    frames: usize,
+    released: Moment,
+    delay: Span,
+    prompt: Samples,
+    delayed: Samples,
+}
+
+impl Survey {
+    pub(super) fn new(doubt: Doubt) -> Self {
+        Self { doubt, ..Self::default() }
+    }
+
+    fn is_delaying(&self) -> bool {
+        self.frames.saturating_sub(WARM_UP) / ROUND % 2 == 1
+    }
+
+    pub(super) fn wake_at(&self) -> Option<Moment> {
+        self.is_delaying().then(|| self.released + self.delay)
+    }
+
+    pub(super) fn observe(&mut self, frame: &Timeline, cost: &Cost, expected: Span) -> Option<Verdict> {
+        let interval = frame.released - std::mem::replace(&mut self.released, frame.released);
+        // No display is this slow, so the frame says nothing about one.
+        if frame.swap() > LONGEST_PERIOD + cost.gpu.usual {
+            return None;
+        }
+        if self.frames >= WARM_UP {
+            let samples = if self.is_delaying() { &mut self.delayed } else { &mut self.prompt };
+            samples.intervals.push(interval);
+            samples.swaps.push(frame.swap());
+        }
+        self.frames += 1;
+        match self.frames.saturating_sub(WARM_UP) {
+            ROUND => self.first_look(cost, expected),
+            sampled if sampled > 0 && sampled % (2 * ROUND) == 0 => self.compare(cost, expected),
+            _ => None,
+        }
+    }
+
+    /// Most displays are what they report, and need no delayed frames.
+    fn first_look(&mut self, cost: &Cost, expected: Span) -> Option<Verdict> {
+        let (period, swap) = (smoothed(&self.prompt.intervals), smoothed(&self.prompt.swaps));
+        if cost.usual_pace() + swap < SHORTEST_PERIOD {
+            return Some(Verdict::Ignored);
+        }
+        // Spans see through jitter, and single frames through frequent hitches.
+        let as_expected =
+            same_rate(period, expected) || same_rate(self.prompt.intervals.quantile(0.5), expected);
+        if self.is_explained(period, cost, expected) || (as_expected && self.doubt != Doubt::Faster) {
+            return Some(Verdict::Paces(expected));
+        }
+        self.delay = (swap / 2).max(period * LEAST_DELAY);
+        None
+    }
+
+    /// Whether the game's own work accounts for frames that are `period` apart.
+    fn is_explained(&self, period: Span, cost: &Cost, expected: Span) -> bool {
+        let (overlapped, in_turn) = (cost.usual_pace(), cost.cpu.usual + cost.gpu.usual);
+        let hard = in_turn > if self.doubt == Doubt::Faster { expected } else { expected * HARD_WORK };
+        let never_waits_long = period < overlapped + overlapped / 2;
+        // With a queue of one frame, the CPU and the GPU take turns, rounded up to whole refreshes.
+        let rounded_up = same_rate(period, expected * (in_turn / expected).ceil());
+        hard && (never_waits_long || (rounded_up && self.doubt != Doubt::Slower))
+    }
+
+    fn compare(&self, cost: &Cost, expected: Span) -> Option<Verdict> {
+        let (prompt, delayed) = (&self.prompt, &self.delayed);
+        let period = smoothed(&prompt.intervals);
+        let slower = (smoothed(&delayed.intervals) - period) / self.delay;
+        let given_back = (prompt.swaps.quantile(0.5) - delayed.swaps.quantile(0.5)) / self.delay;
+        let swaps_changed = (smoothed(&prompt.swaps) - smoothed(&delayed.swaps)).abs() / self.delay;
+        let noise = NOISE_BY_ROUND[(prompt.intervals.len() / ROUND).min(NOISE_BY_ROUND.len()) - 1];
+        let last_round = prompt.intervals.is_full();
+        let careful = prompt.intervals.iter().sum::<Span>() >= CAREFUL;
+
+        if (given_back > MOST && slower < LITTLE && careful) || (last_round && given_back > LITTLE) {
+            let plausible = (SHORTEST_PERIOD..=LONGEST_PERIOD).contains(&period)
+                && prompt.intervals.quantile(0.5) > period * STEADY;
+            let is_new = !same_rate(period, expected) && !self.is_explained(period, cost, expected);
+            Some(Verdict::Paces(if plausible && is_new { period } else { expected }))
+        } else if (given_back.abs() < noise && swaps_changed < noise && slower > MOST) || last_round {
+            Some(Verdict::Ignored)
+        } else {
+            None
+        }
+    }
+}
+
+fn smoothed(values: &Recent<Span, SAMPLES>) -> Span {
+    let starts = 0..(values.len() + 1).saturating_sub(FRAMES_AT_ONCE);
+    let sums = starts.map(|start| values.iter().skip(start).take(FRAMES_AT_ONCE).sum());
+    quantile::<SAMPLES>(sums, 0.5) / FRAMES_AT_ONCE as u32
+}

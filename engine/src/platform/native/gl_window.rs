@@ -1,0 +1,278 @@
+//! A window with its GL context.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use glam::{UVec2, uvec2};
+use glutin::config::ConfigSurfaceTypes;
+use glutin::context::PossiblyCurrentContext;
+use glutin::display::{Display, DisplayApiPreference, GetGlDisplay};
+use glutin::prelude::*;
+use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
+use raw_window_handle::{
+    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle,
+    WindowHandle,
+};
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::monitor::MonitorHandle;
+use winit::window::{CursorGrabMode, Fullscreen, Icon, WindowAttributes};
+
+use super::gl::{color_bits, create_context, no_driver};
+use super::timing::Timing;
+use crate::assets::Image;
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::gfx::{Device, GlContext};
+use crate::window::{Cursor, Handles};
+
+/// The fields drop in this order. Another order crashes some drivers.
+pub(super) struct GlWindow {
+    pub timing: RefCell<Box<dyn Timing>>,
+    context: PossiblyCurrentContext,
+    surface: Surface<WindowSurface>,
+    pub window: winit::window::Window,
+    pub has_alpha: bool,
+    pub is_wayland: bool,
+    interval: Cell<Option<u32>>,
+}
+
+impl GlWindow {
+    pub(super) fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<(Rc<Self>, Device)> {
+        let refused =
+            |error: &dyn std::fmt::Display| Error::graphics(format!("cannot open a window: {error}"));
+        let create = |attributes| event_loop.create_window(attributes).map_err(|error| refused(&error));
+        let raw = |window: &winit::window::Window| {
+            window.window_handle().map(|h| h.as_raw()).map_err(|error| refused(&error))
+        };
+        let display_handle = event_loop.display_handle().map_err(|error| refused(&error))?.as_raw();
+        let is_wayland = matches!(display_handle, RawDisplayHandle::Wayland(_));
+        let monitors = primary_first(event_loop.available_monitors(), event_loop.primary_monitor());
+        let attributes = attributes(config)
+            .with_fullscreen(fullscreen(monitors, config.fullscreen.filter(|_| !is_wayland)));
+        // WGL needs the window before the pixel format, and X11 the pixel format before the window.
+        let early = cfg!(windows).then(|| create(attributes.clone())).transpose()?;
+        let early_handle = early.as_ref().map(raw).transpose()?;
+
+        #[cfg(windows)]
+        let api = DisplayApiPreference::WglThenEgl(early_handle);
+        #[cfg(target_os = "macos")]
+        let api = DisplayApiPreference::Cgl;
+        #[cfg(not(any(windows, target_os = "macos")))]
+        let api = DisplayApiPreference::GlxThenEgl(Box::new(winit::platform::x11::register_xlib_error_hook));
+        #[cfg(target_os = "linux")]
+        super::x11::receive_mode_changes(display_handle);
+        // SAFETY: the event loop and any window outlive the display.
+        let display = unsafe { Display::new(display_handle, api) }.map_err(no_driver)?;
+        let (format, context) =
+            create_context(&display, ConfigSurfaceTypes::WINDOW, early_handle, config.gles)?;
+
+        #[cfg(not(any(windows, target_os = "macos")))]
+        let attributes = {
+            use glutin::platform::x11::X11GlConfigExt;
+            use winit::platform::x11::WindowAttributesExtX11;
+            // The name also becomes Wayland's app id, by which a desktop finds the icon.
+            let named = attributes.with_name(&config.id, &config.id);
+            format
+                .x11_visual()
+                .into_iter()
+                .fold(named, |named, visual| named.with_x11_visual(visual.visual_id() as u32))
+        };
+        let window = early.map_or_else(|| create(attributes), Ok)?;
+        let [width, height] = non_zero(pixel_size(&window));
+        let surface = SurfaceAttributesBuilder::<WindowSurface>::new().build(raw(&window)?, width, height);
+        // SAFETY: the window outlives the surface, by the order of the fields.
+        let surface =
+            unsafe { display.create_window_surface(&format, &surface) }.map_err(|error| refused(&error))?;
+        let context = context.make_current(&surface).map_err(no_driver)?;
+        // SAFETY: it is dropped first, by the order of the fields.
+        let timing = unsafe { timing(&surface, display_handle, raw(&window)?) };
+        let this = Rc::new(Self {
+            timing: RefCell::new(timing),
+            context,
+            surface,
+            window,
+            has_alpha: format.alpha_size() > 0,
+            is_wayland,
+            interval: Cell::new(None),
+        });
+
+        let mut device = Device::new(this.clone(), config.msaa)?;
+        (device.info.color_bits, device.info.depth_bits) = (color_bits(&format), format.depth_size().into());
+        device.info.refresh_rate = this.refresh_rate().map(|rate| rate as f32);
+        Ok((this, device))
+    }
+
+    pub(super) fn size(&self) -> UVec2 {
+        pixel_size(&self.window)
+    }
+
+    pub(super) fn resize_surface(&self, size: UVec2) {
+        let [width, height] = non_zero(size);
+        self.surface.resize(&self.context, width, height);
+    }
+
+    /// As the window's monitor reports it now.
+    pub(super) fn refresh_rate(&self) -> Option<f64> {
+        // X11 caches the window's monitor with its old mode, and Wayland knows none before the first swap.
+        let current = self.window.current_monitor();
+        let fresh =
+            self.window.available_monitors().find(|monitor| current.as_ref().is_none_or(|c| c == monitor));
+        fresh
+            .or(current)?
+            .refresh_rate_millihertz()
+            .filter(|&rate| rate > 0)
+            .map(|rate| uncut(f64::from(rate) / 1e3))
+    }
+
+    pub(super) fn monitors(&self) -> Vec<MonitorHandle> {
+        primary_first(self.window.available_monitors(), self.window.primary_monitor())
+    }
+
+    pub(super) fn set_fullscreen(&self, monitor: Option<usize>) {
+        self.window.set_fullscreen(fullscreen(self.monitors(), monitor));
+    }
+
+    /// Returns whether to try again: on X11 the window manager may still hold the pointer after a click.
+    pub(super) fn set_cursor(&self, cursor: Cursor) -> bool {
+        let grab = |mode| self.window.set_cursor_grab(mode);
+        // X11 can only confine, and macOS only lock.
+        let grabbed = match cursor {
+            Cursor::Normal | Cursor::Hidden => grab(CursorGrabMode::None),
+            Cursor::Confined => {
+                grab(CursorGrabMode::Confined).inspect_err(|_| _ = grab(CursorGrabMode::None))
+            }
+            Cursor::Grabbed => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
+        };
+
+        self.window.set_cursor_visible(matches!(cursor, Cursor::Normal | Cursor::Confined));
+        let Err(error) = grabbed else { return false };
+        log::info!("cannot make the cursor {cursor:?}: {error}");
+        matches!(error, winit::error::ExternalError::Os(_))
+    }
+
+    pub(super) fn is_minimized(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        if let (Ok(window), Ok(display)) = (self.window_handle(), self.display_handle())
+            && let Some(unmapped) = super::x11::is_unmapped(window.as_raw(), display.as_raw())
+        {
+            return unmapped;
+        }
+        self.window.is_minimized().unwrap_or(false)
+    }
+
+    pub(super) fn swap(&self, swap: u64, interval: u32) -> Result<()> {
+        self.timing.borrow_mut().before_swap(swap, interval);
+        // On Wayland that has done the waiting.
+        let interval = if self.is_wayland { 0 } else { interval };
+        if self.interval.replace(Some(interval)) != Some(interval) {
+            let wanted = NonZeroU32::new(interval).map_or(SwapInterval::DontWait, SwapInterval::Wait);
+            // The pacer finds out for itself what the driver does.
+            let set = self.surface.set_swap_interval(&self.context, wanted);
+            set.unwrap_or_else(|error| {
+                log::warn!("the driver refused a swap interval of {interval}: {error}")
+            });
+        }
+        self.surface
+            .swap_buffers(&self.context)
+            .map_err(|error| Error::graphics(format!("cannot show the frame: {error}")))
+    }
+}
+
+// SAFETY: both methods go to this one context.
+unsafe impl GlContext for GlWindow {
+    fn make_current(&self) {
+        // A game may run a harness of its own, or a library may switch contexts.
+        if !self.context.is_current()
+            && let Err(error) = self.context.make_current(&self.surface)
+        {
+            log::error!("the GL context is lost: {error}");
+        }
+    }
+
+    fn proc_address(&self, name: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(name)
+    }
+}
+
+impl Handles for GlWindow {}
+
+impl HasWindowHandle for GlWindow {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        self.window.window_handle()
+    }
+}
+
+impl HasDisplayHandle for GlWindow {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        self.window.display_handle()
+    }
+}
+
+impl Drop for GlWindow {
+    fn drop(&mut self) {
+        // Otherwise the driver keeps the context and surface until after the window has gone.
+        self.context.make_not_current_in_place().ok();
+    }
+}
+
+/// # Safety
+/// The surface, the display and the window must outlive the result.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+unsafe fn timing(
+    surface: &Surface<WindowSurface>,
+    display: RawDisplayHandle,
+    window: RawWindowHandle,
+) -> Box<dyn Timing> {
+    // SAFETY: the caller's promise.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        if let Some(compositor) = super::wayland::Compositor::new(display, window) {
+            return Box::new(compositor);
+        } else if let Some(control) = super::glx::SyncControl::new(surface, display) {
+            return Box::new(control);
+        }
+    }
+    #[cfg(windows)]
+    return Box::new(super::windows::Dwm::default());
+    #[cfg(not(windows))]
+    Box::new(super::timing::Untimed)
+}
+
+/// Windows cuts rates to whole hertz. One that is 1 short of a multiple of 6 is a television rate: 119 is
+/// 120 / 1.001.
+fn uncut(hz: f64) -> f64 {
+    if cfg!(windows) && (hz + 1.0) % 6.0 == 0.0 { (hz + 1.0) / 1.001 } else { hz }
+}
+
+fn attributes(config: &Config) -> WindowAttributes {
+    let icon = |image: &Image| Icon::from_rgba(image.pixels().into(), image.width(), image.height()).ok();
+    WindowAttributes::default()
+        .with_title(config.title.replace('\0', ""))
+        .with_inner_size(LogicalSize::new(config.size.x, config.size.y))
+        .with_resizable(config.resizable)
+        .with_window_icon(config.icon.as_ref().and_then(icon))
+}
+
+fn primary_first(
+    monitors: impl Iterator<Item = MonitorHandle>,
+    primary: Option<MonitorHandle>,
+) -> Vec<MonitorHandle> {
+    let mut monitors: Vec<_> = monitors.collect();
+    monitors.sort_by_key(|monitor| Some(monitor) != primary.as_ref());
+    monitors
+}
+
+fn fullscreen(monitors: Vec<MonitorHandle>, index: Option<usize>) -> Option<Fullscreen> {
+    index.map(|index| Fullscreen::Borderless(monitors.into_iter().nth(index)))
+}
+
+fn pixel_size(window: &winit::window::Window) -> UVec2 {
+    uvec2(window.inner_size().width, window.inner_size().height)
+}
+
+fn non_zero(size: UVec2) -> [NonZeroU32; 2] {
+    size.to_array().map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN))
+}

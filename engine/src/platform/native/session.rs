@@ -1,0 +1,171 @@
+//! Drives a runner from winit's events: what goes into its inbox, and when it gets a frame.
+
+use winit::event::{DeviceEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+
+use super::clock::{instant, now, sleep_until};
+use super::desktop::Desktop;
+use super::gl_window::GlWindow;
+use crate::app::App;
+use crate::config::Config;
+use crate::context::Context;
+use crate::error::{AppResult, Result};
+use crate::input::Event;
+use crate::platform::gamepads::Gamepads;
+use crate::platform::translate::Translator;
+use crate::runner::{Equipment, Platform, Runner};
+use crate::saves::{SaveFolder, Store};
+use crate::time::{Moment, Span};
+use crate::window::Window;
+
+/// A wait up to this long is a plain sleep: more exact than the event loop's, and no mouse move ends it.
+const LONGEST_SLEEP: Span = Span::millis(35);
+/// A longer wait is left to the event loop, until this long before its end.
+const EVENT_LOOP_SLACK: Span = Span::millis(2);
+/// How often to ask for what no event announces: a new refresh rate, or being minimised on X11.
+const POLL: Span = Span::millis(250);
+/// How often a hidden window looks for the frame callback that shows it again, which wakes nothing.
+const STARVED_POLL: Span = Span::millis(50);
+/// A window that is being minimised has gone within this long of its last change of focus.
+const FOCUS_SETTLES: Span = Span::secs(1);
+
+pub(super) struct Session<A> {
+    runner: Runner<A>,
+    translator: Translator,
+    gamepads: Gamepads,
+    focus_changed_at: Moment,
+    poll_at: Moment,
+    desktop: Desktop,
+}
+
+impl<A: App> Session<A> {
+    pub(super) fn open(
+        event_loop: &ActiveEventLoop,
+        config: &Config,
+        start: impl FnOnce(&mut Context) -> AppResult<A>,
+    ) -> Result<Self> {
+        let (gl, device) = GlWindow::open(event_loop, config)?;
+        let desktop = Desktop::new(gl.clone());
+        let mut window = Window::new(Some(gl.clone()), desktop.pixel_size(), gl.window.scale_factor() as f32);
+        window.fullscreen = gl.window.fullscreen().is_some();
+        // Asked for after the first frame: sway gives a floating window that opens fullscreen no size.
+        if let Some(monitor) = config.fullscreen.filter(|_| gl.is_wayland) {
+            window.set_fullscreen_on(monitor);
+        }
+        window.monitors = gl.monitors().iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
+        let saves = Store::Folder(SaveFolder::new(&config.id));
+        let equipment = Equipment { device, window, saves, refresh_rate: gl.refresh_rate(), stopwatch: now };
+        Ok(Self {
+            runner: Runner::start(config, desktop.abilities(), equipment, start)?,
+            translator: Translator::default(),
+            gamepads: Gamepads::new(),
+            focus_changed_at: Moment::ORIGIN,
+            poll_at: now() + POLL,
+            desktop,
+        })
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        !self.runner.is_running()
+    }
+
+    pub(super) fn close(self, outcome: Result<()>) -> Result<()> {
+        self.runner.stop(now(), outcome).map(drop)
+    }
+
+    pub(super) fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
+        match *event {
+            WindowEvent::RedrawRequested => return self.redraw(),
+            WindowEvent::CloseRequested => self.runner.inbox().push(Event::CloseRequested),
+            WindowEvent::Destroyed => self.runner.close(),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resized(),
+            WindowEvent::Occluded(occluded) => self.desktop.visibility.occluded = occluded,
+            WindowEvent::Focused(focused) => {
+                self.runner.inbox().extend(self.desktop.visibility.set_focus(focused));
+                (self.focus_changed_at, self.poll_at) = (now(), now());
+                self.desktop.apply_cursor();
+            }
+            _ => self.translator.window_event(event, self.runner.inbox()),
+        }
+        Ok(())
+    }
+
+    pub(super) fn device_event(&mut self, event: &DeviceEvent) {
+        self.translator.device_event(event, self.runner.inbox());
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        self.update_visibility();
+        if self.desktop.visibility.is_hidden() {
+            return Ok(());
+        }
+        self.frame_if_due()?;
+        // The sleep comes before the event loop's next turn, so that input is read after it. Asking from
+        // in here keeps frames coming while a window is dragged on Windows.
+        if !self.is_over() && self.wake_at() - now() <= LONGEST_SLEEP {
+            sleep_until(self.wake_at());
+            self.desktop.gl.window.request_redraw();
+        }
+        Ok(())
+    }
+
+    pub(super) fn about_to_wait(&mut self) -> Result<ControlFlow> {
+        if now() >= self.poll_at {
+            self.poll();
+        }
+        let starved = self.update_visibility();
+        let mut until = self.poll_at;
+        if self.desktop.visibility.is_hidden() {
+            // No redraws come to a hidden window.
+            self.frame_if_due()?;
+            until = until.min(self.wake_at()).min(now() + if starved { STARVED_POLL } else { POLL });
+        } else if self.wake_at() - now() <= EVENT_LOOP_SLACK {
+            self.desktop.gl.window.request_redraw();
+        } else {
+            until = until.min(self.wake_at() - EVENT_LOOP_SLACK);
+        }
+        Ok(ControlFlow::WaitUntil(instant(until)))
+    }
+
+    fn wake_at(&self) -> Moment {
+        self.runner.wake_at().unwrap_or(Moment::ORIGIN)
+    }
+
+    fn frame_if_due(&mut self) -> Result<()> {
+        if self.wake_at() <= now() {
+            self.gamepads.poll(self.runner.inbox());
+            self.runner.frame(&mut self.desktop)?;
+        }
+        if self.desktop.resized {
+            self.resized();
+        }
+        Ok(())
+    }
+
+    /// Returns whether a frame callback is awaited.
+    fn update_visibility(&mut self) -> bool {
+        let starved_for = self.desktop.gl.timing.borrow_mut().starved_for();
+        self.runner.inbox().extend(self.desktop.visibility.update(starved_for));
+        starved_for.is_some()
+    }
+
+    fn poll(&mut self) {
+        self.poll_at = now() + POLL;
+        self.desktop.retry_grab();
+        let Desktop { gl, visibility, .. } = &mut self.desktop;
+        self.runner.report_rate(gl.refresh_rate());
+        // Asking waits for the X server, so a game that has had the focus for a while is spared it.
+        // Minimised under the pointer, a window loses the focus and is at once told that it has it again.
+        let in_play = visibility.focused() == Some(true) && now() > self.focus_changed_at + FOCUS_SETTLES;
+        visibility.minimized = (visibility.minimized || !in_play) && gl.is_minimized();
+        let fullscreen = gl.window.fullscreen().is_some();
+        if fullscreen != self.runner.ctx().window().is_fullscreen() {
+            self.runner.inbox().push(Event::FullscreenChanged { fullscreen });
+        }
+    }
+
+    fn resized(&mut self) {
+        self.runner.inbox().extend(self.desktop.resize());
+        self.poll_at = now();
+    }
+}

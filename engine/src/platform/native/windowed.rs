@@ -1,0 +1,124 @@
+//! winit's event loop: starts a session, feeds it, and ends it in order.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::WindowId;
+
+use super::session::Session;
+use crate::app::App;
+use crate::config::Config;
+use crate::context::Context;
+use crate::error::{AppResult, Error, Result};
+
+pub(crate) fn run_windowed<A: App>(
+    config: Config,
+    start: impl FnOnce(&mut Context) -> AppResult<A>,
+) -> Result<()> {
+    if std::thread::current().name() != Some("main") {
+        return Err(Error::misuse(
+            "a window can only be opened from the main thread; in a test, use a Harness",
+        ));
+    }
+    let mut builder = EventLoop::builder();
+    #[cfg(target_os = "linux")]
+    super::display_server::choose_display_server(&mut builder)?;
+    let event_loop = builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => Error::misuse("a process can open a window only once"),
+        error => Error::NoDisplay { reason: without_source_location(&error) },
+    })?;
+
+    let mut handler = Handler { config, start: Some(start), session: None, outcome: Ok(()), panic: None };
+    let ran = event_loop.run_app(&mut handler);
+    if let Some(panic) = handler.panic {
+        resume_unwind(panic);
+    }
+    handler.outcome.and(ran.map_err(|error| {
+        Error::graphics(format!("the display was lost: {}", without_source_location(&error)))
+    }))
+}
+
+/// winit starts its messages with the line of its own source that made them.
+fn without_source_location(error: &EventLoopError) -> String {
+    let message = error.to_string();
+    message
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*message, |(_, cause)| cause)
+        .into()
+}
+
+struct Handler<A, F> {
+    config: Config,
+    start: Option<F>,
+    session: Option<Session<A>>,
+    outcome: Result<()>,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+impl<A: App, F> Handler<A, F> {
+    /// A panic must not unwind through the system's frames, so it is caught, and goes on after the shutdown.
+    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Self) -> Result<()>) {
+        match catch_unwind(AssertUnwindSafe(|| work(self))) {
+            Ok(outcome) => self.outcome = outcome,
+            Err(panic) => self.panic = Some(panic),
+        }
+        if self.outcome.is_err()
+            || self.panic.is_some()
+            || self.session.as_ref().is_some_and(Session::is_over)
+        {
+            event_loop.exit();
+        }
+    }
+
+    fn with_session(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        work: impl FnOnce(&mut Session<A>) -> Result<()>,
+    ) {
+        if !event_loop.exiting() {
+            self.guarded(event_loop, |this| this.session.as_mut().map_or(Ok(()), work));
+        }
+    }
+}
+
+impl<A: App, F: FnOnce(&mut Context) -> AppResult<A>> ApplicationHandler for Handler<A, F> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(start) = self.start.take() else { return };
+        self.guarded(event_loop, |this| {
+            this.session = Some(Session::open(event_loop, &this.config, start)?);
+            Ok(())
+        });
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.with_session(event_loop, |session| session.window_event(&event));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.session.iter_mut().for_each(|session| session.device_event(&event));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.with_session(event_loop, |session| {
+            session.about_to_wait().map(|flow| event_loop.set_control_flow(flow))
+        });
+    }
+
+    /// Every way out comes here, also macOS's Cmd+Q, after which `run_app` never returns.
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(session) = self.session.take().filter(|_| self.panic.is_none()) {
+            let outcome = std::mem::replace(&mut self.outcome, Ok(()));
+            self.guarded(event_loop, |_| session.close(outcome));
+        }
+        if cfg!(target_os = "macos")
+            && let Err(error) = &self.outcome
+        {
+            log::error!("{error}");
+        }
+    }
+}

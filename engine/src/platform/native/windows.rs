@@ -1,0 +1,69 @@
+//! What only Windows needs: the desktop compositor's refreshes, and a window for an off-screen context.
+
+use std::num::NonZeroIsize;
+use std::ptr::null;
+
+use raw_window_handle::{RawWindowHandle, Win32WindowHandle};
+use windows_sys::Win32::Foundation::S_OK;
+use windows_sys::Win32::Graphics::Dwm::{DWM_TIMING_INFO, DwmGetCompositionTimingInfo};
+use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
+use windows_sys::Win32::System::Performance::{QueryPerformanceCounter, QueryPerformanceFrequency};
+use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, DestroyWindow};
+use windows_sys::w;
+
+use super::clock::now;
+use super::timing::Timing;
+use crate::pacer::Report;
+use crate::time::Span;
+
+/// DWM tells when it last refreshed, but not with which of our frames.
+#[derive(Default)]
+pub(super) struct Dwm {
+    reported: u64,
+}
+
+impl Timing for Dwm {
+    fn next_report(&mut self) -> Option<Report> {
+        // SAFETY: it holds only numbers.
+        let mut info: DWM_TIMING_INFO = unsafe { std::mem::zeroed() };
+        info.cbSize = size_of_val(&info) as u32;
+        let (mut ticks, mut ticks_a_second) = (0, 0);
+        // SAFETY: each pointer is to a value of the right type, and since Windows 8.1 the window must be null.
+        let answered = unsafe {
+            DwmGetCompositionTimingInfo(0, &mut info) == S_OK
+                && QueryPerformanceFrequency(&mut ticks_a_second) != 0
+                && QueryPerformanceCounter(&mut ticks) != 0
+        };
+        let (now, refresh) = (now(), info.qpcVBlank);
+        let age = Span::from_secs(ticks.wrapping_sub_unsigned(refresh) as f64 / ticks_a_second as f64);
+        (answered && refresh != std::mem::replace(&mut self.reported, refresh))
+            .then_some(Report::Refreshed { at: now - age })
+    }
+}
+
+/// winit cannot serve here: it allows one event loop in a process, and tests run on many threads.
+pub(super) struct HiddenWindow(Win32WindowHandle);
+
+impl HiddenWindow {
+    pub(super) fn new() -> Option<Self> {
+        // SAFETY: null asks for the running program.
+        let instance = unsafe { GetModuleHandleW(null()) };
+        // SAFETY: the class is one of the system's, and the other pointers may be null.
+        let window =
+            unsafe { CreateWindowExW(0, w!("STATIC"), null(), 0, 0, 0, 1, 1, 0, 0, instance, null()) };
+        let mut handle = Win32WindowHandle::new(NonZeroIsize::new(window)?);
+        handle.hinstance = NonZeroIsize::new(instance);
+        Some(Self(handle))
+    }
+
+    pub(super) fn handle(&self) -> RawWindowHandle {
+        self.0.into()
+    }
+}
+
+impl Drop for HiddenWindow {
+    fn drop(&mut self) {
+        // SAFETY: this thread made the window, and nothing else destroys it.
+        unsafe { DestroyWindow(self.0.hwnd.get()) };
+    }
+}

@@ -1,0 +1,114 @@
+//! Named spans of a game's own code, so that a hitch can say where its time went.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::timing::Hook;
+use crate::time::{Moment, Recent, Span};
+
+/// Names beyond this many go untimed, so that memory stays fixed.
+const MOST_NAMES: usize = 192;
+/// A scope's usual time is the median of this many frames: enough that rare work is never usual.
+const USUAL_FRAMES: usize = 15;
+
+#[derive(Debug)]
+struct Timed {
+    name: &'static str,
+    hook: Hook,
+    /// In this frame, without the time of the scopes inside it.
+    own: Span,
+    earlier: Recent<Span, USUAL_FRAMES>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scopes {
+    clock: fn() -> Moment,
+    hook: Cell<Hook>,
+    /// The sum of every scope's own time.
+    booked: Cell<Span>,
+    timed: RefCell<Vec<Timed>>,
+}
+
+impl Scopes {
+    pub(crate) fn new(clock: fn() -> Moment) -> Rc<Self> {
+        let timed = RefCell::new(Vec::with_capacity(MOST_NAMES));
+        Rc::new(Self { clock, hook: Cell::new(Hook::Input), booked: Cell::default(), timed })
+    }
+
+    pub(crate) fn enter(self: &Rc<Self>, name: &'static str) -> Scope {
+        Scope { scopes: Rc::clone(self), name, began: (self.clock)(), booked_before: self.booked.get() }
+    }
+
+    pub(super) fn set_hook(&self, hook: Hook) {
+        self.hook.set(hook);
+    }
+
+    /// The scope of a phase that is furthest above its usual time in this frame, and by how much.
+    pub(super) fn most_grown(&self, phase: usize) -> Option<(&'static str, Span)> {
+        let timed = self.timed.borrow();
+        let of_phase = timed.iter().filter(|timed| timed.hook as usize == phase);
+        of_phase
+            .map(|timed| (timed.name, timed.own - timed.earlier.quantile(0.5)))
+            .max_by_key(|&(_, grown)| grown)
+    }
+
+    /// A name that has not run for a while gives up its place.
+    pub(super) fn end_frame(&self) {
+        self.timed.borrow_mut().retain_mut(|timed| {
+            timed.earlier.push(std::mem::take(&mut timed.own));
+            timed.earlier.iter().any(|own| own > Span::ZERO)
+        });
+    }
+}
+
+/// Times the code from [`Context::scope`](crate::Context::scope) until it is dropped.
+#[derive(Debug)]
+#[must_use = "a scope ends when it is dropped: keep it with `let _scope = ...`"]
+pub struct Scope {
+    scopes: Rc<Scopes>,
+    name: &'static str,
+    began: Moment,
+    booked_before: Span,
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        let Self { scopes, name, .. } = self;
+        let own = (scopes.clock)() - self.began - (scopes.booked.get() - self.booked_before);
+        scopes.booked.set(scopes.booked.get() + own);
+        let (mut timed, hook) = (scopes.timed.borrow_mut(), scopes.hook.get());
+        match timed.iter().position(|timed| (timed.hook, timed.name) == (hook, name)) {
+            Some(index) => timed[index].own += own,
+            None if timed.len() < MOST_NAMES => {
+                timed.push(Timed { name, hook, own, earlier: Recent::default() })
+            }
+            None => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    thread_local!(static NOW: Cell<Moment> = const { Cell::new(Moment::ORIGIN) });
+
+    #[test]
+    fn a_scope_grows_against_its_own_usual_time_without_the_scopes_inside_it() {
+        let scopes = Scopes::new(|| NOW.get());
+        let frame = |ai, pathfinding| {
+            let outer = scopes.enter("ai");
+            NOW.set(NOW.get() + Span::millis(ai));
+            for _ in 0..3 {
+                let _inner = scopes.enter("pathfinding");
+                NOW.set(NOW.get() + Span::millis(pathfinding));
+            }
+            drop(outer);
+            (scopes.most_grown(Hook::Input as usize), scopes.end_frame()).0
+        };
+        assert_eq!(frame(10, 7), Some(("pathfinding", Span::millis(21))));
+        (0..5).for_each(|_| _ = frame(10, 7));
+        assert_eq!(frame(14, 8), Some(("ai", Span::millis(4))));
+        assert_eq!(scopes.most_grown(Hook::Update as usize), None);
+    }
+}

@@ -1,0 +1,282 @@
+//! What recent frames cost: the figures behind the overlay.
+
+use std::fmt;
+
+use super::hitch::Hitch;
+use super::scope::Scopes;
+use super::screen::Screen;
+use super::timing::FrameTiming;
+use crate::pacer::PacerState;
+use crate::time::{Recent, Span, Tick, quantile};
+
+/// Ten seconds at 60 Hz, so that the slowest 1% is several frames.
+const HISTORY: usize = 600;
+/// The window of the rolling averages.
+const AVERAGED: usize = 60;
+/// Enough to tell a pattern from an accident.
+const HITCHES: usize = 4;
+/// A hitch takes this many times as long as is usual…
+const HITCH_FACTOR: f32 = 1.5;
+/// …and this many seconds longer, which is more than ordinary jitter.
+const HITCH_EXCESS: f32 = 0.005;
+
+/// A frame's usual times are the medians of this many before it.
+const USUAL_FRAMES: usize = 15;
+/// The CPU or the GPU holds the game back once it needs this share of the shortest frame allowed…
+const BUSY: f32 = 0.95;
+/// …or once frames take this many times as long, while the two together need more than that frame.
+const SLOWED: f32 = 1.1;
+
+/// What holds the frame rate back, from [`Stats::bottleneck`]. It displays as a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Bottleneck {
+    /// The game's hooks, and handing their drawing to the driver.
+    Cpu,
+    /// The drawing itself. It can be told only where the driver has timer queries.
+    Gpu,
+    /// The refresh rate, or a frame cap: the game has time to spare.
+    Display,
+}
+
+impl fmt::Display for Bottleneck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cpu => "CPU",
+            Self::Gpu => "GPU",
+            Self::Display => "display",
+        })
+    }
+}
+
+/// The overlay's figures, from [`Context::stats`](crate::Context::stats). It displays as a short report.
+///
+/// They describe this run on this machine and are not recorded, so a game that acts on them will not
+/// replay. Times are in seconds.
+#[derive(Clone, Debug, Default)]
+pub struct Stats {
+    frames: Box<Recent<FrameTiming, HISTORY>>,
+    hitches: Recent<Hitch, HITCHES>,
+    /// Longest first.
+    worst: [Option<Hitch>; HITCHES],
+    dropped: Span,
+    pub(super) screen: Screen,
+    /// The refresh period or the cap's; 0 if neither limits the frames.
+    pub(super) shortest_frame: f32,
+    pub(super) state: PacerState,
+    pub(super) reported_rate: Option<f32>,
+    pub(super) measured_rate: Option<f32>,
+}
+
+impl Stats {
+    /// Returns the frame as a hitch if it is one. Waiting for up to `planned_wait` was on purpose.
+    pub(super) fn push(
+        &mut self,
+        frame: FrameTiming,
+        tick: Tick,
+        planned_wait: Span,
+        scopes: &Scopes,
+    ) -> Option<Hitch> {
+        self.dropped += tick.dropped;
+        let usual = self.usual(|frame| frame.total).max(tick.min_dt.as_secs());
+        let unplanned = frame.total - planned_wait.as_secs().min(frame.swap + frame.sleep);
+        let is_hitch = self.frames.len() > 0 && unplanned > (usual * HITCH_FACTOR).max(usual + HITCH_EXCESS);
+        let hitch = is_hitch.then(|| Hitch::new(frame, self.usual_frame(), scopes));
+        if let Some(hitch) = hitch {
+            self.hitches.push(hitch);
+            if let Some(rank) =
+                self.worst.iter().position(|worse| worse.is_none_or(|w| w.frame.total < frame.total))
+            {
+                self.worst[rank..].rotate_right(1);
+                self.worst[rank] = Some(hitch);
+            }
+        }
+        self.frames.push(frame);
+        hitch
+    }
+
+    fn usual(&self, time: fn(FrameTiming) -> f32) -> f32 {
+        quantile::<USUAL_FRAMES>(self.frames().rev().map(|frame| Span::from_secs(time(frame).into())), 0.5)
+            .as_secs()
+    }
+
+    fn usual_frame(&self) -> FrameTiming {
+        FrameTiming {
+            input: self.usual(|frame| frame.input),
+            update: self.usual(|frame| frame.update),
+            render: self.usual(|frame| frame.render),
+            swap: self.usual(|frame| frame.swap),
+            sleep: self.usual(|frame| frame.sleep),
+            gpu: Some(self.usual(|frame| frame.gpu.unwrap_or(0.0))),
+            ..FrameTiming::default()
+        }
+    }
+
+    /// The last 600 frames, oldest first.
+    pub fn frames(&self) -> impl DoubleEndedIterator<Item = FrameTiming> + ExactSizeIterator {
+        self.frames.iter()
+    }
+
+    /// The last four hitches, oldest first.
+    pub fn hitches(&self) -> impl DoubleEndedIterator<Item = Hitch> + ExactSizeIterator {
+        self.hitches.iter()
+    }
+
+    /// The four longest hitches since the start, the longest first.
+    pub fn worst_hitches(&self) -> impl Iterator<Item = Hitch> {
+        self.worst.into_iter().flatten()
+    }
+
+    /// What has held the last 60 frames back.
+    pub fn bottleneck(&self) -> Bottleneck {
+        let recent = |time: fn(FrameTiming) -> f32| mean(self.frames().rev().take(AVERAGED).map(time));
+        let (cpu, gpu) = (recent(|frame| frame.cpu()), recent(|frame| frame.gpu.unwrap_or(0.0)));
+        let slowed =
+            recent(|frame| frame.total) > self.shortest_frame * SLOWED && cpu + gpu > self.shortest_frame;
+        if cpu.max(gpu) <= self.shortest_frame * BUSY && !slowed {
+            Bottleneck::Display
+        } else if gpu > cpu {
+            Bottleneck::Gpu
+        } else {
+            Bottleneck::Cpu
+        }
+    }
+
+    /// Whether the display tells when frames are shown. If not, [`missed_refreshes`](Self::missed_refreshes),
+    /// [`animation_error`](Self::animation_error) and [`latency`](Self::latency) are estimates.
+    pub fn has_timestamps(&self) -> bool {
+        self.screen.is_measured()
+    }
+
+    /// How far a frame's dt is from its step on the screen, as a mean of 60 frames. The eye sees it as stutter.
+    pub fn animation_error(&self) -> f32 {
+        self.screen.error().as_secs()
+    }
+
+    /// The time from reading input to the frame's reaching the screen, as a median of 60 frames. An
+    /// estimate may leave out frames that the driver has queued.
+    pub fn latency(&self) -> f32 {
+        self.screen.latency().as_secs()
+    }
+
+    /// Updates per second: the mean of the last 60 values of 1/dt, unscaled, without the first frame's 0.
+    pub fn ups(&self) -> f32 {
+        mean(self.frames().rev().filter(|frame| frame.dt > 0.0).take(AVERAGED).map(|frame| frame.dt.recip()))
+    }
+
+    /// Frames per second over the last 60 frames, by the real clock.
+    pub fn fps(&self) -> f32 {
+        rate(mean(self.frames().rev().take(AVERAGED).map(|frame| frame.total)))
+    }
+
+    /// The frame time that `percent` of the last 600 frames did not exceed: 50 for the median.
+    pub fn percentile(&self, percent: f32) -> f32 {
+        let totals = self.frames().map(|frame| Span::from_secs(frame.total.into()));
+        quantile::<HISTORY>(totals, f64::from(percent) / 100.0).as_secs()
+    }
+
+    /// The 1% low: frames per second over the slowest 1% of the last 600 frames.
+    pub fn low_fps(&self) -> f32 {
+        let mut totals = [0.0; HISTORY];
+        totals.iter_mut().zip(self.frames()).for_each(|(total, frame)| *total = frame.total);
+        let slowest = totals.select_nth_unstable_by(self.frames.len().div_ceil(100), |a, b| b.total_cmp(a)).0;
+        rate(mean(slowest.iter().copied()))
+    }
+
+    /// The refreshes since the start that should have shown a new frame and did not.
+    pub fn missed_refreshes(&self) -> u64 {
+        self.screen.missed_refreshes.round() as u64
+    }
+
+    /// The time cut off by `max_dt` since the start.
+    pub fn dropped_time(&self) -> f64 {
+        self.dropped.as_secs_f64()
+    }
+
+    /// The refresh rate that the monitor reports, if it is plausible.
+    pub fn reported_rate(&self) -> Option<f32> {
+        self.reported_rate
+    }
+
+    /// The refresh rate that the frames show, while they show one.
+    pub fn measured_rate(&self) -> Option<f32> {
+        self.measured_rate
+    }
+
+    /// What is pacing the loop.
+    pub fn pacer_state(&self) -> PacerState {
+        self.state
+    }
+}
+
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f32::max(count, 1.0)
+}
+
+fn rate(period: f32) -> f32 {
+    if period > 0.0 { period.recip() } else { 0.0 }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ms = |phase: fn(FrameTiming) -> f32| mean(self.frames().map(phase)) * 1e3;
+        let [median, p99] = [50.0, 99.0].map(|percent| self.percentile(percent) * 1e3);
+        writeln!(f, "{:.1} updates/s, {:.1} frames/s; {}", self.ups(), self.fps(), self.state)?;
+        writeln!(f, "frame time: median {median:.2} ms, 99th percentile {p99:.2} ms")?;
+        write!(f, "mean work: update {:.2} ms, render {:.2} ms", ms(|t| t.update), ms(|t| t.render))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::Moment;
+
+    fn push(stats: &mut Stats, dt: f32, update: f32, total: f32) {
+        let tick = Tick { min_dt: Span::millis(10), period: Span::millis(10), ..Tick::default() };
+        let frame = FrameTiming { dt, update, total, swap: total - update, ..FrameTiming::default() };
+        stats.push(frame, tick, Span::ZERO, &Scopes::new(|| Moment::ORIGIN));
+    }
+
+    #[test]
+    fn ups_is_the_mean_of_sixty_reciprocals_without_the_first_frame() {
+        let mut stats = Stats::default();
+        assert_eq!((stats.ups(), stats.fps(), stats.low_fps()), (0.0, 0.0, 0.0));
+        for dt in [0.0, 0.01, 0.1] {
+            push(&mut stats, dt, 0.0, 0.5);
+        }
+        assert_eq!((stats.ups(), stats.fps()), (55.0, 2.0));
+        (0..60).for_each(|_| push(&mut stats, 0.02, 0.0, 0.02));
+        assert_eq!(stats.ups(), 50.0);
+    }
+
+    #[test]
+    fn a_stall_keeps_its_true_length_and_names_its_cause() {
+        let mut stats = Stats::default();
+        (0..198).for_each(|_| push(&mut stats, 0.01, 0.001, 0.01));
+        push(&mut stats, 0.01, 0.31, 0.32);
+        push(&mut stats, 0.03, 0.001, 0.08);
+        let causes: Vec<_> = stats.hitches().map(|hitch| hitch.to_string()).collect();
+        assert_eq!(causes, ["update 310 ms", "swap 79 ms, in the driver or compositor"]);
+        assert_eq!([50.0, 99.0, 100.0].map(|percent| stats.percentile(percent)), [0.01, 0.01, 0.32]);
+        assert!((stats.low_fps() - 5.0).abs() < 1e-4);
+    }
+
+    #[test]
+    fn the_worst_hitches_outlast_the_latest() {
+        let mut stats = Stats::default();
+        for total in [0.05, 0.4, 0.2, 0.03, 0.3, 0.06, 0.02, 0.04] {
+            (0..20).for_each(|_| push(&mut stats, 0.01, 0.001, 0.01));
+            push(&mut stats, 0.01, 0.001, total);
+        }
+        assert_eq!(
+            stats.worst_hitches().map(|hitch| hitch.frame.total).collect::<Vec<_>>(),
+            [0.4, 0.3, 0.2, 0.06]
+        );
+        assert_eq!(
+            stats.hitches().map(|hitch| hitch.frame.total).collect::<Vec<_>>(),
+            [0.3, 0.06, 0.02, 0.04]
+        );
+    }
+}

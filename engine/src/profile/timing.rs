@@ -1,0 +1,49 @@
+/// One frame's times in seconds, and its counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FrameTiming {
+    /// The frame's [`frame_count`](crate::Time::frame_count).
+    pub number: u64,
+    /// From its start to the next frame's start, never clamped.
+    pub total: f32,
+    /// The paced dt that it was given, before the time scale.
+    pub dt: f32,
+    /// The unpaced time since the frame before it.
+    pub raw_dt: f32,
+    /// In `App::input`.
+    pub input: f32,
+    /// In `App::update`.
+    pub update: f32,
+    /// In `App::render`, the overlay, and handing the drawing to the driver.
+    pub render: f32,
+    /// In the swap, which includes waiting for vsync.
+    pub swap: f32,
+    /// Asleep, holding the frame for its refresh, or in the system's event loop.
+    pub sleep: f32,
+    /// The latest GPU time known, from a frame or two earlier. `None` where the driver has no
+    /// timer queries.
+    pub gpu: Option<f32>,
+    /// Draw calls by the engine for the game; not the overlay's, nor raw GL.
+    pub draw_calls: u32,
+    /// The size of the picture that the game drew, after the render scale.
+    pub pixels: u64,
+}
+
+/// The phases in which a game's own code runs, in the order of `FrameTiming::phases`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Hook {
+    Input,
+    Update,
+    Render,
+}
+
+impl FrameTiming {
+    pub(super) fn cpu(&self) -> f32 {
+        self.input + self.update + self.render
+    }
+
+    pub(crate) fn phases(&self) -> [(&'static str, f32); 5] {
+        let Self { input, update, render, swap, sleep, .. } = *self;
+        [("input", input), ("update", update), ("render", render), ("swap", swap), ("sleep", sleep)]
+    }
+}

@@ -1,0 +1,117 @@
+//! Calls a game's hooks. Whatever reaches them from outside goes by the tape.
+
+use std::rc::Rc;
+
+use crate::app::App;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::gfx::{Backbuffer, GpuTimer, Screen};
+use crate::input::Event;
+use crate::overlay::OverlayView;
+use crate::profile::{Hook, Profiler};
+use crate::recording::{Entry, Tape};
+use crate::time::{Moment, Span, Tick};
+
+/// A replay that has fallen further behind than this does not race to catch up.
+const MOST_BEHIND: Span = Span::millis(250);
+
+pub(super) struct Game<A> {
+    /// First, so that the game is dropped while the engine still stands.
+    pub app: A,
+    pub overlay: OverlayView,
+    pub profiler: Profiler,
+    pub gpu: GpuTimer,
+    pub tape: Rc<Tape>,
+    /// Frames are drawn into a target, from which they can be read.
+    pub off_screen: bool,
+    /// When the next recorded frame is due, for a replay to run at its true speed.
+    pub replay_due: Moment,
+    pub ctx: Context,
+}
+
+/// What a recording held for one frame.
+#[derive(PartialEq)]
+pub(super) enum Replayed {
+    Nothing,
+    Undrawn,
+    Drawn,
+}
+
+impl<A: App> Game<A> {
+    pub(super) fn replay_frame(&mut self, now: Moment, backbuffer: Option<Backbuffer>) -> Result<Replayed> {
+        let mut replayed = Replayed::Nothing;
+        while let Some(Entry::Event(event)) = self.tape.next_if(|entry| matches!(entry, Entry::Event(_)))? {
+            self.input(event)?;
+            replayed = Replayed::Undrawn;
+        }
+        if let Some(Entry::Update(tick)) = self.tape.next_if(|entry| matches!(entry, Entry::Update(_)))? {
+            self.replay_due = self.replay_due.max(now - MOST_BEHIND) + tick.dt;
+            self.update(tick)?;
+            replayed = Replayed::Undrawn;
+        }
+        if self.tape.next_if(|entry| matches!(entry, Entry::Render))?.is_some() {
+            self.render(backbuffer)?;
+            replayed = Replayed::Drawn;
+        }
+        Ok(replayed)
+    }
+
+    pub(super) fn live_event(&mut self, event: Event) -> Result<()> {
+        // Unlike keys, these come whichever window the player is using.
+        let global = matches!(
+            event,
+            Event::MouseMotion { .. } | Event::GamepadPressed { .. } | Event::GamepadMoved { .. }
+        );
+        if (global && !self.ctx.window.focused)
+            || !self.ctx.input.is_news(&event)
+            || !self.ctx.window.is_news(&event)
+        {
+            return Ok(());
+        }
+        if event == Event::FocusLost {
+            let releases: Vec<_> = self.ctx.input.held_releases().collect();
+            releases.into_iter().try_for_each(|release| self.input(release))?;
+        }
+        self.input(event.map_position(|position| self.ctx.layout().to_game(position)))
+    }
+
+    fn input(&mut self, event: Event) -> Result<()> {
+        self.tape.record(&Entry::Event(event.clone()));
+        // Frames with neither update nor render leave no mark on a tape, so there each event stands alone.
+        if self.ctx.is_paused() && self.ctx.window.hidden {
+            self.ctx.input.end_frame();
+        }
+        self.ctx.input.apply(&event);
+        self.ctx.window.apply(&event);
+        #[cfg(feature = "audio")]
+        self.ctx.audio.set_paused(self.ctx.is_paused());
+        if event == Event::CloseRequested {
+            self.ctx.quit();
+        }
+        self.app.input(&mut self.ctx, &event).map_err(|error| Error::from_hook("input", error))
+    }
+
+    pub(super) fn update(&mut self, tick: Tick) -> Result<()> {
+        self.tape.record(&Entry::Update(tick));
+        self.ctx.time.advance(tick);
+        self.profiler.lap(Hook::Input);
+        self.profiler.updating(self.ctx.time.frame_count(), tick);
+        let dt = self.ctx.time.dt();
+        self.app.update(&mut self.ctx, dt).map_err(|error| Error::from_hook("update", error))?;
+        self.profiler.lap(Hook::Update);
+        Ok(())
+    }
+
+    pub(super) fn render(&mut self, backbuffer: Option<Backbuffer>) -> Result<()> {
+        let (ctx, layout) = (&self.ctx, self.ctx.layout());
+        self.tape.record(&Entry::Render);
+        self.gpu.begin(&ctx.renderer().device);
+        self.overlay.paint(ctx)?;
+        let screen = Screen::begin(ctx, layout, self.off_screen)?;
+        self.app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
+        ctx.renderer().flush();
+        self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);
+        self.overlay.draw(&mut screen.above_game());
+        screen.end(backbuffer)
+    }
+}

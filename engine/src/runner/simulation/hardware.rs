@@ -1,0 +1,197 @@
+//! The clock, the GPU and the display of a simulation. Each thread has one, since GL calls carry no state.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use super::world::{Blocking, Stamps, World};
+use crate::pacer::Report;
+use crate::time::{Moment, Span};
+
+/// More than any queue holds, or any timestamp is late by.
+const HISTORY: usize = 64;
+/// The GPU's clock is not the CPU's.
+const GPU_CLOCK_AHEAD: Span = Span::secs(77);
+
+thread_local!(static HARDWARE: RefCell<Hardware> = RefCell::new(Hardware::new(World::at(60.0), 0)));
+
+pub(super) fn with<T>(call: impl FnOnce(&mut Hardware) -> T) -> T {
+    HARDWARE.with_borrow_mut(call)
+}
+
+pub(super) fn ms(millis: f64) -> Span {
+    Span::from_secs(millis / 1e3)
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Drawn {
+    gpu_began: Moment,
+    gpu_done: Moment,
+    pub shown: Moment,
+}
+
+pub(super) struct Hardware {
+    pub world: World,
+    pub now: Moment,
+    /// Time spent spinning.
+    pub spun: Span,
+    pub random: fastrand::Rng,
+    /// The swaps so far.
+    swaps: u64,
+    drawn: [Drawn; HISTORY],
+    submitted: bool,
+    blocked_until: Moment,
+    /// By name: the swap whose frame a query stands in, and whether at its end.
+    queries: Vec<(u64, bool)>,
+    unreported: VecDeque<(u64, Moment)>,
+    reported_refresh: Moment,
+}
+
+impl Hardware {
+    pub(super) fn new(world: World, seed: u64) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (spun, swaps, submitted, blocked_until, unreported, reported_refresh) = Default::default();
+        let (now, drawn) =
+            (Moment::ORIGIN + Span::from_secs(1.0 + random.f64()), [Drawn::default(); HISTORY]);
+        let queries = vec![(0, false)];
+        Self {
+            world,
+            now,
+            spun,
+            random,
+            swaps,
+            drawn,
+            submitted,
+            blocked_until,
+            queries,
+            unreported,
+            reported_refresh,
+        }
+    }
+
+    /// The frame of the swap that was `age` before the last.
+    pub(super) fn swapped(&self, age: usize) -> Drawn {
+        self.drawn[(self.swaps as usize + HISTORY - age) % HISTORY]
+    }
+
+    pub(super) fn refresh_after(&self, time: Moment) -> Moment {
+        let refreshes = ((time - Moment::ORIGIN).as_secs_f64() * self.world.hz).ceil();
+        Moment::ORIGIN + Span::from_secs(refreshes / self.world.hz)
+    }
+
+    pub(super) fn sleep_until(&mut self, time: Moment) {
+        if time > self.now {
+            self.now = time + ms(self.world.oversleep_ms * (1.0 + self.random.f64()) / 2.0);
+        }
+    }
+
+    fn woken(&mut self, due: Moment) -> Moment {
+        due - ms(self.world.jitter_ms * (1.0 - self.random.f64()).ln())
+    }
+
+    fn block_until(&mut self, due: Moment) {
+        if due > self.now {
+            self.now = self.woken(due);
+        }
+    }
+
+    pub(super) fn wait_for_buffer(&mut self) {
+        self.now = self.now.max(self.blocked_until);
+    }
+
+    pub(super) fn clear(&mut self) {
+        if self.world.blocking != Blocking::Threaded {
+            self.wait_for_buffer();
+        }
+    }
+
+    pub(super) fn draw(&mut self) {
+        self.wait_for_buffer();
+        self.now = self.now + ms(self.world.cpu.draw_ms(self.swaps + 1, &mut self.random));
+    }
+
+    pub(super) fn flush(&mut self) -> Moment {
+        let index = (self.swaps + 1) as usize % HISTORY;
+        if !std::mem::replace(&mut self.submitted, true) {
+            let gpu_began = self.now.max(self.swapped(0).gpu_done);
+            let work = ms(self.world.gpu.draw_ms(self.swaps + 1, &mut self.random)).max(Span::nanos(1));
+            self.drawn[index] = Drawn { gpu_began, gpu_done: gpu_began + work, shown: Moment::ORIGIN };
+        }
+        self.drawn[index].gpu_done
+    }
+
+    pub(super) fn finish(&mut self) {
+        let done = self.flush();
+        self.now = self.now.max(done);
+    }
+
+    pub(super) fn swap(&mut self, interval: u32) {
+        let (world, drawn, previous) = (self.world, self.flush(), self.swapped(0).shown);
+        let (period, deadline) = (Span::period_of(world.hz), ms(world.deadline_ms));
+        let interval = interval.min(world.longest_interval);
+        if world.blocking == Blocking::FrameCallback && interval > 0 {
+            self.block_until(previous - deadline);
+        }
+        self.now = self.now + ms(world.swap_ms);
+        let (ready, turn) = (self.now.max(drawn), previous + period * interval);
+        let shown = match interval {
+            0 => ready,
+            _ if world.vrr => ready.max(turn),
+            _ => self.refresh_after((ready + deadline).max(turn - period / 2)),
+        };
+        (self.swaps, self.submitted) = (self.swaps + 1, false);
+        self.drawn[self.swaps as usize % HISTORY].shown = shown;
+        self.unreported.push_back((self.swaps, shown));
+
+        let room = self.swapped(world.queue - 1).shown;
+        match world.blocking {
+            Blocking::InSwap => self.block_until(room),
+            Blocking::Deferred | Blocking::Threaded if room > self.now => {
+                self.blocked_until = self.woken(room)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn next_report(&mut self) -> Option<Report> {
+        let (late, error) = match self.world.timestamps {
+            Stamps::Frames { late_ms } => (ms(late_ms), Span::ZERO),
+            Stamps::False { offset_ms, noise_ms } => {
+                (Span::ZERO, ms(offset_ms + noise_ms * self.random.f64()))
+            }
+            Stamps::None | Stamps::Refreshes => {
+                self.unreported.clear();
+                let at = self.refresh_after(self.now + Span::nanos(2)) - Span::period_of(self.world.hz);
+                let is_news = at - std::mem::replace(&mut self.reported_refresh, at) > Span::micros(1);
+                return (is_news && self.world.timestamps == Stamps::Refreshes)
+                    .then_some(Report::Refreshed { at });
+            }
+        };
+        let (swap, shown) =
+            self.unreported.front().copied().filter(|&(_, shown)| shown + late <= self.now)?;
+        self.unreported.pop_front();
+        Some(Report::Shown { swap, at: shown + error })
+    }
+
+    pub(super) fn new_query(&mut self) -> u32 {
+        self.queries.push((0, false));
+        self.queries.len() as u32 - 1
+    }
+
+    /// A frame's first query stands at its start.
+    pub(super) fn stamp(&mut self, query: u32) {
+        let swap = self.swaps + 1;
+        self.queries[query as usize] = (swap, self.queries.contains(&(swap, false)));
+    }
+
+    /// `None` until the GPU has passed it. A driver with no timer answers 0.
+    pub(super) fn query_result(&mut self, query: u32) -> Option<i64> {
+        self.wait_for_buffer();
+        let (swap, at_end) = self.queries[query as usize];
+        let Drawn { gpu_began, gpu_done, .. } = self.drawn[swap as usize % HISTORY];
+        (gpu_done <= self.now).then(|| self.gpu_clock(if at_end { gpu_done } else { gpu_began }))
+    }
+
+    pub(super) fn gpu_clock(&self, at: Moment) -> i64 {
+        if self.world.has_gpu_timer { (at + GPU_CLOCK_AHEAD - Moment::ORIGIN).as_nanos() } else { 0 }
+    }
+}

@@ -1,0 +1,106 @@
+//! What a simulation is of: a display, its driver, the system and the game's work.
+
+/// Times are milliseconds. The fields follow those of tests/bench/vdisplay.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct World {
+    pub hz: f64,
+    pub reported_hz: Option<f64>,
+    pub vrr: bool,
+    pub blocking: Blocking,
+    /// Frames that the driver takes before it blocks.
+    pub queue: usize,
+    /// Longer swap intervals are cut to this. 0 is a driver that ignores vsync.
+    pub longest_interval: u32,
+    /// A compositor takes its frames this long before the refresh.
+    pub deadline_ms: f64,
+    pub timestamps: Stamps,
+    pub has_gpu_timer: bool,
+    /// The mean of an exponential delay in waking from a blocked call.
+    pub jitter_ms: f64,
+    /// A sleep ends from half this to this much late.
+    pub oversleep_ms: f64,
+    pub swap_ms: f64,
+    pub cpu: Work,
+    pub gpu: Work,
+}
+
+/// Where the wait for the display comes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Blocking {
+    InSwap,
+    /// In the next clear or draw.
+    Deferred,
+    /// In the next draw, or call that needs an answer.
+    Threaded,
+    /// Before the swap, for the last frame's callback, as on Wayland.
+    FrameCallback,
+    /// Nowhere: a frame runs when it is called for, as in a browser.
+    AnimationFrame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stamps {
+    None,
+    /// When each frame was shown, told this much later.
+    Frames {
+        late_ms: f64,
+    },
+    Refreshes,
+    /// As `Frames`, but each is wrong by `offset_ms` and up to `noise_ms`.
+    False {
+        offset_ms: f64,
+        noise_ms: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    pub least_ms: f64,
+    pub spread_ms: f64,
+    /// The scale of a Pareto tail with a shape of 2.
+    pub tail_ms: f64,
+    /// Every so many frames, so much more.
+    pub hitch: Option<(u64, f64)>,
+}
+
+impl Work {
+    pub(crate) fn of(least_ms: f64, most_ms: f64) -> Self {
+        Self { least_ms, spread_ms: most_ms - least_ms, ..Self::default() }
+    }
+
+    pub(super) fn draw_ms(self, frame: u64, random: &mut fastrand::Rng) -> f64 {
+        let hitch = self.hitch.filter(|&(every, _)| frame.is_multiple_of(every)).map_or(0.0, |(_, ms)| ms);
+        let tail = self.tail_ms * ((1.0 - random.f64()).powf(-0.5) - 1.0);
+        self.least_ms + self.spread_ms * random.f64() + tail + hitch
+    }
+}
+
+impl World {
+    /// An honest display with no queue, and a light game.
+    pub(crate) fn at(hz: f64) -> Self {
+        Self {
+            hz,
+            reported_hz: Some(hz.round()),
+            vrr: false,
+            blocking: Blocking::InSwap,
+            queue: 1,
+            longest_interval: 8,
+            deadline_ms: 0.0,
+            timestamps: Stamps::None,
+            has_gpu_timer: true,
+            jitter_ms: 1.0,
+            oversleep_ms: 0.1,
+            swap_ms: 0.3,
+            cpu: Work::of(2.0, 3.0),
+            gpu: Work::default(),
+        }
+    }
+
+    pub(crate) fn queued(hz: f64) -> Self {
+        Self { queue: 2, ..Self::at(hz) }
+    }
+
+    pub(crate) fn stamped(self) -> Self {
+        Self { timestamps: Stamps::Frames { late_ms: 0.0 }, ..self }
+    }
+}

@@ -1,0 +1,85 @@
+//! A game that cannot keep up, and a display that stops.
+
+use super::*;
+
+/// Each with the frame rate that its work allows.
+fn heavy_games() -> [(World, f64); 3] {
+    [(overload(), 46.9), (World { cpu: Work::of(14.5, 19.5), ..overload() }, 57.5), (gpu_bound(), 47.6)]
+}
+
+#[track_caller]
+fn assert_aimed(seen: &Seen, least_fps: f64, error_ms: f64) {
+    assert!(seen.fps > least_fps && seen.error_ms < error_ms && seen.drift.abs() < 0.005, "{seen:?}");
+}
+
+#[test]
+fn with_timestamps_each_dt_is_the_step_that_the_screen_shows() {
+    for (world, fps) in heavy_games() {
+        for world in [world, World { deadline_ms: 7.0, queue: 3, ..world }, wayland(world)] {
+            println!("{world:?}");
+            assert_aimed(&settled(world.stamped(), Pacing::Smooth).run(30.0), 0.9 * fps, 0.15);
+        }
+    }
+}
+
+#[test]
+fn the_times_of_refreshes_alone_are_enough_to_aim() {
+    for (world, fps) in heavy_games() {
+        let world = World { timestamps: Stamps::Refreshes, longest_interval: 1, ..world };
+        assert_aimed(&settled(world, Pacing::Smooth).run(30.0), 0.82 * fps, 0.15);
+    }
+}
+
+#[test]
+fn without_timestamps_soundings_find_the_grid() {
+    for (world, fps) in heavy_games() {
+        assert_aimed(&settled(World { hz: 59.94, ..world }, Pacing::Smooth).run(60.0), 0.82 * fps, 0.15);
+    }
+}
+
+#[test]
+fn with_no_way_to_find_the_grid_dt_is_the_mean_frame_time() {
+    let mut simulation = settled(World { longest_interval: 1, ..overload() }, Pacing::Smooth);
+    assert_smooth(&simulation.run(20.0), 1e3 / 21.3, 7.3);
+    assert_eq!(simulation.ctx().stats().pacer_state(), PacerState::Unlocked);
+}
+
+#[test]
+fn a_variable_refresh_display_is_not_aimed_at() {
+    let world = World { vrr: true, cpu: Work::of(9.0, 13.0), ..World::queued(144.0) };
+    for world in [world, world.stamped()] {
+        assert_aimed(&settled(world, Pacing::Smooth).run(120.0), 86.0, 1.2);
+    }
+}
+
+#[test]
+fn a_heavy_scene_ends_without_a_jump() {
+    for timestamps in [Stamps::None, Stamps::Frames { late_ms: 0.0 }] {
+        for has_gpu_timer in [true, false] {
+            let world = World { gpu: Work::of(50.0, 50.0), has_gpu_timer, timestamps, ..World::queued(60.0) };
+            let mut simulation = settled(world, Pacing::Smooth);
+            simulation.run(10.0);
+            simulation.world.gpu = Work::of(3.0, 3.0);
+            let seen = simulation.run(5.0);
+            assert!(seen.worst_error_ms < 35.0 && seen.fps > 54.0, "{world:?}: {seen:?}");
+            assert_smooth(&simulation.run(5.0), 60.0, 0.02);
+        }
+    }
+}
+
+/// The simulation itself checks that no dt is above `max_dt`.
+#[test]
+fn a_blanked_screen_is_not_learnt_as_the_period() {
+    for &mode in Pacing::ALL.iter().filter(|&&mode| mode != Pacing::Uncapped) {
+        for world in [World::at(60.0), World::queued(60.0), World::queued(60.0).stamped()] {
+            let mut simulation = settled(World { vrr: mode == Pacing::Vrr, ..world }, mode);
+            simulation.world.hz = 1.0;
+            let blanked = simulation.run(120.0);
+            assert!(blanked.dts.iter().all(|&dt| dt <= Span::from_secs(0.1_f32.into())), "{mode:?}");
+            simulation.world.hz = 60.0;
+            simulation.run(3.0);
+            let seen = simulation.run(5.0);
+            assert!(seen.fps > 58.0 && seen.drift.abs() < 0.01, "{mode:?} on {world:?}: {seen:?}");
+        }
+    }
+}

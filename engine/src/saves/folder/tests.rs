@@ -1,0 +1,162 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+use std::{env, thread};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
+use super::*;
+use crate::saves::name::make_safe;
+
+const SAVE_LENGTH: usize = 1 << 18;
+
+fn scratch() -> (TempDir, SaveFolder) {
+    let root = tempfile::tempdir().unwrap();
+    let saves = SaveFolder { path: Some(root.path().join("mon jeu")) };
+    (root, saves)
+}
+
+fn listing(saves: &SaveFolder) -> Vec<String> {
+    let entries = fs::read_dir(saves.path().unwrap()).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[track_caller]
+fn assert_whole(saves: &SaveFolder) {
+    let bytes = saves.read("slot").unwrap().unwrap();
+    assert!(bytes == [bytes[0]; SAVE_LENGTH], "a torn save of {} bytes", bytes.len());
+}
+
+#[test]
+fn only_a_write_makes_the_folder_and_it_replaces_the_save() {
+    let (_root, saves) = scratch();
+    assert_eq!(saves.read("slot").unwrap(), None);
+    assert!(!saves.path().unwrap().exists());
+    saves.write("slot", b"the first").unwrap();
+    saves.write("slot", b"second").unwrap();
+    assert_eq!(saves.read("slot").unwrap().unwrap(), b"second");
+    assert_eq!(listing(&saves), ["slot"]);
+}
+
+#[test]
+fn the_folder_is_directly_in_the_users_data_folder() {
+    assert_eq!(SaveFolder::new("../Été: 2?").path, dirs::data_dir().map(|data| data.join("_Été_ 2_")));
+}
+
+#[test]
+fn without_a_home_everything_is_an_error_that_says_so() {
+    let saves = SaveFolder { path: None };
+    for error in [saves.read("a").err(), saves.write("a", b"").err(), saves.set_aside("a").err()] {
+        assert!(error.unwrap().to_string().contains("no home"));
+    }
+}
+
+#[test]
+fn a_failure_leaves_nothing_behind() {
+    let (_root, saves) = scratch();
+    fs::create_dir_all(saves.path().unwrap().join("slot")).unwrap();
+    assert!(saves.write("slot", b"x").is_err());
+    assert!(saves.read("slot").is_err());
+    assert!(saves.set_aside("missing").is_err());
+    assert_eq!(saves.write("../out", b"x").unwrap_err().kind(), ErrorKind::InvalidInput);
+    assert_eq!(listing(&saves), ["slot"]);
+}
+
+#[test]
+fn every_save_that_is_set_aside_is_kept() {
+    let (_root, saves) = scratch();
+    let kept = ["one", "two"].map(|text| {
+        saves.write("slot", text.as_bytes()).unwrap();
+        saves.set_aside("slot").unwrap()
+    });
+    assert_eq!(kept.map(|file| fs::read_to_string(file).unwrap()), ["one", "two"]);
+    assert_eq!(listing(&saves), ["slot.unreadable-1", "slot.unreadable-2"]);
+}
+
+#[test]
+fn a_write_removes_old_temporary_files_and_nothing_else() {
+    let (_root, saves) = scratch();
+    saves.write("slot", b"").unwrap();
+    let (old, future) = (SystemTime::now() - STALE_AFTER * 2, SystemTime::now() + STALE_AFTER * 60);
+    for (name, time) in [(".saving-0-1", old), (".saving-0-2", future), ("old", old)] {
+        File::create(saves.path().unwrap().join(name)).unwrap().set_modified(time).unwrap();
+    }
+    saves.write("slot", b"").unwrap();
+    assert_eq!(listing(&saves), [".saving-0-2", "old", "slot"]);
+}
+
+#[test]
+fn writers_at_the_same_time_do_not_clash() {
+    let (_root, saves) = scratch();
+    thread::scope(|scope| {
+        for byte in 0..3 {
+            let saves = &saves;
+            scope.spawn(move || {
+                for _ in 0..10 {
+                    saves.write("slot", &[byte; SAVE_LENGTH]).unwrap();
+                    assert_whole(saves);
+                }
+            });
+        }
+    });
+    assert_eq!(listing(&saves), ["slot"]);
+}
+
+/// The test runs itself again as the writers.
+#[test]
+fn killed_writers_leave_a_whole_save() {
+    const FOLDER: &str = "SAVE_TEST_WRITER_FOLDER";
+    if let Some(folder) = env::var_os(FOLDER) {
+        let saves = SaveFolder { path: Some(folder.into()) };
+        for byte in (0..=255).cycle() {
+            saves.write("slot", &[byte; SAVE_LENGTH]).unwrap();
+            // Fails, and so ends the writer, if the parent has gone.
+            writeln!(io::stdout(), "saved").unwrap();
+        }
+    }
+    let (_root, saves) = scratch();
+    let test = format!("{}::killed_writers_leave_a_whole_save", module_path!().split_once("::").unwrap().1);
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--exact", &test]).env(FOLDER, saves.path().unwrap()).stdout(Stdio::piped());
+    for round in 0..15 {
+        let mut writers = [(); 2].map(|()| command.spawn().unwrap());
+        for writer in &mut writers {
+            let mut lines = BufReader::new(writer.stdout.as_mut().unwrap()).lines();
+            assert!(lines.any(|line| line.unwrap().ends_with("saved")), "the writer did not start");
+        }
+        // Reading also moves the moment of the kill.
+        (0..round * 5).for_each(|_| assert_whole(&saves));
+        for writer in &mut writers {
+            assert_eq!(writer.try_wait().unwrap(), None, "the writer failed");
+            writer.kill().unwrap();
+            writer.wait().unwrap();
+        }
+        assert_whole(&saves);
+    }
+}
+
+#[test]
+fn a_name_must_be_valid_on_every_system() {
+    for name in ["slot 1.json", "été", "console", "com10", "a.nul"] {
+        check_name(name).unwrap();
+        assert_eq!(make_safe(name), name);
+    }
+    let long = format!("con{}é", " ".repeat(200));
+    for name in ["", "..", ".a", "a.", "a ", "a/b", r"a\b", "c:", "a\n", "NUL", "Com1.txt", "aux .x", &long] {
+        assert!(check_name(name).unwrap_err().to_string().contains(&format!("{name:?}")));
+        check_name(&make_safe(name)).unwrap();
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_id_gives_a_valid_folder_name(id in "(con|LPT1|[. /]){0,4}.{0,120}") {
+        prop_assert!(check_name(&make_safe(&id)).is_ok());
+    }
+}

@@ -1,0 +1,119 @@
+//! A game's saved files.
+
+mod folder;
+mod name;
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub(crate) use self::folder::SaveFolder;
+use self::name::check_name;
+use crate::error::{AppResult, Error, Result};
+use crate::recording::Tape;
+
+pub(crate) enum Store {
+    Folder(SaveFolder),
+    Memory(RefCell<HashMap<String, Vec<u8>>>),
+}
+
+/// The player's saved files, from [`Context::saves`](crate::Context::saves).
+///
+/// A file holds exactly the bytes given; start them with a version of your own. A
+/// [`Harness`](crate::Harness) keeps its saves in memory, and a replay reads them from the recording.
+///
+/// ```no_run
+/// # fn f(ctx: &engine::Context) -> engine::AppResult {
+/// let best: Option<u32> = ctx.saves().load("best-v1.txt", |bytes| Ok(str::from_utf8(bytes)?.trim().parse()?))?;
+/// ctx.saves().write("best-v1.txt", (best.unwrap_or(0) + 1).to_string())?;
+/// # Ok(()) }
+/// ```
+pub struct Saves {
+    store: Store,
+    tape: Rc<Tape>,
+    unreadable: RefCell<HashSet<String>>,
+}
+
+impl Saves {
+    pub(crate) fn new(store: Store, tape: Rc<Tape>) -> Self {
+        let store = if tape.is_replaying() { Store::Memory(RefCell::default()) } else { store };
+        Self { store, tape, unreadable: RefCell::default() }
+    }
+
+    /// Where the files are: the game's [id](crate::Config::id) under `~/.local/share` (or `XDG_DATA_HOME`),
+    /// `%APPDATA%` or `~/Library/Application Support`. `None` in a test or replay, or with no home folder.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.store {
+            Store::Folder(folder) => folder.path(),
+            Store::Memory(_) => None,
+        }
+    }
+
+    /// Reads the file `name` through `parse`, or gives `None` if there is none.
+    ///
+    /// # Errors
+    /// If `name` is not a plain file name, or the file cannot be read or parsed. Such a file is not lost:
+    /// the next [`write`](Self::write) first renames it to `name.unreadable-N`.
+    pub fn load<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> AppResult<T>) -> Result<Option<T>> {
+        check_name(name)?;
+        let bytes = self.tape.read_save(|| match &self.store {
+            Store::Folder(folder) => folder.read(name).map_err(|error| error.to_string()),
+            Store::Memory(files) => Ok(files.borrow().get(name).cloned()),
+        })?;
+        let parsed = bytes.and_then(|bytes| {
+            bytes.map(|bytes| parse(&bytes).map_err(|error| error.to_string())).transpose()
+        });
+        self.unreadable.borrow_mut().remove(name);
+        parsed.map_err(|reason| {
+            self.unreadable.borrow_mut().insert(name.into());
+            self.error(name, format!("cannot read this save: {reason}"))
+        })
+    }
+
+    /// Replaces the file `name`. After a crash at any moment it is the old file or the new one.
+    ///
+    /// # Errors
+    /// If `name` is not a plain file name, or the disk refuses; the old file is then untouched.
+    ///
+    /// # Performance
+    /// This waits for the disk, which can take a few frames.
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        check_name(name)?;
+        let written =
+            self.tape.write_save(|| self.store(name, bytes.as_ref()).map_err(|error| error.to_string()))?;
+        written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))
+    }
+
+    fn store(&self, name: &str, bytes: &[u8]) -> std::io::Result<()> {
+        match &self.store {
+            Store::Memory(files) => drop(files.borrow_mut().insert(name.into(), bytes.into())),
+            Store::Folder(folder) => {
+                if self.unreadable.borrow().contains(name) && self.path(name).symlink_metadata().is_ok() {
+                    let kept = folder.set_aside(name)?;
+                    log::warn!("the unreadable save was kept as {}", kept.display());
+                }
+                self.unreadable.borrow_mut().remove(name);
+                folder.write(name, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only the log gets the folder: a game may show the error, and must show the same in a replay.
+    fn error(&self, name: &str, reason: String) -> Error {
+        log::warn!("{}: {reason}", self.path(name).display());
+        Error::file(name, reason)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder().unwrap_or(Path::new("")).join(name)
+    }
+}
+
+impl fmt::Debug for Saves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Saves({:?})", self.folder())
+    }
+}

@@ -1,0 +1,48 @@
+//! File names that Linux, macOS and Windows all take.
+
+use crate::error::{Error, Result};
+
+/// Leaves room for a suffix within the usual limit of 255 bytes.
+const MAX_BYTES: usize = 200;
+const TRIMMED: [char; 2] = ['.', ' '];
+
+/// The rules are the same everywhere, so that a game made on one system saves on the others.
+pub(crate) fn check_name(name: &str) -> Result<()> {
+    let wanted = if name.is_empty() || name.len() > MAX_BYTES {
+        &format!("1 to {MAX_BYTES} bytes long")
+    } else if name.contains(is_forbidden) {
+        r#"a plain file name, with no control character and none of / \ : * ? " < > |"#
+    } else if name.trim_matches(TRIMMED) != name {
+        "a name that neither starts nor ends with a dot or a space"
+    } else if is_device(name) {
+        "a name that Windows does not keep for a device"
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid("a save's name", name, wanted))
+}
+
+/// A name like `id` that passes [`check_name`]. Changing this would lose players their saves.
+pub(super) fn make_safe(id: &str) -> String {
+    let mut name = id.trim_matches(TRIMMED).replace(is_forbidden, "_");
+    if name.is_empty() || is_device(&name) {
+        name.insert(0, '_');
+    }
+    while name.len() > MAX_BYTES || name.ends_with(TRIMMED) {
+        name.pop();
+    }
+    // Shortening can lay bare a device's name.
+    if is_device(&name) { make_safe(&name) } else { name }
+}
+
+fn is_forbidden(character: char) -> bool {
+    character.is_control() || r#"/\:*?"<>|"#.contains(character)
+}
+
+/// With any extension, too.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || port.is_some_and(|number| matches!(number.parse(), Ok('0'..='9' | '¹' | '²' | '³')))
+}
