@@ -1,10 +1,9 @@
 //! The workload of `tests/bench/run sprites`: prints the median time of a frame of 50,000 sprites, or
 //! of as many as its argument says.
 
-use std::time::Instant;
-
 use engine::prelude::*;
 use engine::{Image, Pacing};
+use web_time::Instant;
 
 const WARM_UP: usize = 10;
 const FRAMES: usize = 40;

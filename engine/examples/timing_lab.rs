@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use engine::prelude::*;
 use engine::{Overlay, Pacing};
+use web_time::Instant;
 
 const SPEED: f32 = 480.0;
 const LANES: [(&str, Color); 3] = [
@@ -16,6 +17,12 @@ const LANES: [(&str, Color); 3] = [
 struct Lab {
     bars: [f32; 3],
     load_ms: u64,
+}
+
+/// Stands for a game's work. A browser cannot sleep.
+fn work_for(time: Duration) {
+    let began = Instant::now();
+    while began.elapsed() < time {}
 }
 
 impl App for Lab {
@@ -36,13 +43,13 @@ impl App for Lab {
         }
         if input.was_pressed(Key::H) {
             let _scope = ctx.scope("the H key");
-            std::thread::sleep(Duration::from_millis(40));
+            work_for(Duration::from_millis(40));
         }
         if input.was_pressed(Key::Escape) {
             ctx.quit();
         }
         let _scope = ctx.scope("load");
-        std::thread::sleep(Duration::from_millis(self.load_ms));
+        work_for(Duration::from_millis(self.load_ms));
         Ok(())
     }
 

@@ -33,7 +33,7 @@
 //! | start, stop | `engine::run(Config::new("Title").size(800, 600), make_app)`, `ctx.quit()` | [`run`], [`App`], [`Config`] |
 //! | read time | `ctx.time().elapsed()`, `.unscaled_dt()`, `.set_scale(0.5)?` | [`Time`], [`Pacing`] |
 //! | step physics | `for step in fixed.advance(dt) { … }` | [`FixedStep`], [`LapTimer`] |
-//! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()` | [`Input`], [`Event`] |
+//! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()`, `.touches()` | [`Input`], [`Event`] |
 //! | bind actions | `Bindings::new().with(Action::Jump, Key::Space)` | [`Bindings`], [`Button`] |
 //! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)` | [`Frame`], [`Color`], [`Rect`] |
 //! | draw sprites | `Texture::load(ctx, "assets/ship.png")?`, `frame.sprite(&ship, at)` | [`Texture`], [`Sprite`], [`Image`] |
@@ -55,7 +55,7 @@
 //! | --- | --- | --- |
 //! | `audio` (default) | sound | a PulseAudio or PipeWire server, at run time |
 //! | `alsa` | sound through ALSA instead | libasound2-dev |
-//! | `gamepad` | real gamepads | libudev-dev |
+//! | `gamepad` | real gamepads; a browser has them without it | libudev-dev |
 
 mod app;
 mod assets;
@@ -73,6 +73,7 @@ mod profile;
 mod recording;
 mod runner;
 mod saves;
+mod system;
 mod testing;
 mod time;
 mod window;
@@ -88,7 +89,9 @@ pub use gfx::{
     Align, Blend, Camera, Camera3d, Color, Filter, Font, Frame, GlInfo, Material, Mesh, Rect, RenderTarget,
     Scaling, Shader, Sprite, TextStyle, Texture, Uniform, Vertex,
 };
-pub use input::{Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton};
+pub use input::{
+    Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Touch, TouchPhase,
+};
 pub use pacer::PacerState;
 pub use platform::run;
 pub use profile::{Bottleneck, FrameTiming, Hitch, Scope, Stats};

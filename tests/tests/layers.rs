@@ -1,5 +1,7 @@
 //! The engine's modules stand in layers: no two files, or folders, use each other.
 
+#![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -8,7 +10,7 @@ type Module = Vec<String>;
 
 /// Top first. Each uses only those after it.
 const LAYERS: &str = "testing platform runner overlay config app context window gfx audio saves recording \
-                      profile pacer time input assets error";
+                      profile pacer time input assets system error";
 
 /// Each module that is not a test, with the paths that its `use` lines name.
 fn imports(path: &Path, module: Module, found: &mut Vec<(Module, Module)>) {

@@ -1,8 +1,8 @@
 //! A file of the game, on disk or in memory.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use super::watch::Watch;
 use super::{search, text};
@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 /// 2. the package and the workspace whose `target` folder holds the executable;
 /// 3. the executable's folder, and on macOS its bundle's `Resources`;
 /// 4. the working directory.
+///
+/// In a browser it is looked for in the site's `assets/` folder, as `"assets/ship.png"`.
 #[derive(Clone)]
 pub struct Asset {
     path: PathBuf,
@@ -84,10 +86,15 @@ impl Asset {
     pub fn read(&self) -> Result<Cow<'static, [u8]>> {
         match &self.source {
             Source::Memory { bytes, .. } => Ok(bytes.clone()),
+            #[cfg(not(target_family = "wasm"))]
             Source::Disk => {
                 let file = search::find(&self.path)?;
-                fs::read(&file).map(Cow::Owned).map_err(|error| Error::file(file, error))
+                std::fs::read(&file).map(Cow::Owned).map_err(|error| Error::file(file, error))
             }
+            #[cfg(target_family = "wasm")]
+            Source::Disk => crate::system::open(&self.path)
+                .map(|file| file.into_inner().into())
+                .map_err(|_| Error::NotFound { path: self.path.clone(), tried: vec![self.path.clone()] }),
         }
     }
 
@@ -151,6 +158,8 @@ impl From<&Asset> for Asset {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

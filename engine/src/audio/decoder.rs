@@ -80,7 +80,7 @@ impl Decoder {
     }
 
     /// Appends the next packet's frames, which may be none. Returns false at the end of the file.
-    pub(super) fn decode_into(&mut self, frames: &mut Vec<Frame>) -> Result<bool, Failure> {
+    pub(super) fn decode_into(&mut self, frames: &mut impl Extend<Frame>) -> Result<bool, Failure> {
         let Some(mut packet) = self.next_packet()? else { return Ok(false) };
         if self.bare_mp3 {
             // All that lies past the guess is marked as padding.

@@ -9,7 +9,7 @@ use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels};
 
-use super::voice::Playing;
+use super::playing::Playing;
 use super::{Failure, Sound, Voice, default_output, limits};
 
 /// The rate of the mix, unless the output changes it.
@@ -18,10 +18,12 @@ pub(super) const MAX_VOICES: usize = 256;
 /// In seconds: long enough to smooth the steps of a volume slider.
 const VOLUME_FADE: f32 = 0.02;
 
-/// Plays what the renderer mixes, on a thread of its own, until the owner has gone or the device fails.
+/// Plays what the renderer mixes, until the owner has gone or the device fails. It gets a thread of its
+/// own, except in a browser, where it must return at once.
 pub(super) type Output = Box<dyn FnOnce(Renderer, &Owner) -> Result<(), Failure> + Send>;
 
 /// An output's view of its [`Audio`], which never waits for it: the device may have hung.
+#[derive(Clone)]
 pub(super) struct Owner(Weak<Mutex<State>>);
 
 impl Owner {
@@ -69,8 +71,12 @@ impl Audio {
             log::debug!("{sound:?} is left out: {MAX_VOICES} sounds are playing");
             return Voice::UNHEARD;
         }
-        let playing = Playing::new(sound, self.paused.clone());
-        playing.and_then(|playing| manager.play(playing).ok()).unwrap_or(Voice::UNHEARD)
+        // Music waits for the player's first key or click. Effects would all sound at once then.
+        #[cfg(target_family = "wasm")]
+        if super::web::is_muted() && !sound.is_music() {
+            return Voice::UNHEARD;
+        }
+        manager.play(Playing::new(sound, self.paused.clone())).unwrap_or(Voice::UNHEARD)
     }
 
     /// Scales every sound's amplitude, by 1 at first. It is kept within 0 to 1, and NaN is 0.
@@ -94,11 +100,14 @@ impl Audio {
         let Ok(mut manager) = AudioManager::<Handover>::new(settings);
         let renderer = manager.backend_mut().0.take().ok_or("the mixer did not start")?;
         let owner = Owner(Arc::downgrade(&self.state));
+        #[cfg(target_family = "wasm")]
+        output(renderer, &owner)?;
+        #[cfg(not(target_family = "wasm"))]
         std::thread::Builder::new().name("audio".into()).spawn(move || {
             if let Err(reason) = output(renderer, &owner)
                 && let Some(state) = owner.0.upgrade()
             {
-                // Dropping the manager drops the sounds still queued, which ends their streams' threads.
+                // Dropping the manager drops the sounds still queued.
                 let silent = give_up(reason);
                 let _manager = std::mem::replace(&mut *lock(&state), silent);
             }

@@ -4,14 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use kira::sound::static_sound::StaticSoundData;
-use kira::sound::streaming::StreamingSoundData;
-use kira::sound::{Region, SoundData};
 use kira::{Decibels, Panning, PlaybackRate, Tween};
 
 use super::decoder::{Decoder, Encoded};
+use super::samples::Source;
 use super::stream::Stream;
-use super::voice::Handle;
 use super::{Failure, limits};
 use crate::assets::Asset;
 use crate::error::{Error, Result};
@@ -36,17 +33,11 @@ use crate::error::{Error, Result};
 pub struct Sound {
     path: Arc<Path>,
     pub(super) source: Source,
-    volume: Decibels,
-    pitch: PlaybackRate,
-    pan: Panning,
-    looping: Option<Region>,
-    fade_in: Option<Tween>,
-}
-
-#[derive(Clone)]
-pub(super) enum Source {
-    Decoded { sample_rate: u32, frames: Arc<[kira::Frame]> },
-    Streamed(Stream),
+    pub(super) volume: Decibels,
+    pub(super) pitch: PlaybackRate,
+    pub(super) pan: Panning,
+    pub(super) looping: bool,
+    pub(super) fade_in: Option<Tween>,
 }
 
 impl Sound {
@@ -61,7 +52,7 @@ impl Sound {
         })
     }
 
-    /// Keeps a file in memory as it is, and decodes it on a thread as it plays. Use it for music.
+    /// Keeps a file in memory as it is, and decodes it as it plays. Use it for music.
     ///
     /// # Errors
     /// As for [`load`](Self::load). Damage that only decoding can find shows during play instead: a
@@ -81,7 +72,7 @@ impl Sound {
             volume: Decibels::IDENTITY,
             pitch: PlaybackRate(1.0),
             pan: Panning::CENTER,
-            looping: None,
+            looping: false,
             fade_in: None,
         })
     }
@@ -103,7 +94,7 @@ impl Sound {
 
     /// Repeats it until [`Voice::stop`](crate::Voice::stop).
     pub fn looping(self, looping: bool) -> Self {
-        Self { looping: looping.then(|| (..).into()), ..self }
+        Self { looping, ..self }
     }
 
     /// Brings it up from silence over this many seconds.
@@ -111,25 +102,9 @@ impl Sound {
         Self { fade_in: (seconds > 0.0).then(|| limits::fade(seconds)), ..self }
     }
 
-    /// Makes what the mixer plays. A stream's thread runs until that stops or is dropped.
-    pub(super) fn start(&self) -> Option<(Box<dyn kira::sound::Sound>, Handle)> {
-        // Kira's two kinds of sound have the same methods, but no trait for them.
-        macro_rules! start {
-            ($data:expr, $kind:path) => {{
-                let data = $data.volume(self.volume).playback_rate(self.pitch).panning(self.pan);
-                let started = data.loop_region(self.looping).fade_in_tween(self.fade_in).into_sound();
-                started.ok().map(|(sound, handle)| (sound, $kind(handle)))
-            }};
-        }
-        match self.source.clone() {
-            Source::Decoded { sample_rate, frames } => {
-                let data = StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None };
-                start!(data, Handle::Decoded)
-            }
-            Source::Streamed(stream) => {
-                start!(StreamingSoundData::from_decoder(stream.reader()), Handle::Streamed)
-            }
-        }
+    #[cfg(target_family = "wasm")]
+    pub(super) fn is_music(&self) -> bool {
+        self.looping || matches!(self.source, Source::Streamed(_))
     }
 }
 

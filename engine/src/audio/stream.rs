@@ -1,9 +1,6 @@
-//! Feeds kira's streaming thread.
-//!
-//! That thread spins for ever on a decoder that fails or ends early, and kira's own decoder does both on
-//! a damaged file. This one always delivers: silence, if need be.
+//! Decodes a file as it plays, a packet at a time, in the mixer itself.
 
-use std::convert::Infallible;
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,15 +9,12 @@ use kira::Frame;
 use super::Failure;
 use super::decoder::{Decoder, Encoded};
 
-/// The frames of silence that stand in for a missing packet.
-const PADDING: usize = 1024;
-
 /// A checked file, ready to stream.
 #[derive(Clone)]
 pub(super) struct Stream {
     pub(super) file: Encoded,
     path: Arc<Path>,
-    sample_rate: u32,
+    pub(super) sample_rate: u32,
     length: usize,
 }
 
@@ -31,56 +25,60 @@ impl Stream {
     }
 
     pub(super) fn reader(&self) -> Reader {
-        Reader { stream: self.clone(), decoder: None, ended: false, warned: false }
+        Reader {
+            stream: self.clone(),
+            decoder: None,
+            packet: VecDeque::new(),
+            taken: 0,
+            ended: false,
+            warned: false,
+        }
     }
 }
 
-/// One playing of a stream.
+/// One playing of a stream. It always gives the stream's whole length: in silence, if the file is damaged.
 pub(super) struct Reader {
     stream: Stream,
-    /// Opened on first use, so on kira's thread and not the game's.
+    /// Opened on first use, so by the mixer and not by the game.
     decoder: Option<Decoder>,
+    packet: VecDeque<Frame>,
+    taken: usize,
     ended: bool,
     warned: bool,
 }
 
 impl Reader {
-    fn decode_into(&mut self, frames: &mut Vec<Frame>) -> Result<bool, Failure> {
+    /// Starts afresh, which makes every lap of a loop the same to the sample.
+    pub(super) fn rewind(&mut self) {
+        (self.decoder, self.taken, self.ended) = (None, 0, false);
+        self.packet.clear();
+    }
+
+    fn decode_packet(&mut self) -> Result<bool, Failure> {
         let decoder = match &mut self.decoder {
             Some(decoder) => decoder,
             none => none.insert(Decoder::open(self.stream.file.clone())?),
         };
-        decoder.decode_into(frames)
+        decoder.decode_into(&mut self.packet)
     }
 }
 
-impl kira::sound::streaming::Decoder for Reader {
-    type Error = Infallible;
+impl Iterator for Reader {
+    type Item = Frame;
 
-    fn sample_rate(&self) -> u32 {
-        self.stream.sample_rate
-    }
-
-    fn num_frames(&self) -> usize {
-        self.stream.length
-    }
-
-    fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
-        let mut frames = Vec::new();
-        while frames.is_empty() && !self.ended {
-            self.ended = !self.decode_into(&mut frames).unwrap_or_else(|reason| {
+    fn next(&mut self) -> Option<Frame> {
+        if self.taken == self.stream.length {
+            return None;
+        }
+        while self.packet.is_empty() && !self.ended {
+            self.ended = !self.decode_packet().unwrap_or_else(|reason| {
                 if !std::mem::replace(&mut self.warned, true) {
                     log::warn!("{}: the rest is silent: {reason}", self.stream.path.display());
                 }
                 false
             });
         }
-        Ok(if frames.is_empty() { vec![Frame::ZERO; PADDING] } else { frames })
-    }
-
-    /// Starts afresh, which makes every lap of a loop the same to the sample. Kira skips on from there.
-    fn seek(&mut self, _frame: usize) -> Result<usize, Infallible> {
-        (self.decoder, self.ended) = (None, false);
-        Ok(0)
+        self.taken += 1;
+        Some(self.packet.pop_front().unwrap_or(Frame::ZERO))
     }
 }

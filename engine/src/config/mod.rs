@@ -16,7 +16,8 @@ use crate::window::OWN_MONITOR;
 
 /// How a game starts, for [`run`](crate::run) or a [`Harness`](crate::Harness), which report any bad value.
 ///
-/// Unless [`read_env`](Self::read_env) is off, these variables override it:
+/// Unless [`read_env`](Self::read_env) is off, these variables override it. A web page takes them from its
+/// URL's query.
 ///
 /// | variable | as |
 /// | --- | --- |
@@ -221,6 +222,11 @@ impl Config {
         }
         if self.frames == Some(0) {
             return Err(Error::invalid("the number of frames", 0, "1 or more"));
+        }
+        if cfg!(target_family = "wasm") && self.headless && self.frames.is_none() && self.replay.is_none() {
+            return Err(Error::misuse(
+                "a headless run would freeze the page for good: set ENGINE_FRAMES too",
+            ));
         }
         if self.record.is_some() && self.replay.is_some() {
             return Err(Error::misuse(

@@ -41,6 +41,8 @@ pub(crate) struct Renderer {
     spares: Vec<RenderTarget>,
     pub(crate) reloader: Reloader,
     pub(crate) draw_calls: u32,
+    /// The game may have left alpha below 1 in this frame. Blending over black never does.
+    pub(crate) alpha_touched: bool,
     /// The first mistake in this frame's drawing, since drawing calls return nothing.
     error: Option<Error>,
     /// Last, so that it outlives every object above.
@@ -65,6 +67,7 @@ impl Renderer {
             spares: Vec::new(),
             reloader: Reloader::default(),
             draw_calls: 0,
+            alpha_touched: false,
             error: None,
             device: Rc::new(device),
         })

@@ -46,7 +46,7 @@ impl<'a> Screen<'a> {
         if canvas.is_some() {
             Pass::over(canvas.clone(), pixels).clear(device, Color::BLACK);
         }
-        renderer.draw_calls = 0;
+        (renderer.draw_calls, renderer.alpha_touched) = (0, false);
         Ok(Self { ctx, pass, canvas, layout })
     }
 
@@ -81,7 +81,9 @@ impl<'a> Screen<'a> {
         }
         let mut renderer = self.ctx.renderer();
         renderer.flush();
-        if let Some(window) = window.filter(|_| backbuffer.is_some_and(|buffer| buffer.has_alpha)) {
+        if let Some(window) =
+            window.filter(|_| renderer.alpha_touched && backbuffer.is_some_and(|buffer| buffer.has_alpha))
+        {
             window.make_opaque(&renderer.device);
         }
         renderer.device.empty_trash();

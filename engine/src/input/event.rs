@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::gamepad::PRESS_AT;
-use super::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
+use super::{Button, GamepadAxis, GamepadButton, Key, MouseButton, TouchPhase};
 
 /// Something that the player or the system did, as given to [`App::input`](crate::App::input).
 ///
@@ -68,6 +68,17 @@ pub enum Event {
     Wheel {
         /// How far, in lines. Positive y scrolls up and positive x scrolls left.
         delta: Vec2,
+    },
+    /// A finger came down, moved or went. One that comes down alone also acts as the mouse with its left
+    /// button: those events follow this one.
+    #[non_exhaustive]
+    Touch {
+        /// Which finger.
+        id: u64,
+        /// What it did.
+        phase: TouchPhase,
+        /// Where it is, in the coordinates that the game draws in.
+        position: Vec2,
     },
     /// A gamepad was plugged in, or was there at the start.
     #[non_exhaustive]
@@ -152,7 +163,8 @@ impl Event {
     pub(crate) fn map_position(mut self, map: impl Fn(Vec2) -> Vec2) -> Self {
         if let Self::MousePressed { position, .. }
         | Self::MouseReleased { position, .. }
-        | Self::MouseMoved { position } = &mut self
+        | Self::MouseMoved { position }
+        | Self::Touch { position, .. } = &mut self
         {
             *position = map(*position);
         }

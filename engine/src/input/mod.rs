@@ -8,9 +8,11 @@ mod held;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
+mod touch;
 
 pub use bindings::Bindings;
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 pub use event::Event;
 pub use gamepad::Gamepad;
 pub use state::Input;
+pub use touch::{Touch, TouchPhase};

@@ -3,9 +3,10 @@
 use glam::Vec2;
 
 use super::held::Held;
-use super::{Button, Event, Gamepad};
+use super::touch::{Fingers, Touch, TouchPhase};
+use super::{Button, Event, Gamepad, MouseButton};
 
-/// The keyboard, the mouse and the gamepads as of this frame. From [`Context::input`](crate::Context::input).
+/// The keyboard, mouse, fingers and gamepads as of this frame. From [`Context::input`](crate::Context::input).
 ///
 /// All gamepads count as one here: a button is down while any of them holds it.
 #[derive(Debug)]
@@ -17,6 +18,7 @@ pub struct Input {
     mouse_motion: Vec2,
     wheel: Vec2,
     text: String,
+    fingers: Fingers,
 }
 
 impl Default for Input {
@@ -29,6 +31,7 @@ impl Default for Input {
             mouse_motion: Vec2::ZERO,
             wheel: Vec2::ZERO,
             text: String::with_capacity(64),
+            fingers: Fingers::default(),
         }
     }
 }
@@ -80,6 +83,12 @@ impl Input {
         &self.text
     }
 
+    /// The fingers that are down, the earliest first. A tap shorter than a frame shows only as events, and
+    /// as a press of the mouse.
+    pub fn touches(&self) -> &[Touch] {
+        &self.fingers.down
+    }
+
     /// The ids of the connected gamepads, lowest first.
     pub fn gamepads(&self) -> impl Iterator<Item = usize> {
         self.gamepads.iter().map(|pad| pad.id)
@@ -105,6 +114,7 @@ impl Input {
             Event::Text { character } => self.text.push(character),
             Event::MouseMotion { delta } => self.mouse_motion += delta,
             Event::Wheel { delta } => self.wheel += delta,
+            Event::Touch { id, phase, position } => self.fingers.apply(Touch { id, position }, phase),
             Event::GamepadConnected { gamepad } => _ = self.connect(gamepad),
             Event::GamepadDisconnected { gamepad } => self.disconnect(gamepad),
             Event::GamepadPressed { gamepad, button } => {
@@ -139,7 +149,24 @@ impl Input {
             Button::Mouse(button) => Some(Event::MouseReleased { button, position: self.mouse_position }),
             _ => None,
         });
-        keys_and_mouse.chain(self.gamepads.iter().flat_map(Gamepad::releases))
+        let cancel = |&Touch { id, position }| Event::Touch { id, phase: TouchPhase::Cancelled, position };
+        self.touches()
+            .iter()
+            .map(cancel)
+            .chain(keys_and_mouse)
+            .chain(self.gamepads.iter().flat_map(Gamepad::releases))
+    }
+
+    /// What the mouse does because of `event`, which is not applied yet.
+    pub(crate) fn as_mouse(&self, event: &Event) -> [Option<Event>; 2] {
+        let button = MouseButton::Left;
+        let &Event::Touch { id, phase, position } = event else { return [None, None] };
+        let click = match phase {
+            TouchPhase::Began => Some(Event::MousePressed { button, position }),
+            TouchPhase::Moved => None,
+            TouchPhase::Ended | TouchPhase::Cancelled => Some(Event::MouseReleased { button, position }),
+        };
+        [Some(Event::MouseMoved { position }), click].map(|event| event.filter(|_| self.fingers.is_mouse(id)))
     }
 
     /// False for an event that would break the pairs: press and release, connect and disconnect.
@@ -150,6 +177,7 @@ impl Input {
             Event::KeyRepeated { key } | Event::KeyReleased { key } => self.is_down(key),
             Event::MousePressed { button, .. } => !self.is_down(button),
             Event::MouseReleased { button, .. } => self.is_down(button),
+            Event::Touch { id, phase, .. } => self.fingers.has(id) != (phase == TouchPhase::Began),
             Event::GamepadPressed { gamepad, button } => !pad_holds(gamepad, button),
             Event::GamepadReleased { gamepad, button } => pad_holds(gamepad, button),
             Event::GamepadConnected { gamepad } => self.find(gamepad).is_err(),

@@ -30,6 +30,7 @@ pub(crate) fn any_event() -> impl Strategy<Value = Event> {
             Event::MouseMoved { position },
             Event::MouseMotion { delta: position },
             Event::Wheel { delta: position },
+            Event::Touch { id: gamepad as u64, phase: TouchPhase::ALL[side as usize % 4], position },
             Event::GamepadConnected { gamepad },
             Event::GamepadDisconnected { gamepad },
             Event::GamepadPressed { gamepad, button },

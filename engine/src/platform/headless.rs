@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::native::{Offscreen, now};
+use super::host::{Offscreen, now};
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
@@ -77,6 +77,7 @@ impl<A: App> Headless<A> {
             device: Device::new(Rc::new(Offscreen::new(config.gles)?), config.msaa)?,
             window: Window::new(None, config.size, 1.0),
             saves,
+            seed: 0,
             refresh_rate: Some(REFRESH_RATE),
             stopwatch: now,
         };

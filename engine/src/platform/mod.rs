@@ -1,22 +1,31 @@
 //! The outside world. Each platform pushes events into the runner, and implements its `Platform`.
 
-mod gamepads;
 mod headless;
+mod input;
+#[cfg(not(target_family = "wasm"))]
 mod native;
-mod translate;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub(crate) use headless::Headless;
 
 use self::headless::run_headless;
-use self::native::run_windowed;
+use self::host::run_windowed;
+#[cfg(not(target_family = "wasm"))]
+use self::native as host;
+#[cfg(target_family = "wasm")]
+use self::web as host;
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Result};
+use crate::system::variable;
 
 /// Opens a window, makes the game with `start`, and runs it until it quits.
 ///
 /// Call it from the main thread. A process can open a window only once; headless runs have no such limit.
+///
+/// In a browser it returns as soon as the game has started, and the page runs the frames and shows any error.
 ///
 /// # Errors
 /// [`Error::NoDisplay`](crate::Error::NoDisplay) if there is no display, after which a
@@ -26,6 +35,11 @@ pub fn run<A: App + 'static>(
     config: Config,
     start: impl FnOnce(&mut Context) -> AppResult<A> + 'static,
 ) -> Result<()> {
-    let config = config.with_variables(|name| std::env::var_os(name))?;
-    if config.headless { run_headless(&config, start) } else { run_windowed(config, start) }
+    let outcome = config.with_variables(variable).and_then(|config| match config.headless {
+        true => run_headless(&config, start),
+        false => run_windowed(config, start),
+    });
+    #[cfg(target_family = "wasm")]
+    let outcome = outcome.inspect_err(host::show_error);
+    outcome
 }

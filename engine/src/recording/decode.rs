@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use glam::{UVec2, Vec2, uvec2, vec2};
 
 use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
-use crate::input::{Event, GamepadAxis, GamepadButton, Key, MouseButton};
+use crate::input::{Event, GamepadAxis, GamepadButton, Key, MouseButton, TouchPhase};
 use crate::time::{Span, Tick};
 
 const MAX_SIDE: u64 = 16_384;
@@ -59,7 +59,7 @@ impl<R: Read> Decoder<R> {
             }
         }
         match self.varint()? {
-            VERSION => {}
+            1..=VERSION => {}
             0 => return Err(self.damaged("the version is 0")),
             newer => {
                 let reason = format!("the recording is of version {newer}, newer than this game's {VERSION}");
@@ -111,6 +111,11 @@ impl<R: Read> Decoder<R> {
             tag::MOUSE_MOVED => Event::MouseMoved { position: self.vector()? },
             tag::MOUSE_MOTION => Event::MouseMotion { delta: self.vector()? },
             tag::WHEEL => Event::Wheel { delta: self.vector()? },
+            tag::TOUCH => Event::Touch {
+                id: self.varint()?,
+                phase: self.coded("touch phase", |code| TouchPhase::ALL.get(usize::from(code)).copied())?,
+                position: self.vector()?,
+            },
             tag::GAMEPAD_CONNECTED => Event::GamepadConnected { gamepad: self.gamepad()? },
             tag::GAMEPAD_DISCONNECTED => Event::GamepadDisconnected { gamepad: self.gamepad()? },
             tag::GAMEPAD_PRESSED => {

@@ -55,6 +55,9 @@ impl Encoder {
             Event::MouseMoved { position } => self.byte(tag::MOUSE_MOVED).vector(position),
             Event::MouseMotion { delta } => self.byte(tag::MOUSE_MOTION).vector(delta),
             Event::Wheel { delta } => self.byte(tag::WHEEL).vector(delta),
+            Event::Touch { id, phase, position } => {
+                self.byte(tag::TOUCH).varint(id).byte(phase as u8).vector(position)
+            }
             Event::GamepadConnected { gamepad } => self.byte(tag::GAMEPAD_CONNECTED).varint(gamepad as u64),
             Event::GamepadDisconnected { gamepad } => {
                 self.byte(tag::GAMEPAD_DISCONNECTED).varint(gamepad as u64)

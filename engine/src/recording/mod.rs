@@ -15,7 +15,7 @@ use crate::time::{Pacing, Span, Tick};
 pub(crate) use tape::Tape;
 
 const SIGNATURE: &[u8] = b"pageflip-recording\n";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// By their codes in the header. These are in players' files: add to the end.
 const PACINGS: [Option<Pacing>; 6] = [
@@ -67,6 +67,7 @@ mod tag {
     pub(super) const MOUSE_MOVED: u8 = 0x22;
     pub(super) const MOUSE_MOTION: u8 = 0x23;
     pub(super) const WHEEL: u8 = 0x24;
+    pub(super) const TOUCH: u8 = 0x25;
     pub(super) const GAMEPAD_CONNECTED: u8 = 0x30;
     pub(super) const GAMEPAD_DISCONNECTED: u8 = 0x31;
     pub(super) const GAMEPAD_PRESSED: u8 = 0x32;

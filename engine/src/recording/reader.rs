@@ -1,24 +1,24 @@
 //! Plays a file, an entry at a time.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::decode::{Decoder, Fault};
 use super::{Entry, Header};
 use crate::error::{Error, Result};
+use crate::system::{Source, open};
 
 pub(crate) struct Reader {
     path: PathBuf,
     /// `None` after the end, a cut or an error.
-    decoder: Option<Decoder<BufReader<File>>>,
+    decoder: Option<Decoder<BufReader<Source>>>,
     peeked: Option<Entry>,
 }
 
 impl Reader {
     pub(crate) fn open(path: &Path) -> Result<(Self, Header)> {
-        let file = File::open(path)
-            .map_err(|error| Error::file(path, format!("cannot open the recording: {error}")))?;
+        let file =
+            open(path).map_err(|error| Error::file(path, format!("cannot open the recording: {error}")))?;
         let mut decoder = Decoder::new(BufReader::new(file));
         let header = decoder.header().map_err(|fault| match fault {
             Fault::CutOff => Error::file(path, "the file is too short to be a Pageflip recording"),

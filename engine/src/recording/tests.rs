@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::writer::Writer;
 use super::*;
 use crate::input::tests::{any_event, seeded};
-use crate::input::{GamepadAxis, GamepadButton, Key, MouseButton};
+use crate::input::{GamepadAxis, GamepadButton, Key, MouseButton, TouchPhase};
 use crate::time::Span;
 
 pub(super) const TICK: Tick = Tick {
@@ -26,7 +26,7 @@ pub(super) const HEADER: Header = Header {
     tick: TICK,
 };
 const HEADER_BYTES: &[u8] =
-    b"pageflip-recording\n\x01\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04";
+    b"pageflip-recording\n\x02\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04";
 
 fn record(entries: &[Entry]) -> Vec<u8> {
     let file = NamedTempFile::new().unwrap();
@@ -80,6 +80,10 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
         (event(Event::MouseMoved { position }), b"\x22\0\0\x80\x3f\0\0\0\xc0"),
         (event(Event::MouseMotion { delta: position }), b"\x23\0\0\x80\x3f\0\0\0\xc0"),
         (event(Event::Wheel { delta: position }), b"\x24\0\0\x80\x3f\0\0\0\xc0"),
+        (
+            event(Event::Touch { id: 300, phase: TouchPhase::Ended, position }),
+            b"\x25\xac\x02\x02\0\0\x80\x3f\0\0\0\xc0",
+        ),
         (event(Event::GamepadConnected { gamepad }), b"\x30\x03"),
         (event(Event::GamepadDisconnected { gamepad }), b"\x31\x03"),
         (event(Event::GamepadPressed { gamepad, button: GamepadButton::Start }), b"\x32\x03\x09"),
@@ -102,7 +106,15 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
 }
 
 #[test]
-fn version_1_is_pinned() {
+fn version_1_differs_only_in_its_number() {
+    let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
+    let mut bytes = record(&entries);
+    bytes[SIGNATURE.len()] = 1;
+    assert_eq!(play(&bytes).unwrap(), (HEADER, entries));
+}
+
+#[test]
+fn the_format_is_pinned() {
     let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
     let file = [HEADER_BYTES, &bytes.concat(), b"\x01"].concat();
     assert_eq!(record(&entries), file);
@@ -166,7 +178,7 @@ fn floats_keep_their_bits() {
 #[test]
 fn foreign_newer_and_missing_files_are_refused_by_name() {
     assert!(play(b"\x89PNG").unwrap_err().contains("not a Pageflip recording"));
-    assert!(play(b"pageflip-recording\n\x02").unwrap_err().contains("version 2, newer"));
+    assert!(play(b"pageflip-recording\n\x03").unwrap_err().contains("version 3, newer"));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("absent/bug.rec");
     for error in [Reader::open(&path).err(), Writer::create(&path, &HEADER).err()] {

@@ -1,18 +1,18 @@
 //! Appends entries to a file.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::encode::Encoder;
 use super::{Entry, Header};
 use crate::error::{Error, Result};
+use crate::system::{Sink, create};
 
 /// Dropping it marks the recording as whole, also while a panic unwinds.
 pub(crate) struct Writer {
     path: PathBuf,
     /// `None` after a failed write: a full disk must not stop the game, and a gap would spoil the rest.
-    file: Option<File>,
+    file: Option<Sink>,
     encoder: Encoder,
 }
 
@@ -20,7 +20,7 @@ impl Writer {
     /// Replaces the file. The header is written at once, so that a bad place is an error at the start.
     pub(crate) fn create(path: &Path, header: &Header) -> Result<Self> {
         let mut encoder = Encoder::new(header);
-        let file = File::create(path)
+        let file = create(path)
             .and_then(|mut file| file.write_all(&encoder.bytes).map(|()| file))
             .map_err(|error| Error::file(path, format!("cannot write the recording: {error}")))?;
         encoder.bytes.clear();
@@ -62,7 +62,7 @@ mod tests {
     fn a_failed_write_ends_the_recording_and_buffers_no_more() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let mut writer = Writer::create(file.path(), &HEADER).unwrap();
-        let read_only = File::open(file.path()).unwrap();
+        let read_only = std::fs::File::open(file.path()).unwrap();
         writer.file = Some(read_only);
         writer.write(&Entry::Render);
         writer.flush();

@@ -72,7 +72,9 @@ impl<A: App> Game<A> {
             let releases: Vec<_> = self.ctx.input.held_releases().collect();
             releases.into_iter().try_for_each(|release| self.input(release))?;
         }
-        self.input(event.map_position(|position| self.ctx.layout().to_game(position)))
+        let as_mouse = self.ctx.input.as_mouse(&event);
+        self.input(event.map_position(|position| self.ctx.layout().to_game(position)))?;
+        as_mouse.into_iter().flatten().try_for_each(|event| self.live_event(event))
     }
 
     fn input(&mut self, event: Event) -> Result<()> {

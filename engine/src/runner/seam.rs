@@ -12,6 +12,8 @@ pub(crate) struct Equipment {
     pub device: Device,
     pub window: Window,
     pub saves: Store,
+    /// For a game that has no seed of its own.
+    pub seed: u64,
     pub refresh_rate: Option<f64>,
     /// Times the phases of a frame and the GPU. It is real even where [`Platform::now`] is not.
     pub stopwatch: fn() -> Moment,

@@ -1,7 +1,6 @@
 //! Puts a game and the engine together.
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use super::Runner;
@@ -25,11 +24,11 @@ impl<A: App> Runner<A> {
         equipment: Equipment,
         make: impl FnOnce(&mut Context) -> AppResult<A>,
     ) -> Result<Self> {
-        let Equipment { mut window, device, saves, refresh_rate, stopwatch } = equipment;
+        let Equipment { mut window, device, saves, seed, refresh_rate, stopwatch } = equipment;
         let headless = abilities.presents == Presents::Nowhere;
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);
         let live = Header {
-            seed: config.seed.unwrap_or_else(|| if headless { 0 } else { RandomState::new().hash_one(()) }),
+            seed: config.seed.unwrap_or(seed),
             pixel_size: window.pixel_size,
             scale_factor: window.scale_factor,
             fullscreen: if headless { config.fullscreen.is_some() } else { window.fullscreen },

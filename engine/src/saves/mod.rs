@@ -1,7 +1,10 @@
 //! A game's saved files.
 
+#[cfg(not(target_family = "wasm"))]
 mod folder;
 mod name;
+#[cfg(target_family = "wasm")]
+mod storage;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -9,8 +12,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use self::folder::SaveFolder;
 use self::name::check_name;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::storage::SaveFolder;
 use crate::error::{AppResult, Error, Result};
 use crate::recording::Tape;
 
@@ -43,7 +49,8 @@ impl Saves {
     }
 
     /// Where the files are: the game's [id](crate::Config::id) under `~/.local/share` (or `XDG_DATA_HOME`),
-    /// `%APPDATA%` or `~/Library/Application Support`. `None` in a test or replay, or with no home folder.
+    /// `%APPDATA%` or `~/Library/Application Support`. `None` in a test, a replay or a browser, or with
+    /// no home folder.
     pub fn folder(&self) -> Option<&Path> {
         match &self.store {
             Store::Folder(folder) => folder.path(),
@@ -75,7 +82,7 @@ impl Saves {
     /// Replaces the file `name`. After a crash at any moment it is the old file or the new one.
     ///
     /// # Errors
-    /// If `name` is not a plain file name, or the disk refuses; the old file is then untouched.
+    /// If `name` is not a plain file name, or the disk or the browser's storage refuses; the old file is then untouched.
     ///
     /// # Performance
     /// This waits for the disk, which can take a few frames.
@@ -90,7 +97,7 @@ impl Saves {
         match &self.store {
             Store::Memory(files) => drop(files.borrow_mut().insert(name.into(), bytes.into())),
             Store::Folder(folder) => {
-                if self.unreadable.borrow().contains(name) && self.path(name).symlink_metadata().is_ok() {
+                if self.unreadable.borrow().contains(name) && folder.has(name) {
                     let kept = folder.set_aside(name)?;
                     log::warn!("the unreadable save was kept as {}", kept.display());
                 }

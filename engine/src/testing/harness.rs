@@ -10,7 +10,7 @@ use crate::assets::Image;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
-use crate::input::{Button, Event, GamepadAxis};
+use crate::input::{Button, Event, GamepadAxis, TouchPhase};
 use crate::pacer::PLAUSIBLE_RATES;
 use crate::platform::Headless;
 use crate::saves::Store;
@@ -229,6 +229,11 @@ impl<A: App> Harness<A> {
     /// Turns the wheel, in lines.
     pub fn wheel(&mut self, delta: Vec2) {
         self.send(Event::Wheel { delta });
+    }
+
+    /// Puts a finger down, moves it or lifts it, in the coordinates that the game now has.
+    pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {
+        self.send(Event::Touch { id, phase, position });
     }
 
     /// Types text, without pressing keys. As from a keyboard, control characters type nothing.

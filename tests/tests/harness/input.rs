@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use engine::prelude::*;
-use engine::{Button, GamepadAxis, GamepadButton, Harness, Input, Scaling};
+use engine::{Button, GamepadAxis, GamepadButton, Harness, Input, Scaling, TouchPhase};
 
 use crate::probe::*;
 
@@ -157,4 +157,27 @@ fn gamepads_come_and_go_and_can_be_told_apart() {
     assert_eq!(frame(&mut game), (vec![(1, false, 0.25), (3, true, 0.0)], "pressed"));
     game.disconnect_gamepad(3);
     assert_eq!(frame(&mut game), (vec![(1, false, 0.25)], "released"));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn only_a_finger_that_comes_down_alone_is_the_mouse() {
+    let (mut game, frame) = polling(config().canvas(100, 50, Scaling::Stretch), |input| {
+        let fingers: Vec<_> =
+            input.touches().iter().map(|touch| (touch.id, touch.position.x.round())).collect();
+        (fingers, edges(input, MouseButton::Left.into()), input.mouse_position().x.round())
+    });
+    let mut after = |id, phase, x| {
+        game.touch(id, phase, vec2(x, 5.0));
+        frame(&mut game)
+    };
+    assert_eq!(after(7, TouchPhase::Began, 10.0), (vec![(7, 10.0)], "pressed", 10.0));
+    assert_eq!(after(2, TouchPhase::Began, 80.0), (vec![(7, 10.0), (2, 80.0)], "held", 10.0));
+    assert_eq!(after(7, TouchPhase::Moved, 20.0), (vec![(7, 20.0), (2, 80.0)], "held", 20.0));
+    assert_eq!(after(7, TouchPhase::Ended, 25.0), (vec![(2, 80.0)], "released", 25.0));
+    assert_eq!(after(2, TouchPhase::Moved, 90.0), (vec![(2, 90.0)], "up", 25.0));
+    assert_eq!(after(7, TouchPhase::Began, 30.0), (vec![(2, 90.0), (7, 30.0)], "up", 25.0));
+    assert_eq!(after(5, TouchPhase::Ended, 40.0), (vec![(2, 90.0), (7, 30.0)], "up", 25.0));
+    [Event::FocusLost, Event::FocusGained].into_iter().for_each(|event| game.send(event));
+    assert_eq!(frame(&mut game), (vec![], "up", 25.0));
 }

@@ -5,11 +5,12 @@ mod orientation;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::path::Path;
-use std::{fmt, fs};
 
 use super::asset::Asset;
 use crate::error::{Error, Result};
+use crate::system;
 
 /// Pixels in memory: 8-bit RGBA with straight alpha, the top row first.
 #[derive(Clone, PartialEq, Eq)]
@@ -81,7 +82,7 @@ impl Image {
         self.pixels.as_chunks().0
     }
 
-    /// Writes it as a PNG, and makes the folder if there is none.
+    /// Writes it as a PNG, and makes the folder if there is none. A web page offers it as a download.
     ///
     /// # Errors
     ///
@@ -89,9 +90,7 @@ impl Image {
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let png = self.encode_png().map_err(|error| Error::file(path, error))?;
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = folder.and_then(|()| fs::write(path, png));
-        written.map_err(|error| Error::file(path, format!("cannot write it: {error}")))
+        system::write(path, &png).map_err(|error| Error::file(path, format!("cannot write it: {error}")))
     }
 
     fn encode_png(&self) -> Result<Vec<u8>, png::EncodingError> {

@@ -1,9 +1,8 @@
 //! Loading good files and bad ones.
 
-use kira::sound::streaming::Decoder;
-
 use super::*;
 use crate::Error;
+use crate::audio::stream::Reader;
 
 const LONG_OGG: &[u8] = include_bytes!("fixtures/long.ogg");
 
@@ -23,16 +22,9 @@ fn assert_refused(name: &'static str, bytes: &[u8], cause: &str) {
     }
 }
 
-/// Reads from the start to the end, as kira does.
-fn lap(reader: &mut impl Decoder<Error: std::fmt::Debug>) -> Vec<kira::Frame> {
-    assert_eq!(reader.seek(0).unwrap(), 0);
-    let mut frames = Vec::new();
-    while frames.len() < reader.num_frames() {
-        let packet = reader.decode().unwrap();
-        assert!(!packet.is_empty(), "kira would spin on an empty packet");
-        frames.extend(packet);
-    }
-    frames
+fn lap(reader: &mut Reader) -> Vec<kira::Frame> {
+    reader.rewind();
+    reader.collect()
 }
 
 #[test]
@@ -47,7 +39,7 @@ fn every_lap_of_a_stream_is_the_whole_file_to_the_sample() {
             _ => assert_eq!(frames.len(), sample_rate as usize / 2, "{name}"),
         }
         let mut reader = stream.reader();
-        assert_eq!((reader.num_frames(), reader.sample_rate()), (frames.len(), sample_rate), "{name}");
+        assert_eq!(stream.sample_rate, sample_rate, "{name}");
         assert!((0..3).all(|_| lap(&mut reader) == *frames), "{name}");
     }
 }
@@ -59,7 +51,7 @@ fn a_wav_that_states_no_length_plays_to_its_end() {
     bytes[40..44].fill(0xff);
     let sources = both_ways("piped.wav", &bytes).map(|sound| sound.unwrap().source);
     let [Source::Decoded { frames, .. }, Source::Streamed(stream)] = sources else { panic!() };
-    assert_eq!((frames.len(), stream.reader().num_frames()), (4000, 4000));
+    assert_eq!((frames.len(), stream.reader().count()), (4000, 4000));
 }
 
 #[test]

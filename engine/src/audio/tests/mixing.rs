@@ -51,6 +51,19 @@ fn every_format_plays_once_at_its_pitch_and_level() {
 }
 
 #[test]
+fn a_stream_sounds_as_the_loaded_file_does_also_across_a_loop_and_at_another_pitch() {
+    for (name, bytes) in tone_files() {
+        let asset = Asset::from_bytes(name, bytes);
+        let [loaded, streamed] = [Sound::load(&asset), Sound::stream(&asset)].map(|sound| {
+            let mut bench = Bench::new();
+            bench.audio.play(&sound.unwrap().looping(true).pitch(1.5));
+            bench.render(1.0)
+        });
+        assert!(loaded == streamed && is_tone(&streamed[..SECOND / 4], 660.0, [0.5; 2]), "{name}");
+    }
+}
+
+#[test]
 fn nothing_starts_before_the_first_sound_and_the_volume_is_kept_for_it() {
     let mut bench = Bench::new();
     bench.audio.set_volume(0.5);
@@ -152,14 +165,14 @@ fn sounds_past_the_limit_are_left_out_until_there_is_room() {
 }
 
 #[test]
-fn a_streams_thread_ends_with_its_sound() {
+fn a_stream_is_let_go_with_its_sound() {
     let mut bench = Bench::new();
     let [once, stopped, abandoned] =
         [streamed_tone(), streamed_tone().looping(true), streamed_tone().looping(true)];
     bench.audio.play(&once);
     bench.audio.play(&stopped).stop(0.1);
     bench.audio.play(&abandoned).pause(0.1);
-    wait_until("the threads end", || {
+    wait_until("the streams end", || {
         bench.render(0.05);
         ![&once, &stopped, &abandoned].into_iter().any(is_being_decoded)
     });
@@ -170,7 +183,7 @@ fn a_streams_thread_ends_with_its_sound() {
     bench.audio.play(&queued);
     assert!(is_being_decoded(&playing) && is_being_decoded(&queued));
     drop(bench);
-    wait_until("the threads end with the mixer", || {
+    wait_until("the streams end with the mixer", || {
         !is_being_decoded(&playing) && !is_being_decoded(&queued)
     });
 }

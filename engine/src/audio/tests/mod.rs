@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Sound;
-use super::sound::Source;
+use super::samples::Source;
 use crate::Asset;
 
 /// Only a failing test waits this long.
@@ -92,7 +92,7 @@ fn is_silent(frames: &[Stereo]) -> bool {
     frames.iter().all(|frame| *frame == [0.0; 2])
 }
 
-/// Whether a thread still holds this streamed sound's file.
+/// Whether the mixer still holds this streamed sound's file.
 fn is_being_decoded(sound: &Sound) -> bool {
     let Source::Streamed(stream) = &sound.source else { panic!("{sound:?} is not streamed") };
     Arc::strong_count(&stream.file.0) > 1

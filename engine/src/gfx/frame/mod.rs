@@ -111,6 +111,7 @@ impl<'a> Frame<'a> {
     /// Draws with another blend mode.
     #[must_use]
     pub fn with_blend(&self, blend: Blend) -> Self {
+        self.renderer.borrow_mut().alpha_touched |= blend == Blend::Replace;
         self.with_pass(Pass { blend, ..self.pass.clone() })
     }
 
@@ -134,6 +135,7 @@ impl<'a> Frame<'a> {
     pub fn clear(&mut self, color: Color) {
         let mut renderer = self.renderer.borrow_mut();
         renderer.flush();
+        renderer.alpha_touched |= color.a < 1.0;
         self.pass.clear(&renderer.device, color);
     }
 
@@ -160,6 +162,7 @@ impl<'a> Frame<'a> {
         }
         let snapshot = self.renderer.borrow_mut().snapshot(&self.pass);
         let Some(texture) = self.renderer.borrow_mut().check(snapshot) else { return };
+        self.renderer.borrow_mut().alpha_touched = true;
         let pass = Pass { blend: Blend::Replace, shader: Some(shader.clone()), ..self.pass.clone() };
         Self::new(self.ctx, self.pass.clip, texture.size(), pass).sprite(Sprite::new(&texture), Vec2::ZERO);
     }

@@ -37,6 +37,7 @@ impl Context {
     /// Runs raw OpenGL calls outside `render`, to make or delete objects. See [`Frame::gl`].
     pub fn gl<T>(&self, calls: impl FnOnce(&glow::Context) -> T) -> T {
         self.renderer().flush();
+        self.renderer().alpha_touched = true;
         let device = self.renderer().device.clone();
         reset_state(&device);
         let result = calls(&device.gl);

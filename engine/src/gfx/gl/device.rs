@@ -23,6 +23,10 @@ pub(crate) unsafe trait GlContext {
 
     /// Null for a function that the driver lacks.
     fn proc_address(&self, name: &CStr) -> *const c_void;
+
+    /// WebGL has methods in place of addresses.
+    #[cfg(target_family = "wasm")]
+    fn functions(&self) -> glow::Context;
 }
 
 pub(crate) struct Device {
@@ -54,12 +58,10 @@ impl<T: Copy> Drop for Owned<T> {
 impl Device {
     pub(crate) fn new(context: Rc<dyn GlContext>, samples: u32) -> Result<Self> {
         context.make_current();
-        let load = |name: &CStr| context.proc_address(name);
-        // glow panics on a context that cannot even say its version.
-        // SAFETY: current, and these are the context's own functions.
-        let load = std::panic::AssertUnwindSafe(|| unsafe { glow::Context::from_loader_function_cstr(load) });
-        let mut gl = std::panic::catch_unwind(load)
-            .map_err(|_| Error::graphics("the OpenGL driver does not answer"))?;
+        #[cfg(target_family = "wasm")]
+        let mut gl = context.functions();
+        #[cfg(not(target_family = "wasm"))]
+        let mut gl = load(&*context)?;
         let info = GlInfo::query(&gl, samples)?;
         if cfg!(debug_assertions) && gl.supports_debug() {
             // SAFETY: current, and the callback lives as long as `gl`.
@@ -147,6 +149,15 @@ impl Drop for Device {
         self.context.make_current();
         self.empty_trash();
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn load(context: &dyn GlContext) -> Result<glow::Context> {
+    // SAFETY: current, and these are the context's own functions.
+    let load = || unsafe { glow::Context::from_loader_function_cstr(|name| context.proc_address(name)) };
+    // glow panics on a context that cannot even say its version.
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(load))
+        .map_err(|_| Error::graphics("the OpenGL driver does not answer"))
 }
 
 fn log_debug_message(_source: u32, kind: u32, _id: u32, severity: u32, message: &str) {

@@ -4,6 +4,7 @@ use glow::HasContext;
 
 use crate::error::{Error, Result};
 
+const UNMASKED_RENDERER: u32 = 0x9246;
 /// Parts of the names of renderers that run on the CPU, in lower case.
 const SOFTWARE: &[&str] =
     &["llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render driver", "gdi generic"];
@@ -38,6 +39,12 @@ impl GlInfo {
         // SAFETY: current, and every version of GL has these strings.
         let [vendor, renderer, version] = [glow::VENDOR, glow::RENDERER, glow::VERSION]
             .map(|name| unsafe { gl.get_parameter_string(name) });
+        // A browser masks the renderer's name, except to this extension.
+        let renderer = match gl.supported_extensions().contains("WEBGL_debug_renderer_info") {
+            // SAFETY: current, and the extension is enabled.
+            true => unsafe { gl.get_parameter_string(UNMASKED_RENDERER) },
+            false => renderer,
+        };
         let gles = gl.version().is_embedded;
         // Old drivers hand out a legacy context without complaint.
         if (gl.version().major, gl.version().minor) < if gles { (3, 0) } else { (3, 3) } {

@@ -4,6 +4,7 @@ mod clock;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod display_server;
+mod gamepads;
 mod gl;
 mod gl_window;
 #[cfg(target_os = "linux")]
@@ -11,6 +12,7 @@ mod glx;
 mod offscreen;
 mod session;
 mod timing;
+mod translate;
 #[cfg(target_os = "linux")]
 mod wayland;
 mod windowed;

@@ -1,18 +1,20 @@
 //! Drives a runner from winit's events: what goes into its inbox, and when it gets a frame.
 
+use std::hash::{BuildHasher, RandomState};
+
 use winit::event::{DeviceEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 
 use super::clock::{instant, now, sleep_until};
 use super::desktop::Desktop;
+use super::gamepads::Gamepads;
 use super::gl_window::GlWindow;
+use super::translate::Translator;
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Result};
 use crate::input::Event;
-use crate::platform::gamepads::Gamepads;
-use crate::platform::translate::Translator;
 use crate::runner::{Equipment, Platform, Runner};
 use crate::saves::{SaveFolder, Store};
 use crate::time::{Moment, Span};
@@ -54,7 +56,14 @@ impl<A: App> Session<A> {
         }
         window.monitors = gl.monitors().iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
         let saves = Store::Folder(SaveFolder::new(&config.id));
-        let equipment = Equipment { device, window, saves, refresh_rate: gl.refresh_rate(), stopwatch: now };
+        let equipment = Equipment {
+            device,
+            window,
+            saves,
+            seed: RandomState::new().hash_one(()),
+            refresh_rate: gl.refresh_rate(),
+            stopwatch: now,
+        };
         Ok(Self {
             runner: Runner::start(config, desktop.abilities(), equipment, start)?,
             translator: Translator::default(),

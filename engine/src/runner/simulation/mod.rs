@@ -130,6 +130,7 @@ impl Simulation {
             device: Device::new(Rc::new(Driver), 0).unwrap(),
             window: Window::new(None, UVec2::ONE, 1.0),
             saves: Store::Memory(Default::default()),
+            seed,
             refresh_rate: world.reported_hz,
             stopwatch: now,
         };

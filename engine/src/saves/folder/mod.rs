@@ -39,6 +39,10 @@ impl SaveFolder {
         }
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.folder_for(name).is_ok_and(|folder| folder.join(name).symlink_metadata().is_ok())
+    }
+
     /// At every moment the file is wholly the old one or wholly the new one.
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let folder = self.folder_for(name)?;

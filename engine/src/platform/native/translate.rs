@@ -1,10 +1,11 @@
-//! winit's keyboard and mouse events, as the engine's.
+//! winit's keyboard, mouse and touch events, as the engine's.
 
 use glam::{Vec2, vec2};
 use winit::event::{self, DeviceEvent, ElementState, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
+use winit::keyboard::{ModifiersState, PhysicalKey};
 
-use crate::input::{Event, Key, MouseButton};
+use crate::input::{Event, Key, MouseButton, TouchPhase};
+use crate::platform::input::{KEYS, push_cursor_move, push_motion};
 
 /// A touchpad scrolls in pixels and a wheel in lines; a game is given one unit.
 const PIXELS_PER_LINE: f32 = 40.0;
@@ -18,7 +19,7 @@ pub(crate) struct Translator {
 }
 
 impl Translator {
-    /// Must be given `ModifiersChanged` too. It ignores what is not keyboard or mouse.
+    /// Must be given `ModifiersChanged` too. It ignores what is not input.
     pub(crate) fn window_event(&mut self, event: &WindowEvent, out: &mut Vec<Event>) {
         match *event {
             // Made up for keys that were already down when focus came, such as the Tab of Alt+Tab.
@@ -29,17 +30,22 @@ impl Translator {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = vec2(position.x as f32, position.y as f32);
-                let moved = Event::MouseMoved { position: self.cursor };
-                match mergeable(out, |event| matches!(event, Event::MouseMoved { .. })) {
-                    Some(earlier) => *earlier = moved,
-                    None => out.push(moved),
-                }
+                push_cursor_move(out, self.cursor);
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 out.extend(mouse_button(button).map(|button| match state {
                     ElementState::Pressed => Event::MousePressed { button, position: self.cursor },
                     ElementState::Released => Event::MouseReleased { button, position: self.cursor },
                 }));
+            }
+            WindowEvent::Touch(event::Touch { id, phase, location, .. }) => {
+                let phase = match phase {
+                    event::TouchPhase::Started => TouchPhase::Began,
+                    event::TouchPhase::Moved => TouchPhase::Moved,
+                    event::TouchPhase::Ended => TouchPhase::Ended,
+                    event::TouchPhase::Cancelled => TouchPhase::Cancelled,
+                };
+                out.push(Event::Touch { id, phase, position: vec2(location.x as f32, location.y as f32) });
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 let delta = match delta {
@@ -54,11 +60,7 @@ impl Translator {
 
     pub(crate) fn device_event(&mut self, event: &DeviceEvent, out: &mut Vec<Event>) {
         let DeviceEvent::MouseMotion { delta: (x, y) } = *event else { return };
-        let delta = vec2(x as f32, y as f32);
-        match mergeable(out, |event| matches!(event, Event::MouseMotion { .. })) {
-            Some(Event::MouseMotion { delta: sum }) => *sum += delta,
-            _ => out.push(Event::MouseMotion { delta }),
-        }
+        push_motion(out, vec2(x as f32, y as f32));
     }
 
     fn keystroke(
@@ -84,16 +86,6 @@ impl Translator {
     }
 }
 
-/// The event of that kind among the movements at the end of `events`. A mouse sends cursor moves and raw
-/// motions in turn, up to 8,000 times a second, so each merges across the other, but never across a click.
-fn mergeable(events: &mut [Event], is_kind: fn(&Event) -> bool) -> Option<&mut Event> {
-    events
-        .iter_mut()
-        .rev()
-        .take_while(|event| matches!(event, Event::MouseMoved { .. } | Event::MouseMotion { .. }))
-        .find(|event| is_kind(event))
-}
-
 fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {
     match button {
         event::MouseButton::Left => Some(MouseButton::Left),
@@ -105,29 +97,6 @@ fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {
     }
 }
 
-/// Pairs winit's keys with ours. One name alone is the same in both.
-macro_rules! keys {
-    ($($same:ident)*; $($theirs:ident => $ours:ident,)*) => {
-        const KEYS: &[(KeyCode, Key)] = &[$((KeyCode::$same, Key::$same),)* $((KeyCode::$theirs, Key::$ours),)*];
-    };
-}
-
-keys! {
-    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
-    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 F13 F14 F15 F16 F17 F18 F19 F20 F21 F22 F23 F24
-    Enter Escape Backspace Tab Space Minus Equal Backslash Semicolon Quote Backquote Comma Period Slash
-    CapsLock PrintScreen ScrollLock Pause Insert Home PageUp Delete End PageDown IntlBackslash IntlRo IntlYen
-    Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 NumLock NumpadDivide
-    NumpadMultiply NumpadSubtract NumpadAdd NumpadEnter NumpadDecimal NumpadEqual NumpadComma;
-    KeyA => A, KeyB => B, KeyC => C, KeyD => D, KeyE => E, KeyF => F, KeyG => G, KeyH => H, KeyI => I,
-    KeyJ => J, KeyK => K, KeyL => L, KeyM => M, KeyN => N, KeyO => O, KeyP => P, KeyQ => Q, KeyR => R,
-    KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
-    ArrowLeft => Left, ArrowRight => Right, ArrowUp => Up, ArrowDown => Down,
-    BracketLeft => LeftBracket, BracketRight => RightBracket, ContextMenu => Menu,
-    ControlLeft => LeftCtrl, ShiftLeft => LeftShift, AltLeft => LeftAlt, SuperLeft => LeftSuper,
-    ControlRight => RightCtrl, ShiftRight => RightShift, AltRight => RightAlt, SuperRight => RightSuper,
-}
-
 fn key(physical: PhysicalKey) -> Option<Key> {
     KEYS.iter().find(|(code, _)| physical == *code).map(|&(_, key)| key)
 }
@@ -136,6 +105,7 @@ fn key(physical: PhysicalKey) -> Option<Key> {
 mod tests {
     use winit::event::ElementState::{Pressed, Released};
     use winit::event::{DeviceId, TouchPhase};
+    use winit::keyboard::KeyCode;
 
     use super::*;
 

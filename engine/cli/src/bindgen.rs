@@ -1,0 +1,48 @@
+//! Turns Cargo's wasm into `game_bg.wasm` and the `game.js` that loads it.
+
+use std::path::Path;
+use std::process::Command;
+
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::Result;
+use crate::cargo::Built;
+
+/// wasm-bindgen must be of the very version that the game was built with. The one inside this tool usually is.
+pub(crate) fn generate(built: &Built, site: &Path) -> Result {
+    if is_version(&wasm_bindgen_shared::version(), &built.wasm_bindgen) {
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(&built.wasm).out_name("game").web(true)?.typescript(false);
+        bindgen.remove_name_section(built.release).omit_default_module_path(true);
+        return bindgen.generate(site).map_err(|error| format!("wasm-bindgen failed: {error:#}").into());
+    }
+    let installed = Command::new("wasm-bindgen").arg("--version").output().map(|output| output.stdout);
+    if !installed.is_ok_and(|printed| is_version(&String::from_utf8_lossy(&printed), &built.wasm_bindgen)) {
+        let version = &built.wasm_bindgen;
+        let mend = format!("cargo install wasm-bindgen-cli --force --version {version}");
+        return Err(
+            format!("this game needs wasm-bindgen {version}, which is not installed; run: {mend}").into()
+        );
+    }
+    let mut bindgen = Command::new("wasm-bindgen");
+    bindgen.args(["--target=web", "--out-name=game", "--no-typescript", "--omit-default-module-path"]);
+    bindgen.args(built.release.then_some("--remove-name-section")).arg("--out-dir").args([site, &built.wasm]);
+    if bindgen.status()?.success() { Ok(()) } else { Err("wasm-bindgen failed, as it says above".into()) }
+}
+
+fn is_version(printed: &str, version: &str) -> bool {
+    printed.split_whitespace().any(|word| word == version)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_version_gets_the_command_that_installs_it() {
+        let (name, wasm, package, target_folder, release) = Default::default();
+        let built = Built { name, wasm, package, target_folder, wasm_bindgen: "0.2.1".into(), release };
+        let error = generate(&built, Path::new("")).unwrap_err().to_string();
+        assert!(error.ends_with("run: cargo install wasm-bindgen-cli --force --version 0.2.1"), "{error}");
+    }
+}

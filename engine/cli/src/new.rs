@@ -1,0 +1,92 @@
+//! Makes a game's crate.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::{Result, at, cargo};
+
+pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
+    let engine = engine.map_or_else(own_engine, given_engine)?;
+    // Cargo checks the name, refuses a folder that exists, and starts a repository.
+    if !cargo::command()
+        .args(["new", "--quiet", "--bin", "--edition=2024", "--"])
+        .arg(folder)
+        .status()?
+        .success()
+    {
+        return Err("Cargo failed, as it says above".into());
+    }
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let manifest = fs::read_to_string(folder.join("Cargo.toml")).map_err(at(folder))?;
+    fs::create_dir(folder.join("assets")).map_err(at(folder))?;
+    for (file, bytes) in [
+        (
+            "Cargo.toml",
+            format!("{manifest}engine = {{ {engine} }}\n{}", include_str!("../template/profiles.toml"))
+                .as_bytes(),
+        ),
+        ("src/main.rs", include_str!("../template/main.rs").replace("GAME", &name).as_bytes()),
+        ("assets/ship.png", include_bytes!("../template/ship.png")),
+    ] {
+        fs::write(folder.join(file), bytes).map_err(at(&folder.join(file)))?;
+    }
+    println!("Made {name}. In its folder, try: cargo run, cargo test, or cargo pageflip web --serve");
+    Ok(())
+}
+
+/// The keys of a dependency. JSON's strings are TOML's too.
+fn given_engine(place: &str) -> Result<String> {
+    if place.contains("://") {
+        return Ok(format!("git = {}", json!(place)));
+    }
+    let place = std::path::absolute(place)?;
+    let is_engine = |folder: &&Path| {
+        fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|toml| toml.contains("name = \"engine\""))
+    };
+    let inner = place.join("engine");
+    let engine = [&*place, &inner].into_iter().find(is_engine);
+    let engine =
+        engine.ok_or("Pageflip's engine is not here; give its folder, or a git URL with `://`, to --engine");
+    Ok(format!("path = {}", serde_json::to_string(engine.map_err(at(&place))?)?))
+}
+
+/// What `cargo install --git` checked out is only a cache, so that gives the repository instead.
+fn own_engine() -> Result<String> {
+    let installs = fs::read(std::env::current_exe()?.with_file_name("").with_file_name(".crates2.json"));
+    let installs = installs.ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(""));
+    installs
+        .and_then(|installs| from_git(&installs))
+        .map_or_else(|| given_engine(&sources.to_string_lossy()), Ok)
+}
+
+fn from_git(installs: &Value) -> Option<String> {
+    let own = installs["installs"].as_object()?.keys().find(|key| key.starts_with("cargo-pageflip "))?;
+    let (url, commit) = own.split_once("(git+")?.1.strip_suffix(')')?.rsplit_once('#')?;
+    Some(format!("git = {}, rev = {}", json!(url.split('?').next()?), json!(commit)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_from_git_depends_on_that_commit() {
+        let installs =
+            |source: &str| json!({ "installs": { format!("cargo-pageflip 0.1.0 ({source})"): {} } });
+        let from = from_git(&installs("git+https://example.invalid/pageflip?branch=main#43b803e"));
+        assert_eq!(from.unwrap(), r#"git = "https://example.invalid/pageflip", rev = "43b803e""#);
+        assert_eq!(from_git(&installs("path+file:///pageflip/engine/cli")), None);
+    }
+
+    #[test]
+    fn the_engine_is_found_from_its_folder_or_the_repositorys() {
+        let engine = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let found = |folder: &Path| given_engine(folder.to_str().unwrap()).map_err(|error| error.to_string());
+        assert_eq!(found(engine), Ok(format!("path = {}", json!(engine))));
+        assert_eq!(found(engine.parent().unwrap()), found(engine));
+        assert!(found(&engine.join("src")).unwrap_err().contains("src: Pageflip's engine is not here"));
+    }
+}

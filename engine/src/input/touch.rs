@@ -1,0 +1,67 @@
+//! Fingers on a touch screen.
+
+use glam::Vec2;
+
+/// What a finger did, in [`Event::Touch`](crate::Event::Touch).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TouchPhase {
+    /// It came down.
+    Began,
+    /// It moved.
+    Moved,
+    /// It was lifted.
+    Ended,
+    /// The system took it over, or the window lost the focus.
+    Cancelled,
+}
+
+impl TouchPhase {
+    /// By their codes in a recording. These are in players' files: add to the end.
+    pub(crate) const ALL: [Self; 4] = [Self::Began, Self::Moved, Self::Ended, Self::Cancelled];
+}
+
+/// A finger that is down, from [`Input::touches`](crate::Input::touches).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The same until it is lifted. A later finger may get it again.
+    pub id: u64,
+    /// In the coordinates that the game draws in.
+    pub position: Vec2,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Fingers {
+    /// In the order in which they came down.
+    pub down: Vec<Touch>,
+    /// The finger that acts as the mouse: one that came down alone.
+    first: Option<u64>,
+}
+
+impl Fingers {
+    pub(super) fn has(&self, id: u64) -> bool {
+        self.down.iter().any(|touch| touch.id == id)
+    }
+
+    /// Ask before the event is applied.
+    pub(super) fn is_mouse(&self, id: u64) -> bool {
+        self.down.is_empty() || self.first == Some(id)
+    }
+
+    pub(super) fn apply(&mut self, touch: Touch, phase: TouchPhase) {
+        match phase {
+            TouchPhase::Began => {
+                self.first = if self.down.is_empty() { Some(touch.id) } else { self.first };
+                self.down.push(touch);
+            }
+            TouchPhase::Moved => {
+                self.down.iter_mut().filter(|down| down.id == touch.id).for_each(|down| *down = touch)
+            }
+            TouchPhase::Ended | TouchPhase::Cancelled => {
+                self.first.take_if(|first| *first == touch.id);
+                self.down.retain(|down| down.id != touch.id);
+            }
+        }
+    }
+}

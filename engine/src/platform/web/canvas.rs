@@ -1,0 +1,169 @@
+//! The page's canvas, as the runner's platform.
+
+use std::collections::VecDeque;
+
+use glam::{UVec2, Vec2, vec2};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+use crate::assets::Image;
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::gfx::Backbuffer;
+use crate::pacer::{Abilities, Presents, Report};
+use crate::runner::Platform;
+use crate::system::Page;
+use crate::time::{Moment, Span};
+use crate::window::{Cursor, Request};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn milliseconds() -> f64;
+}
+
+pub(crate) fn now() -> Moment {
+    moment(milliseconds())
+}
+
+pub(super) fn moment(milliseconds: f64) -> Moment {
+    Moment::ORIGIN + Span::from_secs(milliseconds / 1e3)
+}
+
+pub(super) struct Canvas {
+    pub page: Page,
+    pub element: HtmlCanvasElement,
+    pub reports: VecDeque<Report>,
+    /// The logical size of a game that is not resizable.
+    fixed_size: Option<UVec2>,
+    /// A browser grants these two only just after a key or a click, so they wait for one.
+    wants_fullscreen: bool,
+    cursor: Cursor,
+}
+
+impl Canvas {
+    pub(super) fn new(config: &Config) -> Result<Self> {
+        let page = Page::get().map_err(|error| Error::NoDisplay { reason: error.to_string() })?;
+        let element = page.element("pageflip").map_err(Error::graphics)?.unchecked_into();
+        let (reports, fixed_size, wants_fullscreen, cursor) = Default::default();
+        let mut canvas = Self { page, element, reports, fixed_size, wants_fullscreen, cursor };
+        canvas.element.set_attribute("data-started", "").ok();
+        canvas.fixed_size = (!config.resizable).then_some(config.size);
+        canvas.grant(Request::Size(config.size));
+        canvas.grant(Request::Title(config.title.clone()));
+        canvas.grant(Request::Fullscreen(config.fullscreen));
+        Ok(canvas)
+    }
+
+    /// Gives the canvas one pixel for each of the display's. Returns its size and the scale factor.
+    pub(super) fn fit(&self) -> (UVec2, f32) {
+        let (shown, density) =
+            (self.element.get_bounding_client_rect(), self.page.window.device_pixel_ratio());
+        let size = (vec2(shown.width() as f32, shown.height() as f32) * density as f32).round().as_uvec2();
+        let size = size.clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE));
+        // Setting the size clears the canvas, even to what it was.
+        if size != self.size() {
+            self.element.set_width(size.x);
+            self.element.set_height(size.y);
+        }
+        let scale_factor = self.fixed_size.map_or(density as f32, |fixed| size.x as f32 / fixed.x as f32);
+        (size, scale_factor.clamp(1.0 / 64.0, 64.0))
+    }
+
+    fn size(&self) -> UVec2 {
+        UVec2::new(self.element.width(), self.element.height())
+    }
+
+    /// From an event's place on the page to the canvas's pixels.
+    pub(super) fn to_pixels(&self, client: Vec2) -> Vec2 {
+        let shown = self.element.get_bounding_client_rect();
+        let (corner, size) =
+            (vec2(shown.x() as f32, shown.y() as f32), vec2(shown.width() as f32, shown.height() as f32));
+        (client - corner) * self.size().as_vec2() / size.max(Vec2::ONE)
+    }
+
+    pub(super) fn is_fullscreen(&self) -> bool {
+        self.page.document.fullscreen_element().is_some()
+    }
+
+    /// Asks for what is still wanted, if the player has just done something.
+    pub(super) fn claim(&mut self) {
+        if !self.page.window.navigator().user_activation().is_active() {
+            return;
+        }
+        // The lock first: going fullscreen uses the player's consent up.
+        if self.cursor == Cursor::Grabbed && self.page.document.pointer_lock_element().is_none() {
+            self.element.request_pointer_lock();
+        }
+        // The container, so that the canvas keeps its shape and a message can still be seen.
+        if let Some(container) = self.element.parent_element().filter(|_| self.wants_fullscreen) {
+            self.wants_fullscreen = false;
+            container.request_fullscreen().ok();
+        }
+    }
+
+    fn set_style(&self, name: &str, value: &str) {
+        self.element.style().set_property(name, value).ok();
+    }
+}
+
+impl Platform for Canvas {
+    fn abilities(&self) -> Abilities {
+        Abilities { presents: Presents::OnCallback, long_intervals: false, claims_buffer: false }
+    }
+
+    fn now(&self) -> Moment {
+        now()
+    }
+
+    fn backbuffer(&self) -> Option<Backbuffer> {
+        Some(Backbuffer { size: self.size(), has_alpha: false })
+    }
+
+    /// The browser shows the canvas when the callback returns.
+    fn present(&mut self, _swap: u64, _interval: u32) -> Result<()> {
+        Ok(())
+    }
+
+    fn next_report(&mut self) -> Option<Report> {
+        self.reports.pop_front()
+    }
+
+    fn grant(&mut self, request: Request) {
+        match request {
+            Request::Title(title) => self.page.document.set_title(&title),
+            Request::Size(size) if self.fixed_size.is_some() => {
+                self.fixed_size = Some(size);
+                let shape = size.x as f32 / size.y as f32;
+                self.set_style("width", &format!("min(100cqw, {shape} * 100cqh)"));
+                self.set_style("height", &format!("min(100cqh, 100cqw / {shape})"));
+            }
+            Request::Size(_) => {}
+            Request::Fullscreen(monitor) => {
+                self.wants_fullscreen = monitor.is_some() && !self.is_fullscreen();
+                if monitor.is_none() && self.is_fullscreen() {
+                    self.page.document.exit_fullscreen();
+                }
+                self.claim();
+            }
+            Request::Cursor(cursor) if cursor != self.cursor => {
+                self.cursor = cursor;
+                self.set_style(
+                    "cursor",
+                    if matches!(cursor, Cursor::Hidden | Cursor::Grabbed) { "none" } else { "" },
+                );
+                if cursor != Cursor::Grabbed && self.page.document.pointer_lock_element().is_some() {
+                    self.page.document.exit_pointer_lock();
+                }
+                self.claim();
+            }
+            Request::Cursor(_) => {}
+        }
+    }
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        self.grant(Request::Cursor(Cursor::Normal));
+    }
+}

@@ -1,0 +1,101 @@
+//! The browser's gamepads, which must be polled. It shows one only after a button on it is pressed.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Gamepad, Navigator};
+
+use crate::input::{Event, GamepadAxis, GamepadButton};
+
+/// In the order of the standard mapping.
+const BUTTONS: [GamepadButton; 17] = {
+    use GamepadButton::*;
+    [
+        South,
+        East,
+        West,
+        North,
+        LeftBumper,
+        RightBumper,
+        LeftTrigger,
+        RightTrigger,
+        Select,
+        Start,
+        LeftStick,
+        RightStick,
+        DpadUp,
+        DpadDown,
+        DpadLeft,
+        DpadRight,
+        Guide,
+    ]
+};
+const AXES: [GamepadAxis; 6] = {
+    use GamepadAxis::*;
+    [LeftX, LeftY, RightX, RightY, LeftTrigger, RightTrigger]
+};
+/// The triggers' travel comes as these buttons' values.
+const TRIGGERS: [u32; 2] = [6, 7];
+/// Sticks rest a little off centre. This is the share that gilrs ignores on the desktop.
+const DEAD_ZONE: f32 = 0.1;
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    buttons: [bool; BUTTONS.len()],
+    axes: [f32; AXES.len()],
+}
+
+#[derive(Default)]
+pub(super) struct Gamepads(Vec<Option<State>>);
+
+impl Gamepads {
+    pub(super) fn poll(&mut self, navigator: &Navigator, out: &mut Vec<Event>) {
+        // An iframe may forbid them.
+        let Ok(pads) = navigator.get_gamepads() else { return };
+        self.0.resize(self.0.len().max(pads.length() as usize), None);
+        for (gamepad, known) in self.0.iter_mut().enumerate() {
+            let pad = Some(pads.get(gamepad as u32)).filter(|pad| pad.is_object());
+            let now = pad.map(|pad| read(pad.unchecked_ref()));
+            match (std::mem::replace(known, now), now) {
+                (None, None) => {}
+                (Some(_), None) => out.push(Event::GamepadDisconnected { gamepad }),
+                (before, Some(now)) => {
+                    out.extend(before.is_none().then_some(Event::GamepadConnected { gamepad }));
+                    push_changes(gamepad, before.unwrap_or_default(), now, out);
+                }
+            }
+        }
+    }
+}
+
+fn read(pad: &Gamepad) -> State {
+    let (buttons, axes) = (pad.buttons(), pad.axes());
+    let button = |index: u32| {
+        Some(buttons.get(index))
+            .filter(|button| button.is_object())
+            .map(web_sys::GamepadButton::unchecked_from_js)
+    };
+    let [left, right] = [0, 2].map(|first| {
+        let stick =
+            glam::Vec2::from([first, first + 1].map(|axis| axes.get(axis).as_f64().unwrap_or(0.0) as f32));
+        stick.normalize_or_zero() * ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
+    });
+    let triggers = TRIGGERS.map(|index| button(index).map_or(0.0, |trigger| trigger.value() as f32));
+    State {
+        buttons: std::array::from_fn(|index| button(index as u32).is_some_and(|button| button.pressed())),
+        axes: [left.x, left.y, right.x, right.y, triggers[0], triggers[1]],
+    }
+}
+
+fn push_changes(gamepad: usize, before: State, now: State, out: &mut Vec<Event>) {
+    for (index, button) in BUTTONS.into_iter().enumerate() {
+        match (before.buttons[index], now.buttons[index]) {
+            (false, true) => out.push(Event::GamepadPressed { gamepad, button }),
+            (true, false) => out.push(Event::GamepadReleased { gamepad, button }),
+            _ => {}
+        }
+    }
+    for (index, axis) in AXES.into_iter().enumerate() {
+        if before.axes[index] != now.axes[index] {
+            out.push(Event::GamepadMoved { gamepad, axis, value: now.axes[index] });
+        }
+    }
+}

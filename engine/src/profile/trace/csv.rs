@@ -1,0 +1,60 @@
+//! The trace's text.
+
+use std::io::{self, Write};
+
+use crate::profile::hitch::Hitch;
+use crate::profile::timing::FrameTiming;
+use crate::time::Span;
+
+const FORMAT_VERSION: u32 = 2;
+/// New columns go at the end, so that what reads an older version by position still can.
+const COLUMNS: &str = "fps,frametime,elapsed,dt,raw_dt,input,update,render,swap,sleep,gpu_time,draw_calls,format,frame,shown,hitch,scope";
+#[derive(Clone, Copy)]
+pub(crate) struct Row {
+    pub timing: FrameTiming,
+    pub elapsed: Span,
+    /// On the same clock as `elapsed`.
+    pub shown: Option<Span>,
+    pub hitch: Option<Hitch>,
+}
+
+pub(super) fn write_heading(out: &mut impl Write, system: &[String]) -> io::Result<()> {
+    writeln!(out, "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n{}\n{COLUMNS}", system.join(","))
+}
+
+pub(super) fn write_row(out: &mut impl Write, Row { timing, elapsed, shown, hitch }: Row) -> io::Result<()> {
+    let FrameTiming {
+        number, total, dt, raw_dt, input, update, render, swap, sleep, gpu, draw_calls, ..
+    } = timing;
+    write!(out, "{:.3},{:.4},{}", 1.0 / total.max(1e-6), total * 1e3, elapsed.as_nanos())?;
+    for seconds in [dt, raw_dt, input, update, render, swap, sleep, gpu.unwrap_or(0.0)] {
+        write!(out, ",{:.4}", seconds * 1e3)?;
+    }
+    write!(out, ",{draw_calls},{FORMAT_VERSION},{number},")?;
+    shown.iter().try_for_each(|shown| write!(out, "{}", shown.as_nanos()))?;
+    write!(out, ",{},", hitch.map_or("", |hitch| hitch.phase()))?;
+    if let Some(scope) = hitch.and_then(|hitch| hitch.scope()) {
+        // In the backticks that the overlay shows, no spreadsheet takes a name for a formula, number or date.
+        write!(out, "\"`{}`\"", scope.replace('"', "\"\"").replace(char::is_control, " "))?;
+    }
+    writeln!(out)
+}
+
+/// As MangoHud lists them: system, CPU, GPU, memory in KiB, kernel, driver and CPU governor.
+pub(super) fn describe_system(gpu: &str, driver: &str) -> [String; 7] {
+    let field = |path: &str, name: &str| {
+        let text = std::fs::read_to_string(path).unwrap_or_default();
+        let value = text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("unknown");
+        value.trim_matches([' ', '\t', ':']).trim_end_matches(" kB").to_owned()
+    };
+    [
+        if cfg!(target_family = "wasm") { "web" } else { std::env::consts::OS }.into(),
+        field("/proc/cpuinfo", "model name"),
+        gpu.into(),
+        field("/proc/meminfo", "MemTotal"),
+        field("/proc/sys/kernel/osrelease", ""),
+        driver.into(),
+        field("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
+    ]
+    .map(|value: String| value.replace([',', '"', '\n'], " "))
+}

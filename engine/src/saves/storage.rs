@@ -1,0 +1,66 @@
+//! A browser's saves, in `localStorage`: it answers at once, also while the page is closing.
+//!
+//! The key is `pageflip/ID/NAME`. The value is the format's version and a colon, then one character for
+//! each byte.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use web_sys::Storage;
+
+use super::name::make_safe;
+use crate::system::{Page, explain};
+
+const VERSION: &str = "1:";
+
+pub(crate) struct SaveFolder {
+    prefix: String,
+}
+
+impl SaveFolder {
+    pub(crate) fn new(id: &str) -> Self {
+        Self { prefix: format!("pageflip/{}/", make_safe(id)) }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        None
+    }
+
+    pub(crate) fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        let decode = |value: String| {
+            value.strip_prefix(VERSION)?.chars().map(|c| u8::try_from(c).ok()).collect::<Option<_>>()
+        };
+        let unreadable = || io::Error::other("it is damaged, or of a newer version of the engine");
+        self.get(name)?.map(|value| decode(value).ok_or_else(unreadable)).transpose()
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.get(name).is_ok_and(|value| value.is_some())
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.set(name, &VERSION.chars().chain(bytes.iter().copied().map(char::from)).collect::<String>())
+    }
+
+    /// Copies a save to the first free `NAME.unreadable-N`, out of the next write's way.
+    pub(crate) fn set_aside(&self, name: &str) -> io::Result<PathBuf> {
+        let mut names = (1_u64..).map(|number| format!("{name}.unreadable-{number}"));
+        let kept = names.find(|kept| !self.has(kept)).unwrap_or_default();
+        self.set(&kept, &self.get(name)?.unwrap_or_default())?;
+        Ok(kept.into())
+    }
+
+    fn get(&self, name: &str) -> io::Result<Option<String>> {
+        storage()?.get_item(&format!("{}{name}", self.prefix)).map_err(explain)
+    }
+
+    fn set(&self, name: &str, value: &str) -> io::Result<()> {
+        let full = |thrown| io::Error::other(format!("the browser's storage is full ({})", explain(thrown)));
+        storage()?.set_item(&format!("{}{name}", self.prefix), value).map_err(full)
+    }
+}
+
+fn storage() -> io::Result<Storage> {
+    let storage = Page::get()?.window.local_storage().ok().flatten();
+    storage.ok_or_else(|| io::Error::other("the browser forbids this page to store anything"))
+}

@@ -1,0 +1,93 @@
+//! The page around a game, as `cargo pageflip web` makes it.
+
+use std::io;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{AddEventListenerOptions, Document, EventTarget, HtmlElement, Window};
+
+#[derive(Clone)]
+pub(crate) struct Page {
+    pub window: Window,
+    pub document: Document,
+}
+
+impl Page {
+    /// Also makes a panic show on the page from now on.
+    pub(crate) fn get() -> io::Result<Self> {
+        static HOOK: std::sync::Once = std::sync::Once::new();
+        HOOK.call_once(|| {
+            let games_own = std::panic::take_hook();
+            std::panic::set_hook(Box::new(move |panic| {
+                Self::say(&format!("The game has crashed. It {panic}"));
+                games_own(panic);
+            }));
+        });
+        let window = web_sys::window();
+        let page = window.and_then(|window| Some(Self { document: window.document()?, window }));
+        page.ok_or_else(|| io::Error::other("the game is not running on a web page"))
+    }
+
+    pub(crate) fn element(&self, id: &str) -> io::Result<HtmlElement> {
+        let element = self.document.get_element_by_id(id).and_then(|element| element.dyn_into().ok());
+        element.ok_or_else(|| io::Error::other(format!("the page has no element with the id `{id}`")))
+    }
+
+    /// Covers the game with a sentence. The first one stays, since it names the cause.
+    pub(crate) fn say(text: &str) {
+        web_sys::console::log_1(&text.into());
+        if let Some(message) = Self::message().filter(HtmlElement::hidden) {
+            message.set_text_content(Some(text));
+            message.set_hidden(false);
+        }
+    }
+
+    /// Leaves a sentence for the page to show if `main` ends without starting the game.
+    pub(super) fn suspect(text: &str) {
+        Self::message().map(|message| message.set_attribute("data-suspect", text));
+    }
+
+    fn message() -> Option<HtmlElement> {
+        Self::get().ok()?.element("pageflip-message").ok()
+    }
+}
+
+/// What a browser threw, as an error.
+pub(crate) fn explain(thrown: JsValue) -> io::Error {
+    io::Error::other(
+        thrown
+            .dyn_ref::<js_sys::Error>()
+            .map_or_else(|| format!("{thrown:?}"), |error| error.to_string().into()),
+    )
+}
+
+/// Listens until it is dropped.
+pub(crate) struct Listener {
+    target: EventTarget,
+    kind: &'static str,
+    callback: Closure<dyn Fn(web_sys::Event)>,
+}
+
+impl Listener {
+    /// `E` must be the type of the events of that `kind`.
+    pub(crate) fn new<E: JsCast>(
+        target: &EventTarget,
+        kind: &'static str,
+        call: impl Fn(E) + 'static,
+    ) -> Self {
+        let callback = Closure::<dyn Fn(_)>::new(move |event: web_sys::Event| call(event.unchecked_into()));
+        let options = AddEventListenerOptions::new();
+        // Otherwise a wheel or a finger could not be kept from scrolling.
+        options.set_passive(false);
+        let function = callback.as_ref().unchecked_ref();
+        target.add_event_listener_with_callback_and_add_event_listener_options(kind, function, &options).ok();
+        Self { target: target.clone(), kind, callback }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.target
+            .remove_event_listener_with_callback(self.kind, self.callback.as_ref().unchecked_ref())
+            .ok();
+    }
+}

@@ -1,0 +1,112 @@
+"""A real Chromium, driven through chromedriver, and a plain file server for it."""
+
+import base64
+import functools
+import http.server
+import json
+import os
+import re
+import subprocess
+import threading
+import time
+import urllib.request
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# Only a failing test waits this many seconds.
+PATIENCE = 60
+FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
+    --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=800,700""".split()
+# WebDriver's names for keys that type nothing.
+RIGHT, CONTROL, SHIFT, F3, F5, F12 = "\ue014", "\ue009", "\ue008", "\ue033", "\ue035", "\ue03c"
+
+
+def wait_for(what: str, look: Callable[[], T | None]) -> T:
+    give_up = time.monotonic() + PATIENCE
+    while not (found := look()):
+        assert time.monotonic() < give_up, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return found
+
+
+class Files(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+def serve(folder: Path) -> str:
+    """Serves the folder on loopback until the process ends, and returns its address."""
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=str(folder)))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+
+class Chromium:
+    def __init__(self, *flags: str, preferences: dict[str, object] | None = None) -> None:
+        self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
+        assert self.driver.stdout
+        ports = (re.search(r"successfully on port (\d+)", line) for line in self.driver.stdout)
+        self.address = f"http://127.0.0.1:{next(filter(None, ports))[1]}/session"
+        local_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        as_root = ["--no-sandbox"] * (os.geteuid() == 0)
+        # chromedriver would keep a hidden tab running as if it were seen.
+        real = ["disable-backgrounding-occluded-windows", "disable-background-timer-throttling"]
+        options = {"args": [*FLAGS, local_only, *as_root, *flags], "prefs": preferences or {}, "excludeSwitches": real}
+        self.address += "/" + self.ask("", {"capabilities": {"alwaysMatch": {"goog:chromeOptions": options}}})["sessionId"]
+
+    def close(self) -> None:
+        try:
+            self.ask("", method="DELETE")
+        finally:
+            self.driver.terminate()
+            self.driver.communicate()
+
+    def ask(self, path: str, body: object = None, method: str | None = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(f"{self.address}/{path}".rstrip("/"), data, method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=2 * PATIENCE) as answer:
+            return json.load(answer)["value"]
+
+    def devtools(self, command: str, **parameters: object) -> Any:
+        return self.ask("goog/cdp/execute", {"cmd": command, "params": parameters})
+
+    def inject(self, script: str) -> None:
+        """Runs the script at the start of each page from now on."""
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)
+
+    def open(self, url: str) -> None:
+        self.ask("url", {"url": url})
+
+    def evaluate(self, expression: str) -> Any:
+        return self.ask("execute/sync", {"script": f"return {expression}", "args": []})
+
+    def hold(self, *keys: str, milliseconds: int = 0) -> None:
+        steps: list[dict[str, object]] = [{"type": "keyDown", "value": key} for key in keys]
+        steps += [{"type": "pause", "duration": milliseconds}, *({"type": "keyUp", "value": key} for key in keys[::-1])]
+        self.ask("actions", {"actions": [{"type": "key", "id": "keyboard", "actions": steps}]})
+
+    def click(self, x: int, y: int, button: str = "left") -> None:
+        self.devtools("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        for kind in ("mousePressed", "mouseReleased"):
+            self.devtools("Input.dispatchMouseEvent", type=kind, x=x, y=y, button=button, clickCount=1)
+
+    def touch(self, kind: str, *fingers: tuple[int, int, int]) -> None:
+        points = [{"id": finger, "x": x, "y": y} for finger, x, y in fingers]
+        self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=points)
+
+    def screenshot(self) -> bytes:
+        return base64.b64decode(self.ask("screenshot"))
+
+    def pixels(self, *points: tuple[int, int]) -> list[list[int]]:
+        """Red, green and blue at those points of a screenshot, which the browser itself decodes."""
+        script = """const [png, points, done] = arguments;
+            createImageBitmap(new Blob([Uint8Array.from(atob(png), c => c.charCodeAt(0))])).then(image => {
+                const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+                canvas.drawImage(image, 0, 0);
+                done(points.map(([x, y]) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)]));
+            })"""
+        found: list[list[int]] = self.ask("execute/async", {"script": script, "args": [self.ask("screenshot"), points]})
+        return found

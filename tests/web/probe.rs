@@ -1,0 +1,104 @@
+//! The game that `tests/browser` plays. It tells what it has seen in its title, and keys give it orders.
+
+use engine::prelude::*;
+use engine::{Asset, Cursor, Sound};
+
+/// The name is awkward on purpose, for a page and for a URL.
+const NOTE: &str = "assets/<b> #1 100%.txt";
+
+struct Probe {
+    ship: Texture,
+    beep: Sound,
+    note: String,
+    ball: Vec2,
+    saved: String,
+    events: Vec<String>,
+}
+
+impl Probe {
+    fn new(ctx: &mut Context, note: String) -> AppResult<Self> {
+        ctx.audio().play(&Sound::stream("assets/tone.ogg")?.looping(true));
+        let beep = Sound::load("assets/tone.ogg")?.pitch(3.0);
+        // Before any key or click, so it must never be heard.
+        ctx.audio().play(&beep);
+        let saved = ctx.saves().load("state", |bytes| Ok(format!("{bytes:?}")));
+        let saved = saved.map_or_else(|error| error.to_string(), Option::unwrap_or_default);
+        let ship = Texture::load(ctx, "./assets/ship.png")?;
+        Ok(Self { ship, beep, note, ball: vec2(100.0, 200.0), saved, events: Vec::new() })
+    }
+
+    fn save(&mut self, ctx: &Context, bytes: &[u8]) {
+        self.saved =
+            ctx.saves().write("state", bytes).map_or_else(|error| error.to_string(), |()| "written".into());
+    }
+
+    fn state(&self, ctx: &Context) -> String {
+        format!("ball={:?} seed={}", self.ball, ctx.seed())
+    }
+}
+
+impl App for Probe {
+    fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
+        if !matches!(event, Event::MouseMoved { .. }) {
+            self.events.push(format!("{event:?}"));
+        }
+        let Event::KeyPressed { key, .. } = *event else { return Ok(()) };
+        match key {
+            Key::B => _ = ctx.audio().play(&self.beep),
+            Key::C => ctx.time().set_frame_cap(Some(20.0))?,
+            Key::E => return Err("the disk is made of <cheese>".into()),
+            Key::F => ctx.window().set_fullscreen(true),
+            Key::G => ctx.window().set_cursor(Cursor::Grabbed),
+            Key::H => self.save(ctx, &vec![0; 20 << 20]),
+            Key::P => panic!("told to panic"),
+            Key::Q => ctx.quit(),
+            Key::S => self.save(ctx, &[0, 255, 128]),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+        self.ball.x += ctx.input().value(Key::Right) * 100.0 * dt;
+        if ctx.input().is_down(MouseButton::Left) {
+            self.ball = ctx.input().mouse_position();
+        }
+        Ok(())
+    }
+
+    fn render(&mut self, frame: &mut Frame) -> AppResult {
+        frame.clear(Color::rgb8(10, 60, 110));
+        frame.circle(self.ball, 20.0, Color::WHITE);
+        frame.sprite(&self.ship, vec2(400.0, 0.0));
+        let (ctx, time) = (frame.ctx(), frame.ctx().time());
+        ctx.window().set_title(format!(
+            "{} frames={} dt={} elapsed={} size={} pixels={} touches={} pacer=({}) overlay={:?} saved=({}) note=({}) {:?}",
+            self.state(ctx),
+            time.frame_count(),
+            time.dt(),
+            time.elapsed(),
+            ctx.size(),
+            ctx.window().pixel_size(),
+            ctx.input().touches().len(),
+            ctx.stats().pacer_state(),
+            ctx.overlay(),
+            self.saved,
+            self.note,
+            self.events,
+        ));
+        Ok(())
+    }
+
+    fn exit(&mut self, ctx: &mut Context) -> AppResult {
+        println!("{}", self.state(ctx));
+        if self.saved == "written" {
+            self.save(ctx, &[0, 255, 128, 7]);
+        }
+        Ok(())
+    }
+}
+
+fn main() -> engine::Result<()> {
+    let note = Asset::from(NOTE).read_text()?;
+    engine::run(Config::new("Probe").id("web-probe"), |ctx| Probe::new(ctx, note))
+}
