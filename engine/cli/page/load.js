@@ -43,7 +43,8 @@ async function start() {
   progress.max = site.files.reduce((sum, [, length]) => sum + length, 0);
   /** @type {Map<string, Uint8Array>} */
   const files = new Map();
-  const [waiting, script] = [site.files.values(), "./game.js"];
+  // `import` cannot be told to check its cache, and the script must be the one made with this wasm.
+  const [waiting, script] = [site.files.values(), `./game.js?${site.files[0][1]}`];
   const work = async () => {
     for (const [path, length] of waiting) files.set(path, await named(path, download(path, length)));
   };
@@ -51,6 +52,8 @@ async function start() {
   const wasm = files.get(site.files[0][0]);
   files.delete(site.files[0][0]);
   Object.assign(window, { pageflipAssets: files });
+  // In an iframe, the keys would go to the page around it.
+  focus();
   await game.default({ module_or_path: wasm });
   if (!("started" in element("pageflip").dataset)) {
     say(`The game ended before it opened its window. ${message.dataset.suspect ?? ""}`);
@@ -58,8 +61,9 @@ async function start() {
 }
 
 // What Rust cannot report itself, such as running out of memory.
-addEventListener("error", ({ error }) => {
-  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) say(`The game has crashed: ${error}`);
+addEventListener("error", ({ error, filename }) => {
+  // Other scripts, such as a host's own, may fail without harm.
+  if (error instanceof WebAssembly.RuntimeError || /game\.js|wasm/.test(filename)) say(`The game has crashed: ${error}`);
 });
 start()
   .catch((error) => say(`The game could not start: ${error}`))

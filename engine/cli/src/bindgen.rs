@@ -19,7 +19,7 @@ pub(crate) fn generate(built: &Built, site: &Path) -> Result {
     let installed = Command::new("wasm-bindgen").arg("--version").output().map(|output| output.stdout);
     if !installed.is_ok_and(|printed| is_version(&String::from_utf8_lossy(&printed), &built.wasm_bindgen)) {
         let version = &built.wasm_bindgen;
-        let mend = format!("cargo install wasm-bindgen-cli --force --version {version}");
+        let mend = format!("cargo install wasm-bindgen-cli --locked --force --version {version}");
         return Err(
             format!("this game needs wasm-bindgen {version}, which is not installed; run: {mend}").into()
         );
@@ -43,6 +43,9 @@ mod tests {
         let (name, wasm, package, target_folder, release) = Default::default();
         let built = Built { name, wasm, package, target_folder, wasm_bindgen: "0.2.1".into(), release };
         let error = generate(&built, Path::new("")).unwrap_err().to_string();
-        assert!(error.ends_with("run: cargo install wasm-bindgen-cli --force --version 0.2.1"), "{error}");
+        assert!(
+            error.ends_with("run: cargo install wasm-bindgen-cli --locked --force --version 0.2.1"),
+            "{error}"
+        );
     }
 }

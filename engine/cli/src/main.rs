@@ -91,8 +91,8 @@ fn web(mut parser: lexopt::Parser) -> Result {
             other => return Err(other.unexpected().into()),
         }
     }
-    let site = site::assemble(&cargo::build_for_web(&for_cargo)?)?;
-    println!("The site is in {}", site.display());
+    let (site, assets) = site::assemble(&cargo::build_for_web(&for_cargo)?)?;
+    println!("The site is in {}, with {assets} files from assets/", site.display());
     if serve { serve::serve(&site, port) } else { Ok(()) }
 }
 

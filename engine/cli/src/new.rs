@@ -20,13 +20,19 @@ pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
     }
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let manifest = fs::read_to_string(folder.join("Cargo.toml")).map_err(at(folder))?;
+    let manifest =
+        manifest.replacen("[dependencies]\n", &format!("[dependencies]\nengine = {{ {engine} }}\n"), 1);
+    // Cargo has made it a member of any workspace around it, and only the root's profiles count.
+    let root = cargo::command()
+        .args(["locate-project", "--workspace", "--message-format=plain"])
+        .current_dir(folder)
+        .output()?;
+    let is_root = fs::canonicalize(String::from_utf8_lossy(&root.stdout).trim()).ok()
+        == fs::canonicalize(folder.join("Cargo.toml")).ok();
+    let profiles = if is_root { include_str!("../template/profiles.toml") } else { "" };
     fs::create_dir(folder.join("assets")).map_err(at(folder))?;
     for (file, bytes) in [
-        (
-            "Cargo.toml",
-            format!("{manifest}engine = {{ {engine} }}\n{}", include_str!("../template/profiles.toml"))
-                .as_bytes(),
-        ),
+        ("Cargo.toml", (manifest + profiles).as_bytes()),
         ("src/main.rs", include_str!("../template/main.rs").replace("GAME", &name).as_bytes()),
         ("assets/ship.png", include_bytes!("../template/ship.png")),
     ] {
@@ -79,6 +85,23 @@ mod tests {
         let from = from_git(&installs("git+https://example.invalid/pageflip?branch=main#43b803e"));
         assert_eq!(from.unwrap(), r#"git = "https://example.invalid/pageflip", rev = "43b803e""#);
         assert_eq!(from_git(&installs("path+file:///pageflip/engine/cli")), None);
+    }
+
+    #[test]
+    fn a_member_of_a_workspace_gets_the_engine_and_no_profiles() {
+        let root = tempfile::tempdir().unwrap();
+        let manifest_of = |name: &str| {
+            make(&root.path().join(name), Some("https://example.invalid/pageflip")).unwrap();
+            fs::read_to_string(root.path().join(name).join("Cargo.toml")).unwrap()
+        };
+        assert!(manifest_of("alone").contains("[profile.dev]"));
+        fs::write(root.path().join("Cargo.toml"), "[workspace]\nresolver = '3'\n[workspace.lints.rust]\n")
+            .unwrap();
+        let member = manifest_of("member");
+        assert!(
+            member.contains("[dependencies]\nengine = { git") && !member.contains("[profile"),
+            "{member}"
+        );
     }
 
     #[test]

@@ -11,8 +11,8 @@ use crate::{Result, at, bindgen};
 
 const WASM: &str = "game_bg.wasm";
 
-/// Returns the site's folder.
-pub(crate) fn assemble(built: &Built) -> Result<PathBuf> {
+/// Returns the site's folder, and how many assets it has.
+pub(crate) fn assemble(built: &Built) -> Result<(PathBuf, usize)> {
     let site = built.target_folder.join("pageflip").join("web");
     if site.exists() {
         fs::remove_dir_all(&site).map_err(at(&site))?;
@@ -22,7 +22,7 @@ pub(crate) fn assemble(built: &Built) -> Result<PathBuf> {
     let mut files = vec![(WASM.to_owned(), fs::metadata(site.join(WASM)).map_err(at(&site))?.len())];
     files.extend(copy_assets(&built.package, &site)?);
     fs::write(site.join("index.html"), page(&built.name, &files)).map_err(at(&site))?;
-    Ok(site)
+    Ok((site, files.len() - 1))
 }
 
 /// Returns each file's path in the site, and its length. Hidden files are left out.

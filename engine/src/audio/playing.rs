@@ -25,7 +25,8 @@ enum State {
 }
 
 pub(super) struct Playing {
-    samples: Resampler,
+    /// Let go at the end, since kira keeps a finished sound until the next one starts.
+    samples: Option<Resampler>,
     state: State,
     volume: Parameter<Decibels>,
     pitch: Parameter<PlaybackRate>,
@@ -53,7 +54,7 @@ impl Playing {
         let mut fade = fixed(if sound.fade_in.is_some() { Decibels::SILENCE } else { Decibels::IDENTITY });
         change(&mut fade, sound.fade_in.map(|tween| (Decibels::IDENTITY, tween)));
         Self {
-            samples: Resampler::new(&sound.source, sound.looping),
+            samples: Some(Resampler::new(&sound.source, sound.looping)),
             state: State::Playing,
             volume: fixed(sound.volume),
             pitch: fixed(sound.pitch),
@@ -111,6 +112,7 @@ impl kira::sound::Sound for Playing {
         if abandoned && self.state == State::Paused {
             self.state = State::Stopped;
         }
+        self.samples.take_if(|_| self.state == State::Stopped);
     }
 
     fn process(&mut self, out: &mut [Frame], dt: f64, info: &Info) {
@@ -123,19 +125,18 @@ impl kira::sound::Sound for Playing {
         self.pitch.update(dt * frames, info);
         self.pan.update(dt * frames, info);
         let (faded, to) = (self.fade.update(dt * frames, info), self.amplitude());
-        if matches!(self.state, State::Paused | State::Stopped) {
-            return out.fill(Frame::ZERO);
-        }
+        let is_heard = !matches!(self.state, State::Paused | State::Stopped);
+        let Some(samples) = self.samples.as_mut().filter(|_| is_heard) else { return out.fill(Frame::ZERO) };
         let gain_step = (if game_paused { -dt } else { dt } / GAME_PAUSE_FADE) as f32;
         for (number, frame) in (1..).zip(out) {
             let along = f64::from(number) / frames;
             self.gain = (self.gain + gain_step).clamp(0.0, 1.0);
-            let sample = self.samples.take(dt * self.pitch.interpolated_value(along).0);
+            let sample = samples.take(dt * self.pitch.interpolated_value(along).0);
             *frame = (sample * (from + (to - from) * along as f32) * self.gain)
                 .panned(self.pan.interpolated_value(along));
         }
         self.state = match self.state {
-            _ if self.samples.has_ended() => State::Stopped,
+            _ if samples.has_ended() => State::Stopped,
             State::Stopping if faded => State::Stopped,
             State::Pausing if faded => State::Paused,
             state => state,
@@ -143,6 +144,6 @@ impl kira::sound::Sound for Playing {
     }
 
     fn finished(&self) -> bool {
-        self.state == State::Stopped
+        self.samples.is_none()
     }
 }

@@ -17,9 +17,11 @@ const AHEAD: f64 = 0.07;
 /// In seconds: after a gap, the next chunk starts this far off, so that it is not late too.
 const RESTART: f64 = 0.01;
 
-/// A browser plays nothing before the first key or click.
+/// A browser plays nothing before the first key or click, and a hidden tab is kept silent.
 pub(super) fn is_muted() -> bool {
-    Page::get().is_ok_and(|page| !page.window.navigator().user_activation().has_been_active())
+    Page::get().is_ok_and(|page| {
+        page.document.hidden() || !page.window.navigator().user_activation().has_been_active()
+    })
 }
 
 pub(super) fn default_output(_title: &str) -> Output {
@@ -37,7 +39,9 @@ pub(super) fn default_output(_title: &str) -> Output {
         context.set_onstatechange(Some(fill.as_ref().unchecked_ref()));
         speaker.borrow_mut().on_ended = Some(fill);
 
-        for kind in ["keydown", "mousedown", "touchend", "visibilitychange"] {
+        // For a game whose first sound answers a key, which has passed by now.
+        context.resume().ok();
+        for kind in ["keydown", "mousedown", "gamepadconnected", "touchend", "visibilitychange"] {
             let (context, document) = (context.clone(), page.document.clone());
             let follow = move |_: web_sys::Event| match context.state() {
                 AudioContextState::Closed => {}
@@ -64,7 +68,7 @@ impl Speaker {
     fn fill(&mut self) -> Result<(), JsValue> {
         if self.context.state() != AudioContextState::Running {
             return Ok(());
-        } else if !self.owner.is_alive() {
+        } else if !self.owner.is_alive() || Page::has_stopped() {
             return self.context.close().map(drop);
         }
         let (now, rate) = (self.context.current_time(), f64::from(self.context.sample_rate()));

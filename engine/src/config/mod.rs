@@ -36,6 +36,7 @@ pub struct Config {
     pub(crate) size: UVec2,
     pub(crate) resizable: bool,
     pub(crate) fullscreen: Option<usize>,
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) icon: Option<Image>,
     pub(crate) msaa: u32,
     pub(crate) gles: bool,

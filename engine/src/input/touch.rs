@@ -51,11 +51,11 @@ impl Fingers {
 
     pub(super) fn apply(&mut self, touch: Touch, phase: TouchPhase) {
         match phase {
-            TouchPhase::Began => {
+            TouchPhase::Began if !self.has(touch.id) => {
                 self.first = if self.down.is_empty() { Some(touch.id) } else { self.first };
                 self.down.push(touch);
             }
-            TouchPhase::Moved => {
+            TouchPhase::Began | TouchPhase::Moved => {
                 self.down.iter_mut().filter(|down| down.id == touch.id).for_each(|down| *down = touch)
             }
             TouchPhase::Ended | TouchPhase::Cancelled => {

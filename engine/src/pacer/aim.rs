@@ -11,7 +11,7 @@ use crate::time::{Moment, Span};
 /// before. It covers the grid's error, and work a little above the planned.
 const MARGIN: Span = Span::micros(500);
 /// Drivers that have swap intervals above 1 have them up to this.
-const LONGEST_INTERVAL: u32 = 4;
+pub(super) const LONGEST_INTERVAL: u32 = 4;
 /// A pause of this many refreshes empties any driver's queue.
 const DRAIN: u32 = 4;
 /// Frames start early enough to absorb a recent hitch of up to this many refreshes: no driver queues more.
@@ -152,8 +152,8 @@ impl Aim {
         let interval = match self.phase {
             Phase::Sounding { stride } | Phase::Sidestepping { stride } => stride,
             _ if !display.long_intervals => 1,
-            // A hold keeps the thread from the next frame, and so the GPU too. The swap interval does
-            // not, but only timestamps can show that a driver follows one that keeps changing.
+            // A hold keeps the thread from the next frame, and so the GPU too. The swap interval does so
+            // less, but only timestamps can show that a driver follows one that keeps changing.
             _ if goal.heavy && display.source == Source::Frames => refreshes.min(LONGEST_INTERVAL),
             Phase::Draining | Phase::Coasting => goal.stride,
         };

@@ -12,6 +12,8 @@ const FENCE: f64 = 1.5;
 const NOISE: Span = Span::micros(300);
 /// This many frames in a row on one side of all the usual ones mean a new scene, and the old is forgotten.
 const NEW_SCENE: usize = 5;
+/// No jitter makes a frame come in this share of the time that the GPU needs for it.
+const TOO_SOON: f64 = 0.75;
 /// A sleep is taken to end at least this late, and beyond the most it is not worth spinning for.
 const LEAST_OVERSLEEP: Span = Span::micros(100);
 const MOST_OVERSLEEP: Span = Span::millis(2);
@@ -85,6 +87,14 @@ impl Cost {
     /// Takes a frame that waited for a GPU with no timer.
     pub(super) fn observe_finish(&mut self, frame: &Timeline) {
         self.gpu.push(frame.ready - frame.flushed);
+    }
+
+    /// Takes a frame that did not wait for it. Frames that keep coming too soon for the GPU's known time
+    /// show that its load has dropped.
+    pub(super) fn observe_unfinished(&mut self, interval: Span) {
+        if !self.has_gpu_timer && self.gpu.worst > Span::ZERO {
+            self.gpu.push(if interval < self.gpu.usual * TOO_SOON { Span::ZERO } else { self.gpu.usual });
+        }
     }
 
     /// Such waits may stop, and their times would go stale.

@@ -79,6 +79,8 @@ impl Pacer {
         if let Some((swap, plan)) = swap.filter(|_| self.on_screen) {
             if plan.finish {
                 self.cost.observe_finish(frame);
+            } else {
+                self.cost.observe_unfinished(frame.released - self.flights.last().timeline.released);
             }
             self.record_flight(frame, swap, plan.interval);
             self.learn_from_swap(frame);
@@ -122,16 +124,20 @@ impl Pacer {
                     self.display.grid.forget_phase();
                 }
             }
-            Drive::Limit { .. } if self.settings.cap.is_none() => self.display.recheck_vsync(frame.released),
+            Drive::Limit { .. } if !self.is_capped() => self.display.recheck_vsync(frame.released),
             Drive::Limit { .. } | Drive::Ride { .. } | Drive::Free => {}
         }
+    }
+
+    fn is_capped(&self) -> bool {
+        self.settings.cap.is_some_and(|cap| is_capped(cap, self.display.period()))
     }
 
     fn follow(&mut self, frame: &Timeline, stride: u32) {
         let beat = self.display.period() * stride;
         let most_ahead =
             if self.display.seems_slow() { beat * SLOW_SPELL_OVER } else { self.headstart() - beat / 2 };
-        let capped = self.settings.cap.is_some_and(|cap| is_capped(cap, self.display.period()));
+        let capped = self.is_capped();
         if self.ledger.ahead() > most_ahead && frame.released - frame.began < beat {
             const OUTRAN: &str = "the frames outran the period";
             match (stride > 1 && !self.display.seems_slow(), capped) {

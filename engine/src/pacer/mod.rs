@@ -114,6 +114,8 @@ impl Pacer {
         log::debug!("the game asks for {settings:?}");
         self.mode = Mode::new(settings.mode);
         self.cost.forget_finishes();
+        // What failed at one stride may work at another.
+        self.display.long_intervals = self.abilities.long_intervals;
         if matches!(self.display.vsync, Vsync::Ignored) && before.cap.is_some() && settings.cap != before.cap
         {
             self.display.survey(Doubt::None, "the cap may have hidden what it can do");
@@ -262,7 +264,8 @@ impl Pacer {
         match (before, drive) {
             _ if before == drive => return,
             // The beat of `vrr` moves with every frame.
-            (Drive::Limit { .. }, Drive::Limit { .. }) => return,
+            (Drive::Limit { stride: before, .. }, Drive::Limit { stride, .. }) if before == stride => return,
+            (Drive::Limit { .. }, Drive::Limit { .. }) => {}
             (Drive::Follow { .. } | Drive::Sound { .. }, Drive::Follow { .. } | Drive::Sound { .. }) => {
                 self.display.forget_swaps()
             }
@@ -292,9 +295,10 @@ impl Pacer {
         } else {
             Phase::Coasting
         };
-        // The first aimed frames may wait for the driver's queue to shorten.
-        (self.aim, self.experimenting) = (Aim::new(phase), AFTERMATH);
+        self.aim = Aim::new(phase);
         if !matches!(before, Drive::Aim(_)) {
+            // The first aimed frames may wait for the driver's queue to shorten.
+            self.experimenting = AFTERMATH;
             self.flights.revise(0, &self.cost, &display.grid, |_| {});
         }
     }

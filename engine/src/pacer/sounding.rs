@@ -1,6 +1,7 @@
 //! Finds the grid without timestamps, for frames whose swaps would not wait by themselves: they are
 //! swapped at a stride that the work easily fits, until the driver's queue is full.
 
+use super::aim::LONGEST_INTERVAL;
 use super::cost::Cost;
 use super::display::Display;
 use super::grid::Fit;
@@ -39,7 +40,11 @@ impl Sounding {
         let (beat, now) = (display.period() * stride, frame.released);
         (self.frames, self.refreshes) = (self.frames + 1, self.refreshes + stride);
         if stride > 1 && beat * self.frames - (now - self.began) > beat * DEEPEST_QUEUE {
-            display.give_up_long_intervals("the swaps of a sounding did not wait");
+            if stride > LONGEST_INTERVAL {
+                display.give_up_sounding(now);
+            } else {
+                display.give_up_long_intervals("the swaps of a sounding did not wait");
+            }
             return Fit::Lost;
         }
         let mut fit = Fit::Pending;

@@ -80,7 +80,10 @@ impl Drop for Scope {
         match timed.iter().position(|timed| (timed.hook, timed.name) == (hook, name)) {
             Some(index) => timed[index].own += own,
             None if timed.len() < MOST_NAMES => {
-                timed.push(Timed { name, hook, own, earlier: Recent::default() })
+                // It took no time in the frames before.
+                let mut earlier = Recent::default();
+                (0..USUAL_FRAMES).for_each(|_| earlier.push(Span::ZERO));
+                timed.push(Timed { name, hook, own, earlier });
             }
             None => {}
         }
@@ -107,7 +110,8 @@ mod tests {
             (scopes.most_grown(Hook::Input as usize), scopes.end_frame()).0
         };
         assert_eq!(frame(10, 7), Some(("pathfinding", Span::millis(21))));
-        (0..5).for_each(|_| _ = frame(10, 7));
+        assert_eq!(frame(10, 7), Some(("pathfinding", Span::millis(21))), "two frames are not yet usual");
+        (0..8).for_each(|_| _ = frame(10, 7));
         assert_eq!(frame(14, 8), Some(("ai", Span::millis(4))));
         assert_eq!(scopes.most_grown(Hook::Update as usize), None);
     }

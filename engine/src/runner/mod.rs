@@ -96,7 +96,8 @@ impl<A: App> Runner<A> {
     fn begin(&mut self, now: Moment) {
         let Game { profiler, overlay, ctx, .. } = &mut self.game;
         // Waiting for a window that the player has put away is no stall.
-        let put_away = self.inbox.contains(&Event::Hidden) && self.inbox.contains(&Event::FocusLost);
+        let unfocused = !ctx.window.focused || self.inbox.contains(&Event::FocusLost);
+        let put_away = unfocused && self.inbox.contains(&Event::Hidden);
         let last_ended = if put_away { now.min(self.began + self.pacer.min_dt()) } else { now };
         profiler.end_frame(last_ended, &mut ctx.stats, &self.pacer);
         profiler.begin_frame(now);

@@ -41,6 +41,12 @@ impl Page {
         }
     }
 
+    /// Whether a sentence covers the game.
+    #[cfg(feature = "audio")]
+    pub(crate) fn has_stopped() -> bool {
+        Self::message().is_some_and(|message| !message.hidden())
+    }
+
     /// Leaves a sentence for the page to show if `main` ends without starting the game.
     pub(super) fn suspect(text: &str) {
         Self::message().map(|message| message.set_attribute("data-suspect", text));

@@ -175,9 +175,9 @@ impl GlWindow {
                 log::warn!("the driver refused a swap interval of {interval}: {error}")
             });
         }
-        self.surface
-            .swap_buffers(&self.context)
-            .map_err(|error| Error::graphics(format!("cannot show the frame: {error}")))
+        let swapped = self.surface.swap_buffers(&self.context);
+        self.timing.borrow_mut().after_swap();
+        swapped.map_err(|error| Error::graphics(format!("cannot show the frame: {error}")))
     }
 }
 
@@ -236,15 +236,16 @@ unsafe fn timing(
         }
     }
     #[cfg(windows)]
-    return Box::new(super::windows::Dwm::default());
+    return Box::new(super::windows::Dwm::new(window));
     #[cfg(not(windows))]
     Box::new(super::timing::Untimed)
 }
 
-/// Windows cuts rates to whole hertz. One that is 1 short of a multiple of 6 is a television rate: 119 is
-/// 120 / 1.001.
+/// Windows cuts rates to whole hertz. One that is 1 short of a multiple of 24 or 30 is a television rate:
+/// 119 is 120 / 1.001.
 fn uncut(hz: f64) -> f64 {
-    if cfg!(windows) && (hz + 1.0) % 6.0 == 0.0 { (hz + 1.0) / 1.001 } else { hz }
+    let was_cut = cfg!(windows) && [24.0, 30.0].iter().any(|base| (hz + 1.0) % base == 0.0);
+    if was_cut { (hz + 1.0) / 1.001 } else { hz }
 }
 
 fn attributes(config: &Config) -> WindowAttributes {

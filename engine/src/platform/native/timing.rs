@@ -7,6 +7,8 @@ pub(super) trait Timing {
     /// Comes straight before each swap, and may wait.
     fn before_swap(&mut self, _swap: u64, _interval: u32) {}
 
+    fn after_swap(&mut self) {}
+
     fn next_report(&mut self) -> Option<Report> {
         None
     }

@@ -33,6 +33,8 @@ pub(super) struct Compositor {
     presentation: Option<WpPresentation>,
     queue: EventQueue<Heard>,
     heard: Heard,
+    /// This swap asks for a callback.
+    asked: bool,
 }
 
 #[derive(Default)]
@@ -60,7 +62,7 @@ impl Compositor {
         let (globals, queue) = registry_queue_init(&connection).ok()?;
         let presentation = globals.bind(&queue.handle(), 1..=1, ()).ok();
         let surface = WlSurface::from_id(&connection, surface).ok()?;
-        Some(Self { surface, presentation, queue, heard: Heard::default() })
+        Some(Self { surface, presentation, queue, heard: Heard::default(), asked: false })
     }
 
     /// Takes what has come, and waits up to `patience` for more. `None` if the connection is lost, which
@@ -89,10 +91,17 @@ impl Timing for Compositor {
         }
         if self.heard.awaited_since.is_none() {
             self.surface.frame(&self.queue.handle(), ());
-            self.heard.awaited_since = Some(now());
+            self.asked = true;
         }
         if let Some(presentation) = &self.presentation {
             presentation.feedback(&self.surface, &self.queue.handle(), swap);
+        }
+    }
+
+    /// The request goes out with the swap, which a software renderer may spend long in.
+    fn after_swap(&mut self) {
+        if std::mem::take(&mut self.asked) {
+            self.heard.awaited_since = Some(now());
         }
     }
 

@@ -4,8 +4,9 @@ use std::num::NonZeroIsize;
 use std::ptr::null;
 
 use raw_window_handle::{RawWindowHandle, Win32WindowHandle};
-use windows_sys::Win32::Foundation::S_OK;
+use windows_sys::Win32::Foundation::{HWND, S_OK};
 use windows_sys::Win32::Graphics::Dwm::{DWM_TIMING_INFO, DwmGetCompositionTimingInfo};
+use windows_sys::Win32::Graphics::Gdi::{MONITOR_DEFAULTTOPRIMARY, MonitorFromWindow};
 use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows_sys::Win32::System::Performance::{QueryPerformanceCounter, QueryPerformanceFrequency};
 use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, DestroyWindow};
@@ -16,10 +17,25 @@ use super::timing::Timing;
 use crate::pacer::Report;
 use crate::time::Span;
 
-/// DWM tells when it last refreshed, but not with which of our frames.
-#[derive(Default)]
+/// DWM tells when the primary monitor last refreshed, but not with which of our frames.
 pub(super) struct Dwm {
+    window: HWND,
     reported: u64,
+}
+
+impl Dwm {
+    pub(super) fn new(window: RawWindowHandle) -> Self {
+        let window = if let RawWindowHandle::Win32(handle) = window { handle.hwnd.get() } else { 0 };
+        Self { window, reported: 0 }
+    }
+
+    fn is_on_primary_monitor(&self) -> bool {
+        // SAFETY: any handle may be given, and one that is no window gets the default.
+        unsafe {
+            MonitorFromWindow(self.window, MONITOR_DEFAULTTOPRIMARY)
+                == MonitorFromWindow(0, MONITOR_DEFAULTTOPRIMARY)
+        }
+    }
 }
 
 impl Timing for Dwm {
@@ -36,8 +52,10 @@ impl Timing for Dwm {
         };
         let (now, refresh) = (now(), info.qpcVBlank);
         let age = Span::from_secs(ticks.wrapping_sub_unsigned(refresh) as f64 / ticks_a_second as f64);
-        (answered && refresh != std::mem::replace(&mut self.reported, refresh))
-            .then_some(Report::Refreshed { at: now - age })
+        (answered
+            && self.is_on_primary_monitor()
+            && refresh != std::mem::replace(&mut self.reported, refresh))
+        .then_some(Report::Refreshed { at: now - age })
     }
 }
 

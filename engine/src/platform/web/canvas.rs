@@ -86,13 +86,20 @@ impl Canvas {
         self.page.document.fullscreen_element().is_some()
     }
 
+    /// The game wants the pointer, and does not have it.
+    pub(super) fn awaits_lock(&self) -> bool {
+        self.cursor == Cursor::Grabbed && self.page.document.pointer_lock_element().is_none()
+    }
+
     /// Asks for what is still wanted, if the player has just done something.
     pub(super) fn claim(&mut self) {
         if !self.page.window.navigator().user_activation().is_active() {
             return;
         }
         // The lock first: going fullscreen uses the player's consent up.
-        if self.cursor == Cursor::Grabbed && self.page.document.pointer_lock_element().is_none() {
+        // An iPhone has none.
+        let can_lock = || js_sys::Reflect::has(&self.element, &"requestPointerLock".into()) == Ok(true);
+        if self.awaits_lock() && can_lock() {
             self.element.request_pointer_lock();
         }
         // The container, so that the canvas keeps its shape and a message can still be seen.
@@ -148,10 +155,8 @@ impl Platform for Canvas {
             }
             Request::Cursor(cursor) if cursor != self.cursor => {
                 self.cursor = cursor;
-                self.set_style(
-                    "cursor",
-                    if matches!(cursor, Cursor::Hidden | Cursor::Grabbed) { "none" } else { "" },
-                );
+                // The lock hides a grabbed pointer, and until then the player needs it.
+                self.set_style("cursor", if cursor == Cursor::Hidden { "none" } else { "" });
                 if cursor != Cursor::Grabbed && self.page.document.pointer_lock_element().is_some() {
                     self.page.document.exit_pointer_lock();
                 }

@@ -25,6 +25,10 @@ pub(super) fn key(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
         true => Event::KeyPressed { key },
         false => Event::KeyReleased { key },
     }));
+    // macOS reports no release of a key that went down with Command.
+    if down && event.meta_key() && event.key() != "Meta" {
+        out.extend(KEYS.iter().find(|(name, _)| *name == code).map(|&(_, key)| Event::KeyReleased { key }));
+    }
     // Ctrl with Alt may be AltGr, which does type. A key that types nothing has a name in place of its text.
     let shortcut = event.meta_key() || (event.ctrl_key() && !event.alt_key());
     let typed =
@@ -56,7 +60,9 @@ pub(super) fn click(event: &MouseEvent, down: bool, canvas: &Canvas, out: &mut V
 
 pub(super) fn mouse_move(event: &MouseEvent, canvas: &Canvas, out: &mut Vec<Event>) {
     push_cursor_move(out, canvas.to_pixels(vec2(event.client_x() as f32, event.client_y() as f32)));
-    push_motion(out, vec2(event.movement_x() as f32, event.movement_y() as f32));
+    if !canvas.awaits_lock() {
+        push_motion(out, vec2(event.movement_x() as f32, event.movement_y() as f32));
+    }
 }
 
 pub(super) fn wheel(event: &WheelEvent, out: &mut Vec<Event>) {

@@ -15,7 +15,7 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::Device;
-use crate::input::{Event, TouchPhase};
+use crate::input::{Event, Key, TouchPhase};
 use crate::pacer::Report;
 use crate::runner::{Equipment, Platform, Runner, Visibility};
 use crate::saves::{SaveFolder, Store};
@@ -27,8 +27,7 @@ struct Session<A> {
     canvas: Canvas,
     gamepads: Gamepads,
     visibility: Visibility,
-    /// The page is going away, or the frames have failed.
-    ended: Option<Result<()>>,
+    failure: Option<Error>,
 }
 
 /// A session, until it ends. The page's callbacks keep it alive.
@@ -54,7 +53,7 @@ pub(crate) fn run_windowed<A: App + 'static>(
     let (page, element) = (canvas.page.clone(), canvas.element.clone());
     let mut visibility = Visibility::default();
     visibility.set_focus(page.document.has_focus().unwrap_or(false));
-    let session = Session { runner, canvas, gamepads: Gamepads::default(), visibility, ended: None };
+    let session = Session { runner, canvas, gamepads: Gamepads::default(), visibility, failure: None };
     let shared = Shared(Rc::new(RefCell::new(Some(session))), Rc::default());
     shared.listen_to_input(&page.window, &element);
     shared.listen_to_page(&page, &element);
@@ -82,7 +81,7 @@ impl<A: App> Session<A> {
             .inbox()
             .extend([Event::Resized { pixel_size, scale_factor }, Event::FullscreenChanged { fullscreen }]);
         self.gamepads.poll(&self.canvas.page.window.navigator(), self.runner.inbox());
-        self.ended = self.runner.frame(&mut self.canvas).err().map(Err);
+        self.failure = self.runner.frame(&mut self.canvas).err();
     }
 
     /// A hidden tab gets no animation frames, so the game hears of it at once.
@@ -106,9 +105,10 @@ impl<A: App + 'static> Shared<A> {
         if let Some(session) = slot.as_mut() {
             call(session);
         }
-        if let Some(session) = slot.take_if(|session| session.ended.is_some() || !session.runner.is_running())
+        if let Some(session) =
+            slot.take_if(|session| session.failure.is_some() || !session.runner.is_running())
         {
-            match session.runner.stop(now(), session.ended.unwrap_or(Ok(()))) {
+            match session.runner.stop(now(), session.failure.map_or(Ok(()), Err)) {
                 Ok(_) => Page::say("The game has ended. Reload the page to play again."),
                 Err(error) => show_error(&error),
             }
@@ -175,10 +175,17 @@ impl<A: App + 'static> Shared<A> {
         self.on(&page.document, "visibilitychange", |session, _: web_sys::Event| {
             session.visibility_changed()
         });
-        self.on(canvas, "webglcontextlost", |session, _: web_sys::Event| {
-            session.ended = Some(Err(Error::graphics("the browser took its graphics away; reload the page")));
+        // The browser keeps the Escape that ends the lock to itself, but games pause on it.
+        self.on(&page.document, "pointerlockchange", |session, _: web_sys::Event| {
+            if session.canvas.awaits_lock() && session.visibility.focused() != Some(false) {
+                let key = Key::Escape;
+                session.runner.inbox().extend([Event::KeyPressed { key }, Event::KeyReleased { key }]);
+            }
         });
-        self.on(&page.window, "pagehide", |session, _: web_sys::Event| session.ended = Some(Ok(())));
+        self.on(canvas, "webglcontextlost", |session, _: web_sys::Event| {
+            session.failure = Some(Error::graphics("the browser took its graphics away; reload the page"));
+        });
+        self.on(&page.window, "pagehide", |session, _: web_sys::Event| session.runner.close());
         // The back button can bring a page back as it was left, with its game ended.
         let location = page.window.location();
         let restart = move |event: PageTransitionEvent| _ = event.persisted().then(|| location.reload());

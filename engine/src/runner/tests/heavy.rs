@@ -83,3 +83,14 @@ fn a_blanked_screen_is_not_learnt_as_the_period() {
         }
     }
 }
+
+#[test]
+fn low_latency_comes_back_after_a_gpu_with_no_timer_was_past_max_dt() {
+    let mut simulation = settled(World { has_gpu_timer: false, ..World::queued(60.0) }, Pacing::LowLatency);
+    simulation.world.gpu = Work::of(120.0, 120.0);
+    simulation.run(10.0);
+    simulation.world.gpu = Work::of(3.0, 3.0);
+    simulation.run(10.0);
+    let seen = simulation.run(5.0);
+    assert!(seen.fps > 59.0 && seen.latency_ms < 17.0, "{seen:?}");
+}
