@@ -1,8 +1,10 @@
 //! The built-in GLSL of the Pageflip engine. The engine adds the `#version` line for GL 3.3 or GLES 3.0.
 
-/// The vertex shader of every sprite, shape, glyph and mesh, and of a game's own fragment shaders.
+/// The vertex shader of meshes, and of a game's own fragment shaders.
 pub const VERTEX: &str = include_str!("default.vert");
-/// The fragment shader of sprites, shapes and text.
+/// A fragment shader that draws sprites, shapes and text as the engine does, to start your own from.
 pub const SPRITE: &str = include_str!("sprite.frag");
 /// The fragment shader of meshes: textured, with one directional light.
 pub const MESH: &str = include_str!("mesh.frag");
+#[doc(hidden)]
+pub const BATCH: [&str; 2] = [include_str!("batch.vert"), include_str!("batch.frag")];

@@ -1,7 +1,7 @@
 //! A 160×112 canvas, enlarged by a whole number in any window. The mouse is in its pixels too.
 
 use engine::prelude::*;
-use engine::{Filter, Scaling, embed};
+use engine::{Scaling, embed};
 
 struct Dusk {
     sheet: Texture,
@@ -33,8 +33,8 @@ impl App for Dusk {
 }
 
 fn main() -> engine::Result<()> {
-    engine::run(Config::new("Pixel canvas").canvas(160, 112, Scaling::PixelPerfect), |ctx| {
-        let sheet = Texture::load(ctx, embed!("examples/assets/sheet.png"))?.filter(Filter::Nearest);
+    engine::run(Config::new("Pixel canvas").canvas(160, 112, Scaling::PixelPerfect).pixel_art(true), |ctx| {
+        let sheet = Texture::load(ctx, embed!("examples/assets/sheet.png"))?;
         Ok(Dusk { sheet, time: 0.0 })
     })
 }

@@ -1,9 +1,9 @@
-//! Filled and outlined shapes, blend modes and clipping.
+//! Filled and outlined shapes, lines, blend modes and clipping.
 
 use std::f32::consts::TAU;
 
 use engine::prelude::*;
-use engine::{Blend, Scaling};
+use engine::{Blend, Cap, Join, Scaling, Stroke};
 
 const CORAL: Color = Color::hex(0xef7d57);
 const GOLD: Color = Color::hex(0xffcd75);
@@ -23,10 +23,12 @@ impl App for Shapes {
         let spoke = |turns: f32, length: f32| Vec2::from_angle(turns * TAU + self.time / 2.0) * length;
         frame.clear(Color::hex(0x1a1c2c));
 
-        frame.rect(Rect::new(90.0, 120.0, 120.0, 120.0), CORAL);
-        frame.rect_outline(Rect::new(70.0, 100.0, 160.0, 160.0), 4.0, GOLD);
+        frame.rect(Rect::new(90.0, 120.0, 120.0, 50.0), CORAL);
+        frame.rounded_rect(Rect::new(90.0, 190.0, 120.0, 50.0), 25.0, SKY);
+        frame.rounded_rect_outline(Rect::new(70.0, 100.0, 160.0, 160.0), 16.0, 4.0, GOLD);
 
-        frame.circle(vec2(400.0, 180.0), 60.0 + 8.0 * self.time.sin(), SKY);
+        frame.ellipse(vec2(400.0, 180.0), 45.0 + vec2(10.0, -10.0) * self.time.sin(), SKY);
+        frame.arc(vec2(400.0, 180.0), 76.0, 0.0..(self.time + 3.0) % TAU, 12.0, CORAL);
         frame.circle_outline(vec2(400.0, 180.0), 85.0, 4.0, Color::WHITE);
 
         let star: [Vec2; 10] =
@@ -43,6 +45,9 @@ impl App for Shapes {
                 SKY.lerp(CORAL, share),
             );
         }
+
+        let zigzag: [Vec2; 12] = std::array::from_fn(|i| vec2(70.0 + 60.0 * i as f32, [535.0, 570.0][i % 2]));
+        frame.polyline(&zigzag, Stroke::new(14.0).join(Join::Round).cap(Cap::Round), GOLD.with_alpha(0.6));
 
         let mut light = frame.with_blend(Blend::Add);
         for (turns, color) in [(0.0, Color::RED), (0.33, Color::GREEN), (0.67, Color::BLUE)] {

@@ -1,4 +1,5 @@
-//! Text, measured, wrapped and aligned. To see a font of your own: `cargo run -p engine --example text FONT.ttf`.
+//! Text, measured, wrapped and aligned. To see a font of your own, with the built-in one for what it
+//! lacks: `cargo run -p engine --example text FONT.ttf`.
 
 use std::path::PathBuf;
 
@@ -8,7 +9,7 @@ use engine::{Align, Font};
 const STORY: &str = "A long line wraps at its spaces, to whatever width the box has just now.";
 
 struct Text {
-    font: Option<Font>,
+    font: Font,
     time: f32,
 }
 
@@ -19,7 +20,7 @@ impl App for Text {
     }
 
     fn render(&mut self, frame: &mut Frame) -> AppResult {
-        let style = |size| self.font.iter().fold(TextStyle::new(size), TextStyle::font);
+        let style = |size| TextStyle::new(size).font(&self.font);
         let (middle, gold) = (frame.size().x / 2.0, Color::hex(0xffcd75));
         frame.clear(Color::hex(0x1a1c2c));
         frame.text("Pageflip", vec2(middle, 50.0), style(84.0).align(Align::Center), gold);
@@ -39,6 +40,9 @@ impl App for Text {
 }
 
 fn main() -> engine::Result<()> {
-    let font = std::env::args_os().nth(1).map(PathBuf::from).map(Font::load).transpose()?;
+    let font = match std::env::args_os().nth(1) {
+        Some(file) => Font::load(PathBuf::from(file))?.fallback(&Font::default()),
+        None => Font::default(),
+    };
     engine::run(Config::new("Text"), |_ctx| Ok(Text { font, time: 0.0 }))
 }

@@ -35,10 +35,10 @@
 //! | step physics | `for step in fixed.advance(dt) { … }` | [`FixedStep`], [`LapTimer`] |
 //! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()`, `.touches()` | [`Input`], [`Event`] |
 //! | bind actions | `Bindings::new().with(Action::Jump, Key::Space)` | [`Bindings`], [`Button`] |
-//! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)` | [`Frame`], [`Color`], [`Rect`] |
+//! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)`, `.polyline(&points, width, c)`, `.triangles(&corners, &indices, None)` | [`Frame`], [`Color`], [`Rect`], [`Stroke`], [`Vertex2d`] |
 //! | draw sprites | `Texture::load(ctx, "assets/ship.png")?`, `frame.sprite(&ship, at)` | [`Texture`], [`Sprite`], [`Image`] |
 //! | draw text | `frame.text("Hi", at, 24.0, c)`, `ctx.measure_text("Hi", 24.0)` | [`TextStyle`], [`Font`] |
-//! | change the view | `frame.with_camera(camera)`, `.with_viewport(r)`, `.with_clip(r)`, `.with_target(&t)` | [`Camera`], [`RenderTarget`], [`Scaling`] |
+//! | change the view | `frame.with_camera(camera)`, `.with_transform(t)`, `.with_viewport(r)`, `.with_clip(r)`, `.with_mask(shape)`, `.with_target(&t)` | [`Camera`], [`RenderTarget`], [`Scaling`] |
 //! | draw in 3D | `frame.mesh(camera, &cube, transform, c)` | [`Mesh`], [`Material`], [`Camera3d`] |
 //! | use shaders | `frame.with_shader(&s)`, `frame.post_process(&s)`, `s.set("time", t)?` | [`Shader`], [`Blend`] |
 //! | call OpenGL | `frame.gl(calls)`, `ctx.gl(calls)` | [`Frame::gl`], [`GlInfo`] |
@@ -86,8 +86,8 @@ pub use config::Config;
 pub use context::{Context, Overlay};
 pub use error::{AppResult, Error, Result};
 pub use gfx::{
-    Align, Blend, Camera, Camera3d, Color, Filter, Font, Frame, GlInfo, Material, Mesh, Rect, RenderTarget,
-    Scaling, Shader, Sprite, TextStyle, Texture, Uniform, Vertex,
+    Align, Blend, Camera, Camera3d, Cap, Color, Filter, Font, Frame, GlInfo, Join, Material, Mesh, Rect,
+    RenderTarget, Scaling, Shader, Sprite, Stroke, TextStyle, Texture, Uniform, Vertex, Vertex2d,
 };
 pub use input::{
     Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Touch, TouchPhase,

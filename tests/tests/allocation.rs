@@ -65,6 +65,17 @@ impl App for Busy {
         let dart = [vec2(0.0, 0.0), vec2(9.0, 4.0), vec2(0.0, 8.0), vec2(3.0, 4.0)];
         world.polygon(&dart, Color::RED);
         world.polygon_outline(&dart, 1.0, Color::WHITE);
+        let round = engine::Stroke::new(3.0).join(engine::Join::Round);
+        world.with_mask(|mask| mask.ellipse(Vec2::ZERO, vec2(9.0, 5.0), Color::WHITE)).polyline(
+            &dart,
+            round,
+            Color::GREEN,
+        );
+        world.triangles(
+            &dart.map(|at| engine::Vertex2d::new(at, at, Color::RED)),
+            &[0, 1, 3],
+            Some(&self.texture),
+        );
         let mut glow = frame.with_blend(Blend::Add).with_clip(Rect::new(0.0, 0.0, 40.0, 40.0));
         glow.circle(vec2(20.0, 20.0), 10.0 + turn.sin(), Color::GREEN);
         glow.circle_outline(vec2(20.0, 20.0), 15.0, 2.0, Color::GREEN);

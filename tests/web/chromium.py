@@ -6,6 +6,7 @@ import http.server
 import json
 import os
 import re
+import shlex
 import subprocess
 import threading
 import time
@@ -18,8 +19,8 @@ T = TypeVar("T")
 
 # Only a failing test waits this many seconds.
 PATIENCE = 60
-FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
-    --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=800,700""".split()
+FLAGS = shlex.split("""--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
+    --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=800,700""")
 # WebDriver's names for keys that type nothing.
 RIGHT, CONTROL, SHIFT, F3, F5, F12 = "\ue014", "\ue009", "\ue008", "\ue033", "\ue035", "\ue03c"
 

@@ -271,7 +271,7 @@ class Games(Page):
         browser.open(f"{ADDRESS}/critters/")
         selected = [0x59, 0xE0, 0xFF]
         wait_for("the title screen", lambda: browser.pixels((300, 360)) == [selected])
-        browser.hold("\ue007", milliseconds=100)
+        browser.hold("\ue006", milliseconds=100)
         wait_for("the game", lambda: selected not in browser.pixels((300, 360), (300, 408)))
         self.assertEqual((self.title(), self.message()), ("Critters", ""))
 

@@ -1,10 +1,12 @@
-"""Writes sheet.png: four tiles of 16x16, which are a slime, the slime squashed, a gem and the ground.
+"""Writes sheet.png, with tiles of 16x16: a slime, the slime squashed, a gem, the ground, a panel and a cloud.
+Also digits.png, a font of 4x6.
 
 Most colours, here and in the examples, are from GrafxKid's Sweetie 16 palette.
 """
 
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 CLEAR = "00000000"
@@ -34,15 +36,40 @@ def ground(x: int, y: int) -> str:
     return "5d3a3aff" if (x * 5 + y * y * 3) % 13 == 0 else "8a5a44ff"
 
 
-def row(y: int) -> bytes:
-    columns = [(slime(x, y, 6.5, 11), slime(x, y, 8, 8), gem(x, y), ground(x, y)) for x in range(16)]
-    return bytes.fromhex("00" + "".join(column[tile] for tile in range(4) for column in columns))
+def panel(x: int, y: int) -> str:
+    across, down = min(x, 15 - x), min(y, 15 - y)
+    if across + down < 2:
+        return CLEAR
+    depth = min(across, down, across + down - 2)
+    return ["f4f4f4ff", "94b0c2ff", "566c86ff", "333c57ff"][min(depth, 3)]
+
+
+def cloud(x: int, y: int) -> str:
+    puffs = [(3.5, 9, 3.6), (8, 7, 4.6), (12, 9, 3.6)]
+    return "f4f4f4ff" if y < 12 and any((x - a) ** 2 + (y - b) ** 2 < r**2 for a, b, r in puffs) else CLEAR
+
+
+def tiles(x: int, y: int) -> str:
+    tile, x = divmod(x, 16)
+    return [slime(x, y, 6.5, 11), slime(x, y, 8, 8), gem(x, y), ground(x, y), panel(x, y), cloud(x, y)][tile]
+
+
+def digits(x: int, y: int) -> str:
+    """Each digit is five rows of three bits."""
+    rows = ["75557", "26227", "71747", "71317", "55711", "74717", "74757", "71122", "75757", "75717"][x // 4] + "0"
+    return "ffffffff" if int(rows[y]) & 4 >> x % 4 else CLEAR
 
 
 def chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-header = chunk(b"IHDR", struct.pack(">IIBBBBB", 64, 16, 8, 6, 0, 0, 0))
-pixels = chunk(b"IDAT", zlib.compress(b"".join(row(y) for y in range(16))))
-Path(__file__).with_suffix(".png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b""))
+def png(width: int, height: int, pixel: Callable[[int, int], str]) -> bytes:
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0))
+    rows = bytes.fromhex("".join("00" + "".join(pixel(x, y) for x in range(width)) for y in range(height)))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("sheet.png").write_bytes(png(96, 16, tiles))
+    Path(__file__).with_name("digits.png").write_bytes(png(40, 6, digits))

@@ -40,6 +40,7 @@ pub struct Config {
     pub(crate) icon: Option<Image>,
     pub(crate) msaa: u32,
     pub(crate) gles: bool,
+    pub(crate) pixel_art: bool,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) pacing: Pacing,
     /// From `ENGINE_PACING`.
@@ -72,6 +73,7 @@ impl Config {
             icon: None,
             msaa: 0,
             gles: false,
+            pixel_art: false,
             canvas: None,
             pacing: Pacing::default(),
             forced_pacing: None,
@@ -124,6 +126,12 @@ impl Config {
     /// Multisampling, with up to this many samples as the driver offers. Shapes and text are smooth without it.
     pub fn msaa(self, samples: u32) -> Self {
         Self { msaa: samples, ..self }
+    }
+
+    /// Keeps every pixel sharp: textures start as [`Filter::Nearest`](crate::Filter::Nearest), shapes and
+    /// text have hard edges, and nothing is multisampled. It goes well with [`Scaling::PixelPerfect`].
+    pub fn pixel_art(self, pixel_art: bool) -> Self {
+        Self { pixel_art, ..self }
     }
 
     /// Tries OpenGL ES 3.0 first, instead of only when there is no OpenGL 3.3.

@@ -76,3 +76,16 @@ impl Color {
         self.premultiplied().map(|part| (part * 255.0 + 0.5) as u8)
     }
 }
+
+#[inline]
+pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    [r, g, b, 255].map(|part| ((u16::from(part) * u16::from(a) + 127) / 255) as u8)
+}
+
+/// Added light has more colour than alpha, which straight alpha cannot say. It gets as much alpha as it
+/// needs to look the same over black.
+pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let alpha = r.max(g).max(b).max(a);
+    let divided = |part: u8| ((u32::from(part) * 255 + u32::from(alpha / 2)) / u32::from(alpha.max(1))) as u8;
+    [divided(r), divided(g), divided(b), alpha]
+}

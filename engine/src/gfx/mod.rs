@@ -17,7 +17,7 @@ mod space;
 mod text;
 
 pub use color::Color;
-pub use flat::Sprite;
+pub use flat::{Cap, Join, Sprite, Stroke, Vertex2d};
 pub use frame::Frame;
 pub use gl::{Blend, Filter, GlInfo, RenderTarget, Shader, Texture, Uniform};
 pub(crate) use gl::{Device, GlContext, GpuTime, GpuTimer};

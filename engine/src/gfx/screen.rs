@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::color::Color;
 use super::flat::Sprite;
 use super::frame::Frame;
-use super::gl::{Blend, Device, Filter, Pass, RenderTarget};
+use super::gl::{Blend, Device, Filter, Format, Pass, RenderTarget};
 use super::space::{Layout, Rect, Scaling};
 use crate::context::Context;
 use crate::error::Result;
@@ -35,16 +35,16 @@ impl<'a> Screen<'a> {
         let size = layout.whole;
         let scaled = layout.pixel_perfect || layout.pixels != layout.area.size().as_uvec2();
         // Pixel art is not multisampled.
-        let samples = if layout.pixel_perfect { 0 } else { device.info.samples };
+        let samples = if layout.pixel_perfect || renderer.pixel_art { 0 } else { device.info.samples };
         let screen =
             keep(&mut renderer.screen, device, (off_screen || samples > 0).then_some(size), samples)?;
         let pixels = layout.pixels.min(UVec2::splat(device.max_side));
         let canvas = keep(&mut renderer.canvas, device, scaled.then_some(pixels), samples)?;
 
         let pass = Pass::over(screen, size);
-        pass.clear(device, Color::BLACK);
+        pass.clear(device, Color::BLACK, 0);
         if canvas.is_some() {
-            Pass::over(canvas.clone(), pixels).clear(device, Color::BLACK);
+            Pass::over(canvas.clone(), pixels).clear(device, Color::BLACK, 0);
         }
         (renderer.draw_calls, renderer.alpha_touched) = (0, false);
         Ok(Self { ctx, pass, canvas, layout })
@@ -52,19 +52,21 @@ impl<'a> Screen<'a> {
 
     /// Where the game draws.
     pub(crate) fn game(&self) -> Frame<'a> {
-        match &self.canvas {
+        let frame = match &self.canvas {
             Some(canvas) => {
                 let pass = Pass::over(Some(canvas.clone()), canvas.size());
                 Frame::new(self.ctx, pass.bounds(), self.layout.size, pass)
             }
             None => Frame::new(self.ctx, self.layout.area, self.layout.size, self.pass.clone()),
-        }
+        };
+        frame.with_hard_edges(self.ctx.renderer.borrow().pixel_art)
     }
 
     /// Ends the game's drawing, and gives the whole screen in its own pixels, for the overlay.
     pub(crate) fn above_game(&self) -> Frame<'a> {
         if let Some(canvas) = &self.canvas {
-            let filter = if self.layout.pixel_perfect { Filter::Nearest } else { Filter::Linear };
+            let sharp = self.layout.pixel_perfect || self.ctx.renderer().pixel_art;
+            let filter = if sharp { Filter::Nearest } else { Filter::Linear };
             self.copy(canvas, filter, &self.pass, self.layout.area);
         }
         Frame::new(self.ctx, self.pass.bounds(), self.pass.bounds().size(), self.pass.clone())
@@ -75,7 +77,7 @@ impl<'a> Screen<'a> {
         let window = backbuffer.map(|buffer| Pass::over(None, buffer.size));
         if let (Some(screen), Some(window)) = (&self.pass.target, &window) {
             self.ctx.renderer().flush();
-            window.clear(&self.ctx.renderer().device, Color::BLACK);
+            window.clear(&self.ctx.renderer().device, Color::BLACK, 0);
             let area = Layout::new(window.size, 1.0, Some((screen.size(), Scaling::Letterbox)), 1.0).area;
             self.copy(screen, Filter::Linear, window, area);
         }
@@ -107,7 +109,8 @@ fn keep(
     samples: u32,
 ) -> Result<Option<RenderTarget>> {
     if slot.as_ref().map(RenderTarget::size) != size {
-        *slot = size.map(|size| RenderTarget::with_samples(device, size, samples)).transpose()?;
+        *slot =
+            size.map(|size| RenderTarget::with_format(device, size, Format::Color, samples)).transpose()?;
     }
     Ok(slot.clone())
 }

@@ -102,6 +102,7 @@ impl<A: App> Runner<A> {
         profiler.end_frame(last_ended, &mut ctx.stats, &self.pacer);
         profiler.begin_frame(now);
         self.began = now;
+        ctx.renderer().tidy();
         if now >= self.reload_at {
             self.reload_at = now + IDLE_INTERVAL;
             let renderer = &mut *ctx.renderer();

@@ -44,7 +44,7 @@ impl<A: App> Runner<A> {
         let trace =
             config.trace.as_deref().map(|path| Trace::create(path, &gl_info.renderer, &gl_info.version));
         let profiler = Profiler::new(stopwatch, Rc::clone(&scopes), trace.transpose()?);
-        let mut renderer = Renderer::new(device)?;
+        let mut renderer = Renderer::new(device, config.pixel_art)?;
         let in_development = cfg!(debug_assertions) || std::env::var_os("CARGO_MANIFEST_DIR").is_some();
         renderer.reloader.enabled = config.hot_reload.unwrap_or(in_development);
         let mut ctx = Context {

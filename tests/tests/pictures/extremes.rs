@@ -25,6 +25,13 @@ fn no_number_panics_hangs_or_spoils_later_drawing() {
             frame.line(Vec2::ONE, point, b, color);
             frame.polygon(&[Vec2::ZERO, point, vec2(30.0, 5.0), point.perp(), vec2(9.0, 40.0)], color);
             frame.polygon_outline(&[Vec2::ZERO, point, Vec2::Y], b, color);
+            let stroke = engine::Stroke::new(a).join(engine::Join::Round).cap(engine::Cap::Round);
+            frame.polyline(&[Vec2::ZERO, point, Vec2::Y], stroke, color);
+            frame.rounded_rect_outline(area, a, b, color);
+            frame.ellipse_outline(Vec2::ONE, point, b, color);
+            frame.arc(Vec2::ONE, b, a..b, a, color);
+            frame.nine_slice(&texture, area, area);
+            frame.with_mask(|mask| mask.circle(point, a, color)).rect(area, color);
             frame.sprite(Sprite::new(&texture).source(area), vec2(5.0, 5.0));
             frame.sprite(Sprite::new(&texture).scale(point).rotation(a).origin(point).tint(color), point);
             frame.text("a b\tc", vec2(b, 0.0), TextStyle::new(a).wrap(b), color);
@@ -44,6 +51,7 @@ fn no_number_panics_hangs_or_spoils_later_drawing() {
             let picture = stage.draw(|frame| {
                 scene(frame, a, b);
                 scene(&mut frame.with_camera(Camera::new(vec2(b, b), vec2(a, a)).rotation(b)), 10.0, 20.0);
+                scene(&mut frame.with_transform(engine::glam::Affine2::from_scale(vec2(a, b))), 10.0, 20.0);
                 scene(&mut frame.with_viewport(Rect::new(b, b, a, a)), 10.0, 20.0);
                 scene(&mut frame.with_clip(Rect::new(b, a, a, b)), 10.0, 20.0);
                 frame.rect(ALL, Color::GREEN);

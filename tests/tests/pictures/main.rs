@@ -1,15 +1,21 @@
 //! The renderer on real GL. Every test runs on GL 3.3 and on GLES 3.0, and ends with no GL error.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail it too")]
 
+mod areas;
 mod assets;
 mod colors;
 mod extremes;
+mod fonts;
+mod masks;
 mod meshes;
 mod objects;
+mod pixel_art;
 mod raw_gl;
 mod shaders;
 mod shapes;
 mod sprites;
 mod stage;
 mod text;
+mod textures;
+mod transforms;
 mod views;

@@ -180,3 +180,78 @@ fn bad_indices_are_refused_and_an_empty_mesh_draws_nothing() {
         assert!(stage.draw(|frame| frame.mesh(EYE, &empty, Mat4::IDENTITY, Color::RED)).is_all(BLACK));
     });
 }
+
+const FRONT: Camera3d = Camera3d::new(vec3(0.0, 0.0, 4.0), Vec3::ZERO).orthographic(2.0);
+
+/// A square of 1 that faces +z, at that depth.
+fn upright(z: f32) -> Mat4 {
+    Mat4::from_translation(Vec3::Z * z) * Mat4::from_rotation_x(std::f32::consts::FRAC_PI_2)
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_side_that_is_seen_is_lit_however_the_mesh_is_mirrored() {
+    on_both(|stage| {
+        let plane = Mesh::plane(stage.ctx()).unwrap();
+        for scale in [Vec3::ONE, vec3(-1.0, 1.0, 1.0), vec3(1.0, 1.0, -1.0), -Vec3::ONE] {
+            for (light, level) in [(Vec3::NEG_Z, 255), (Vec3::Z, 51)] {
+                let (place, material) =
+                    (Mat4::from_scale(scale) * upright(0.0), Material::new(Color::WHITE).light(light, 0.2));
+                assert_eq!(
+                    stage.draw(|frame| frame.mesh(FRONT, &plane, place, material)).at(32, 32)[0],
+                    level,
+                    "{scale}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_orthographic_camera_shows_the_same_size_at_any_distance() {
+    on_both(|stage| {
+        let plane = Mesh::plane(stage.ctx()).unwrap();
+        for z in [3.0, -50.0] {
+            assert_eq!(
+                stage.draw(|frame| frame.mesh(FRONT, &plane, upright(z), Color::WHITE)).ink(),
+                [16, 16, 32, 32]
+            );
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_cut_out_hides_only_what_is_behind_its_solid_part() {
+    on_both(|stage| {
+        let (plane, leaf) = (Mesh::plane(stage.ctx()).unwrap(), stage.texture(2, &[GREEN, [0; 4]]));
+        let unlit = |color| Material::new(color).light(Vec3::Y, 1.0);
+        let picture = stage.draw(|frame| {
+            frame.mesh(FRONT, &plane, upright(1.0), unlit(Color::WHITE).texture(&leaf).cutout(0.5));
+            frame.mesh(FRONT, &plane, upright(0.0), unlit(Color::RED));
+        });
+        assert!((16..48).all(|x| picture.at(x, 32) == if x < 32 { GREEN } else { RED }));
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn new_vertices_hold_for_what_is_drawn_after_them() {
+    on_both(|stage| {
+        let triangle = |shift: f32| {
+            let corners =
+                [Vec3::ZERO, Vec3::X, Vec3::Y].map(|at| Vertex::new(at - shift, Vec3::Z, Vec2::ZERO));
+            // At the end of many, so that an update in parts must reach it.
+            corners.repeat(200)
+        };
+        let mesh = Mesh::new(stage.ctx(), &triangle(0.0), &[597, 598, 599]).unwrap();
+        let picture = stage.draw(|frame| {
+            frame.mesh(FRONT, &mesh, Mat4::IDENTITY, Color::WHITE);
+            mesh.clone().update(frame.ctx(), &triangle(1.0)).unwrap();
+            frame.mesh(FRONT, &mesh, Mat4::IDENTITY, Color::WHITE);
+        });
+        assert_eq!([(40, 28), (8, 60), (8, 28)].map(|(x, y)| picture.at(x, y) != BLACK), [true, true, false]);
+        assert_error(mesh.update(stage.ctx(), &[]), &["vertices is 0", "600"]);
+    });
+}

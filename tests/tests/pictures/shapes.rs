@@ -21,8 +21,8 @@ type Shape = fn(&mut Frame, Color);
 
 /// Each with its area.
 const SHAPES: [(Shape, f32); 9] = [
-    (|frame, color| frame.rect(Rect::new(10.3, 10.6, 30.5, 20.25), color), 30.5 * 20.25),
-    (|frame, color| frame.rect_outline(Rect::new(10.3, 10.6, 30.0, 20.0), 3.0, color), 600.0 - 24.0 * 14.0),
+    (|frame, color| frame.rounded_rect(Rect::new(10.3, 10.6, 30.5, 20.25), 0.0, color), 30.5 * 20.25),
+    (|frame, color| frame.rect_outline(Rect::new(10.3, 10.6, 30.0, 20.0), 3.5, color), 600.0 - 23.0 * 13.0),
     (|frame, color| frame.circle(MIDDLE, 20.0, color), PI * 400.0),
     (|frame, color| frame.circle(MIDDLE, 4.0, color), PI * 16.0),
     (|frame, color| frame.circle_outline(MIDDLE, 20.0, 4.0, color), PI * (400.0 - 256.0)),
@@ -169,5 +169,87 @@ fn clips_nest_and_hold_for_clear_and_end_with_their_frame() {
             QUADRANTS.map(|color| picture.box_of(color)),
             [[10, 5, 30, 20], [30, 15, 10, 10], [60, 60, 4, 4], [0; 4]]
         );
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn rectangles_that_touch_leave_no_seam_and_do_not_overlap() {
+    on_both(|stage| {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..40 {
+            let (cell, zoom) = (0.3 + random.f32(), if round == 0 { 2.5 } else { 4.0 + 9.0 * random.f32() });
+            let turn = (round % 4) as f32 * PI / 2.0;
+            let camera =
+                Camera::new(vec2(random.f32(), random.f32()), Vec2::splat(64.0 / zoom)).rotation(turn);
+            let cell = if round == 0 { 1.0 } else { cell };
+            let picture = stage.draw(|frame| {
+                for (x, y) in
+                    (-32..32).flat_map(|x| (-32..32).map(move |y| (x as f32 * cell, y as f32 * cell)))
+                {
+                    frame
+                        .with_camera(camera)
+                        .rect(Rect::new(x, y, cell, cell), Color::rgba8(255, 255, 255, 128));
+                }
+            });
+            assert!(picture.is_all([128, 128, 128, 255]), "round {round}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn joins_and_caps_have_their_areas() {
+    use engine::{Cap, Join, Stroke};
+    on_both(|stage| {
+        let corner = [vec2(12.0, 20.0), vec2(42.0, 20.0), vec2(42.0, 50.0)];
+        for (stroke, area) in [
+            (Stroke::new(10.0), 600.0),
+            (Stroke::new(10.0).join(Join::Bevel), 587.5),
+            (Stroke::new(10.0).join(Join::Round), 575.0 + 25.0 * PI / 4.0),
+            (Stroke::new(10.0).cap(Cap::Square), 700.0),
+            (Stroke::new(10.0).cap(Cap::Round), 600.0 + 25.0 * PI),
+        ] {
+            let covered = stage.draw(|frame| frame.polyline(&corner, stroke, INK)).coverage();
+            assert!((covered - area).abs() < 1.5, "{stroke:?}: {covered}");
+        }
+        let dot = stage.draw(|frame| frame.polyline(&[MIDDLE], Stroke::new(10.0).cap(Cap::Round), INK));
+        assert!((dot.coverage() - 25.0 * PI).abs() < 1.5);
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_outline_keeps_its_width_at_a_sharp_corner_and_its_tip_at_a_mild_one() {
+    on_both(|stage| {
+        let dart = [vec2(-200.0, -30.0), vec2(100.0, 50.0), vec2(-200.0, 50.0)];
+        let picture = stage.draw(|frame| frame.polygon_outline(&dart, 10.0, INK));
+        assert!((45..55).all(|y| picture.at(20, y) == WHITE) && picture.at(20, 55) == BLACK);
+        // A tip of 60 degrees reaches a whole width past its point.
+        let triangle = [vec2(32.0, 20.0), vec2(52.0, 54.64), vec2(12.0, 54.64)];
+        assert_eq!(stage.draw(|frame| frame.polygon_outline(&triangle, 8.0, INK)).ink()[1], 12);
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn replacing_leaves_no_dark_ring_around_shapes_or_text() {
+    on_both(|stage| {
+        for color in [INK, INK.with_alpha(0.5)] {
+            let target = engine::RenderTarget::new(stage.ctx(), 64, 64).unwrap();
+            stage.draw(|frame| {
+                let mut replacing = frame.with_target(&target).with_blend(engine::Blend::Replace);
+                replacing.clear(color);
+                SHAPES.iter().for_each(|(shape, _)| shape(&mut replacing, color));
+                replacing.text("Ring", Vec2::ZERO, 20.0, color);
+            });
+            let expected = [255, 255, 255, (color.a * 255.0) as u8];
+            target.read(stage.ctx()).unwrap().each().for_each(|(.., pixel)| assert_near(pixel, expected, 4));
+        }
+        let hole = stage.draw(|frame| {
+            frame.clear(INK);
+            frame.with_blend(engine::Blend::Replace).circle(MIDDLE, 20.0, Color::TRANSPARENT);
+        });
+        assert!((4096.0 - hole.coverage() - 400.0 * PI).abs() < 5.0 && is_smooth(&hole));
     });
 }

@@ -98,7 +98,7 @@ fn invisible_characters_leave_no_box() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn lines_wrap_at_spaces_and_hyphens_and_inside_long_words() {
+fn lines_wrap_by_unicodes_rules_and_inside_long_words() {
     on_both(|stage| {
         let style = TextStyle::new(10.0);
         let width = stage.ctx().measure_text("12345", style).x;
@@ -106,6 +106,12 @@ fn lines_wrap_at_spaces_and_hyphens_and_inside_long_words() {
             ("ab cd ef", "ab cd\nef"),
             ("abc-def", "abc-\ndef"),
             ("abcdefghijkl", "abcde\nfghij\nkl"),
+            ("a 一二三四五", "a 一二三\n四五"),
+            ("一二三四五。六", "一二三四\n五。六"),
+            ("ab c\u{a0}de", "ab\nc\u{a0}de"),
+            ("abc\u{200b}def", "abc\ndef"),
+            ("ab (cd)", "ab\n(cd)"),
+            ("a\u{2028}b\rc", "a\nb\nc"),
             ("abc   def\n\ng", "abc\ndef\n\ng"),
         ] {
             assert!(write(stage, text, style.wrap(width)) == write(stage, lines, style), "{text:?}");
@@ -179,23 +185,33 @@ fn text_is_rasterised_for_the_real_pixels_at_any_scale_or_zoom() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn an_atlas_that_overflows_within_a_frame_corrupts_nothing_and_stays_bounded() {
+fn many_glyphs_corrupt_nothing_and_the_atlas_holds_only_what_is_in_use() {
     on_both(|stage| {
-        let labels = |frame: &mut Frame, between: &dyn Fn(&mut Frame)| {
-            frame.text("before", Vec2::ZERO, 16.0, Color::WHITE);
-            between(frame);
-            frame.text("after", vec2(0.0, 30.0), 16.0, Color::WHITE);
+        let aside = engine::RenderTarget::new(stage.ctx(), 8, 8).unwrap();
+        let mut draw = |sizes: std::ops::Range<u16>, y: f32| {
+            let picture = stage.draw(|frame| {
+                frame.text("before", Vec2::ZERO, 16.0, Color::WHITE);
+                for (size, letter) in
+                    sizes.clone().flat_map(|size| ["M", "W", "@", "#", "Q"].map(|letter| (size, letter)))
+                {
+                    frame.with_target(&aside).text(letter, vec2(0.0, y), f32::from(size), Color::RED);
+                }
+                frame.text("after", vec2(0.0, 30.0), 16.0, Color::WHITE);
+            });
+            (picture, crate::objects::census(stage)[0])
         };
-        let (clean, objects) = (stage.draw(|frame| labels(frame, &|_| {})), crate::objects::census(stage));
-        // About three times the area of the largest atlas.
-        let flood = |frame: &mut Frame| {
-            (236..256).for_each(|size| {
-                frame.text("ABCDEFGHIJKLMNOPQRSTUVWXYZ", vec2(0.0, 99.0), size as f32, Color::RED)
-            })
-        };
-        assert!(stage.draw(|frame| labels(frame, &flood)) == clean);
-        assert!(stage.draw(|frame| labels(frame, &|_| {})) == clean);
-        assert_eq!(crate::objects::census(stage), objects);
+        let (clean, few) = draw(0..0, 0.0);
+        assert!(draw(160..256, 999.0) == (clean.clone(), few), "glyphs out of sight take no room");
+        // More than the first three pages hold.
+        let (picture, many) = draw(160..256, 0.0);
+        assert!(picture == clean && many >= few + 3);
+        assert!(draw(160..256, 0.0) == (clean.clone(), many), "a steady frame keeps its pages");
+        let fewest =
+            (32..160).chain(32..160).map(|size| draw(size..size + 1, 0.0)).map(|(picture, textures)| {
+                assert!(picture == clean && textures <= many);
+                textures
+            });
+        assert!(fewest.min() < Some(many), "stale pages go");
     });
 }
 

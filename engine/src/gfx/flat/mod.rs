@@ -1,11 +1,21 @@
-//! 2D: sprites and shapes as quads, and the batch that collects them.
+//! 2D: sprites and shapes as triangles, and the batch that collects them.
+//!
+//! A convex shape gets an edge that fades out over one pixel (`convex`). Any other is drawn as the runs of
+//! pixels that it covers (`coverage`), which is exact however it touches or crosses itself.
 
 mod batch;
-mod outline;
+mod convex;
+mod coverage;
+pub(crate) mod curves;
+mod programs;
 mod sprite;
-mod triangulate;
+mod stroke;
+mod vertex;
 
-pub(crate) use batch::{Batch, Corner, UNTEXTURED};
-pub(crate) use outline::Scratch;
+pub(crate) use batch::{Batch, Corner, MOST_CORNERS, Slot, UNBOUNDED, UNTEXTURED};
+pub(crate) use convex::Contour;
+pub(crate) use coverage::Coverage;
+pub(crate) use programs::{MOST_TEXTURES, Programs};
 pub use sprite::Sprite;
-pub(crate) use triangulate::triangulate;
+pub use stroke::{Cap, Join, Stroke};
+pub use vertex::Vertex2d;

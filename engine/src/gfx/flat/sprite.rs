@@ -1,9 +1,9 @@
 use glam::{Affine2, BVec2, Vec2, vec2};
 
-use super::batch::{Corner, UNBOUNDED};
+use super::batch::{Corner, Slot, UNBOUNDED};
 use crate::gfx::color::Color;
 use crate::gfx::gl::Texture;
-use crate::gfx::space::Rect;
+use crate::gfx::space::{Rect, is_upright, to_pixel};
 
 /// A texture and how to draw it, for [`Frame::sprite`](crate::Frame::sprite). A plain `&Texture` serves as one.
 ///
@@ -93,7 +93,7 @@ impl<'a> Sprite<'a> {
 
     // Inlined into the game's loop, where the options that it leaves alone cost nothing.
     #[inline(always)]
-    pub(crate) fn corners(&self, position: Vec2, transform: &Affine2) -> [Corner; 4] {
+    pub(crate) fn corners(&self, position: Vec2, transform: &Affine2, slot: Slot) -> [Corner; 4] {
         let texels = self.texture.size();
         let size = self.size.or(self.source.map(Rect::size)).unwrap_or(texels) * self.scale;
         let (mut across, mut down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
@@ -113,13 +113,32 @@ impl<'a> Sprite<'a> {
             None => (Vec2::Y, Vec2::X, UNBOUNDED),
         };
         let (first, last) = (Vec2::select(self.flip, last, first), Vec2::select(self.flip, first, last));
-        let corner = |position: Vec2, uv: Vec2| Corner { position, uv, color: self.tint, bounds };
-        [
-            corner(start, first),
-            corner(start + across, vec2(last.x, first.y)),
-            corner(start + across + down, last),
-            corner(start + down, vec2(first.x, last.y)),
-        ]
+        let mut places = [start, start + across, start + across + down, start + down];
+        // It covers the same pixels, but their centres no longer fall between two texels.
+        if self.texture.is_nearest() && is_upright(across, down) {
+            places = places.map(to_pixel);
+        }
+        let (uvs, bounds) =
+            ([first, vec2(last.x, first.y), last, vec2(first.x, last.y)], slot.within(bounds));
+        std::array::from_fn(|i| Corner { position: places[i], uv: uvs[i], color: self.tint, bounds })
+    }
+
+    /// The nine sprites that fill `area`, with their positions. `middle` counts from the source's top left.
+    pub(crate) fn nine_slices(self, middle: Rect, area: Rect) -> impl Iterator<Item = (Self, Vec2)> {
+        let source = self.source.unwrap_or(Rect::at(Vec2::ZERO, self.texture.size()));
+        let (near, far) = (middle.position(), source.size() - middle.end());
+        // Borders that do not fit shrink.
+        let scale = self.scale.abs().min(area.size() / (near + far).max(Vec2::splat(f32::MIN_POSITIVE)));
+        let texels = [Vec2::ZERO, near, middle.end(), source.size()].map(|cut| source.position() + cut);
+        let places = [area.position(), area.position() + near * scale, area.end() - far * scale, area.end()];
+        (0..9).map(move |slice| {
+            let cell = |cuts: [Vec2; 4]| {
+                let corner = |step: usize| vec2(cuts[slice % 3 + step].x, cuts[slice / 3 + step].y);
+                Rect::at(corner(0), corner(1) - corner(0))
+            };
+            let sprite = Self::new(self.texture).source(cell(texels)).size(cell(places).size());
+            (Self { tint: self.tint, ..sprite }, cell(places).position())
+        })
     }
 }
 
@@ -127,7 +146,7 @@ impl<'a> Sprite<'a> {
 #[inline(always)]
 fn bounds(source: Rect, texels: Vec2) -> [u16; 4] {
     let (start, end) = (source.position().min(source.end()), source.position().max(source.end()));
-    if start.min_element() < 0.0 || end.cmpgt(texels).any() {
+    if !(start.cmpge(Vec2::ZERO) & end.cmple(texels) & start.cmple(end)).all() {
         return UNBOUNDED;
     }
     // A cast rounds down, so the far edges are measured from the far side.

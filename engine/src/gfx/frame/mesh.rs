@@ -19,7 +19,7 @@ impl Frame<'_> {
         transform: Mat4,
         material: impl Into<Material<'t>>,
     ) {
-        let (Material { color, texture, light }, renderer) =
+        let (Material { color, texture, light, cutout }, renderer) =
             (material.into(), &mut *self.renderer.borrow_mut());
         let texture = texture.unwrap_or(&renderer.white).clone();
         let mvp = camera.view_projection(self.view_size) * transform;
@@ -30,20 +30,26 @@ impl Frame<'_> {
             texel: texture.size().recip(),
             light,
         };
+        let cutout = if self.pass.draws_mask() && cutout == 0.0 { 0.5 } else { cutout };
         let owned = renderer.device.owns(&mesh.geometry.array);
-        let bound = owned.and_then(|()| renderer.bind_for_mesh(&self.pass, self.view, &texture, &built_ins));
+        let bound =
+            owned.and_then(|()| renderer.bind_for_mesh(&self.pass, self.view, &texture, &built_ins, cutout));
         if renderer.check(bound).is_none() {
             return;
         }
         renderer.draw_calls += 1;
         let gl = &renderer.device.gl;
+        self.pass.begin_stencil(&renderer.device);
         // SAFETY: current, and `Mesh::new` checked every index.
         unsafe {
-            gl.enable(glow::DEPTH_TEST);
+            if !self.pass.draws_mask() {
+                gl.enable(glow::DEPTH_TEST);
+            }
             gl.bind_vertex_array(Some(mesh.geometry.array.name));
             gl.vertex_attrib_4_f32(attribute::BOUNDS, 0.0, 0.0, 0.0, 0.0);
             gl.draw_elements(glow::TRIANGLES, mesh.indices, glow::UNSIGNED_INT, 0);
             gl.disable(glow::DEPTH_TEST);
         }
+        self.pass.end_stencil(&renderer.device);
     }
 }

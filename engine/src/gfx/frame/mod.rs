@@ -1,8 +1,10 @@
 //! `Frame`: what a game draws with.
 
+mod fill;
 mod mesh;
 mod raw;
 mod shapes;
+mod sprites;
 mod text;
 
 use std::cell::RefCell;
@@ -12,7 +14,7 @@ use glam::{Affine2, Vec2};
 
 use super::color::Color;
 use super::flat::Sprite;
-use super::gl::{Blend, Pass, RenderTarget, Shader};
+use super::gl::{Blend, Paint, Pass, RenderTarget, Shader};
 use super::renderer::Renderer;
 use super::space::{Camera, Rect};
 use crate::context::Context;
@@ -43,8 +45,10 @@ pub struct Frame<'a> {
     /// The viewport's size in its own coordinates, and the way from those to pixels.
     view_size: Vec2,
     view_transform: Affine2,
-    /// From drawing coordinates to pixels: the same, after any camera.
+    /// From drawing coordinates to pixels: the same, after any camera and transforms.
     transform: Affine2,
+    /// Shapes and text cover each pixel wholly or not at all.
+    hard_edges: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -52,7 +56,17 @@ impl<'a> Frame<'a> {
         let transform = Affine2::from_translation(view.position()) * Affine2::from_scale(view.size() / size);
         let (renderer, pass) = (&ctx.renderer, Pass { clip: pass.clip.intersection(view), ..pass });
         let id = renderer.borrow_mut().next_frame_id();
-        Self { ctx, renderer, id, pass, view, view_size: size, view_transform: transform, transform }
+        Self {
+            ctx,
+            renderer,
+            id,
+            pass,
+            view,
+            view_size: size,
+            view_transform: transform,
+            transform,
+            hard_edges: false,
+        }
     }
 
     /// Covers `target`. The overlay calls it before a frame begins, when another context may be current.
@@ -64,6 +78,10 @@ impl<'a> Frame<'a> {
 
     fn with_pass(&self, pass: Pass) -> Self {
         Self { id: self.renderer.borrow_mut().next_frame_id(), pass, ..*self }
+    }
+
+    pub(crate) fn with_hard_edges(self, hard_edges: bool) -> Self {
+        Self { hard_edges, ..self }
     }
 
     /// Size, time, input and statistics.
@@ -86,11 +104,28 @@ impl<'a> Frame<'a> {
         self.bounds().size()
     }
 
-    /// Draws in world units, seen through `camera`, which replaces any camera before it.
+    /// Draws in world units, seen through `camera`, which replaces any camera and transform before it.
     #[must_use]
     pub fn with_camera(&self, camera: Camera) -> Self {
         let transform = self.view_transform * camera.transform(Rect::at(Vec2::ZERO, self.view_size));
-        Self { transform, ..self.with_pass(self.pass.clone()) }
+        Self { transform, pass: self.pass.clone(), ..*self }
+    }
+
+    /// Moves, turns, scales or mirrors all 2D drawing, within any camera and transform before it.
+    ///
+    /// ```no_run
+    /// # use engine::prelude::*;
+    /// use engine::glam::Affine2;
+    /// # fn draw(frame: &mut Frame, at: Vec2, swing: f32) {
+    /// let facing_left = Affine2::from_scale_angle_translation(vec2(-1.0, 1.0), 0.0, at);
+    /// let body = frame.with_transform(facing_left);
+    /// let mut arm = body.with_transform(Affine2::from_angle_translation(swing, vec2(20.0, -10.0)));
+    /// arm.rect(Rect::new(0.0, -3.0, 30.0, 6.0), Color::WHITE);
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn with_transform(&self, transform: Affine2) -> Self {
+        Self { transform: self.transform * transform, pass: self.pass.clone(), ..*self }
     }
 
     /// Treats `area` as a screen of its own, with (0, 0) at its top left: for split screens and minimaps.
@@ -108,10 +143,29 @@ impl<'a> Frame<'a> {
         self.with_pass(Pass { clip, ..self.pass.clone() })
     }
 
+    /// Draws only on the pixels that `shape` covers with an alpha of a half or more. What `shape` draws is
+    /// not seen itself, and with [`Blend::Erase`] it cuts holes. Masks nest, and 8 can be in use at once.
+    ///
+    /// ```no_run
+    /// # use engine::prelude::*;
+    /// # fn draw(frame: &mut Frame, map: &Texture) {
+    /// let mut porthole = frame.with_mask(|mask| mask.circle(vec2(64.0, 64.0), 60.0, Color::WHITE));
+    /// porthole.sprite(map, Vec2::ZERO);
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn with_mask(&self, shape: impl FnOnce(&mut Frame)) -> Self {
+        let bit = self.renderer.borrow_mut().new_mask(&self.pass);
+        let Some(bit) = self.renderer.borrow_mut().check(bit) else { return self.with_clip(Rect::default()) };
+        let paint = Paint::Mask(bit.clone());
+        shape(&mut self.with_pass(Pass { paint, blend: Blend::Alpha, shader: None, ..self.pass.clone() }));
+        self.with_pass(Pass { mask: Some(bit), ..self.pass.clone() })
+    }
+
     /// Draws with another blend mode.
     #[must_use]
     pub fn with_blend(&self, blend: Blend) -> Self {
-        self.renderer.borrow_mut().alpha_touched |= blend == Blend::Replace;
+        self.renderer.borrow_mut().alpha_touched |= matches!(blend, Blend::Replace | Blend::Erase);
         self.with_pass(Pass { blend, ..self.pass.clone() })
     }
 
@@ -121,35 +175,28 @@ impl<'a> Frame<'a> {
         self.with_pass(Pass { shader: Some(shader.clone()), ..self.pass.clone() })
     }
 
-    /// Draws into `target`, in its pixels, with no camera, clip, blend mode or shader carried over.
+    /// Draws into `target`, in its pixels, with no camera, transform, clip, mask, blend mode or shader
+    /// carried over.
     #[must_use]
     pub fn with_target(&self, target: &RenderTarget) -> Self {
         let owned = self.renderer.borrow().device.owns(target.framebuffer());
         if self.renderer.borrow_mut().check(owned).is_none() {
             return self.with_clip(Rect::default());
         }
-        Self::over(self.ctx, target)
+        Self::over(self.ctx, target).with_hard_edges(self.hard_edges)
     }
 
-    /// Fills the frame, as far as it is not clipped, with `color`, and resets its depth.
+    /// Fills the frame, as far as it is not clipped or masked, with `color`. Without a mask it also resets depth.
     pub fn clear(&mut self, color: Color) {
+        self.renderer.borrow_mut().alpha_touched |= color.a < 1.0;
+        if self.pass.uses_stencil() {
+            let blend = if self.pass.draws_mask() { self.pass.blend } else { Blend::Replace };
+            let pass = Pass { blend, shader: None, ..self.pass.clone() };
+            return self.with_pass(pass).quad(self.pass.clip.corners(), color, None);
+        }
         let mut renderer = self.renderer.borrow_mut();
         renderer.flush();
-        renderer.alpha_touched |= color.a < 1.0;
-        self.pass.clear(&renderer.device, color);
-    }
-
-    /// Draws a `&Texture` or a [`Sprite`] with its origin at `position`.
-    ///
-    /// # Performance
-    /// Sprites of one texture share a draw call, also with shapes between them.
-    #[inline(always)]
-    pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
-        let (sprite, mut renderer) = (sprite.into(), self.renderer.borrow_mut());
-        // The batch first, so that the corners go from registers straight into it.
-        renderer
-            .batch_for(self.id, &self.pass, Some(sprite.texture))
-            .push(sprite.corners(position, &self.transform));
+        self.pass.clear(&renderer.device, color, renderer.masks_in_use());
     }
 
     /// Runs `shader` over what has been drawn in this frame so far, which it reads as `u_texture`.
@@ -167,9 +214,34 @@ impl<'a> Frame<'a> {
         Self::new(self.ctx, self.pass.clip, texture.size(), pass).sprite(Sprite::new(&texture), Vec2::ZERO);
     }
 
-    /// Pixels per unit.
-    fn zoom(&self) -> f32 {
-        self.transform.matrix2.determinant().abs().sqrt()
+    /// Pixels per unit, along each of the frame's axes.
+    fn zoom(&self) -> Vec2 {
+        let axes = self.transform.matrix2;
+        let zoom = Vec2::new(axes.x_axis.length(), axes.y_axis.length());
+        // Rounding a canvas to whole pixels stretches it by less than this.
+        if (zoom.x - zoom.y).abs() < zoom.x / 100.0 { Vec2::splat(zoom.x.midpoint(zoom.y)) } else { zoom }
+    }
+
+    /// The pixels where something may be put and still be seen.
+    fn visible(&self) -> Rect {
+        /// A game's own vertex shader is taken to move things by at most this many pixels.
+        const MOST_MOVED: f32 = 2048.0;
+        let moves = self.pass.shader.as_ref().is_some_and(Shader::has_own_vertex);
+        self.pass.clip.inflate(if moves { MOST_MOVED } else { 0.0 })
+    }
+
+    /// Runs `draw`, whose pixels are only partly covered at its edges. Replacing those would leave a dark
+    /// ring, so just the covered part is erased and filled again.
+    fn with_soft_edges(&self, color: Color, mut draw: impl FnMut(&Self, Color)) {
+        let pass = |blend, paint| self.with_pass(Pass { blend, paint, ..self.pass.clone() });
+        if self.pass.blend != Blend::Replace || self.pass.shader.is_some() || self.pass.draws_mask() {
+            draw(self, color);
+        } else if color.a >= 1.0 {
+            draw(&pass(Blend::Alpha, Paint::Color), color);
+        } else {
+            draw(&pass(Blend::Erase, Paint::Color), Color::WHITE);
+            draw(&pass(Blend::Alpha, Paint::Refill), color);
+        }
     }
 }
 

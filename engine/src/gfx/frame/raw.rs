@@ -7,7 +7,7 @@ use crate::gfx::gl::{reset_state, select_color_buffer};
 impl Frame<'_> {
     /// Runs raw OpenGL calls, in order with the drawing around them.
     ///
-    /// The closure starts from GL's default state, with this frame's framebuffer, viewport and clip set.
+    /// The closure starts from GL's default state, with this frame's framebuffer, viewport and clip set, but no mask.
     /// It may leave any state behind; none of it lasts to the next call, though its objects do. That
     /// framebuffer is not always number 0: to come back to it, query `DRAW_FRAMEBUFFER_BINDING`.
     ///

@@ -1,13 +1,11 @@
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, Mat2, Vec2};
 
 use super::Frame;
 use crate::context::Context;
 use crate::gfx::color::Color;
 use crate::gfx::flat::Sprite;
-use crate::gfx::text::{Atlas, TextStyle};
-
-/// Larger text is rasterised at this many pixels and enlarged, so that one glyph cannot fill the atlas.
-const LARGEST: f32 = 256.0;
+use crate::gfx::space::{Rect, is_upright, to_pixel};
+use crate::gfx::text::{Raster, TextStyle};
 
 impl Context {
     /// The width and height that [`Frame::text`] would cover.
@@ -21,45 +19,57 @@ impl Frame<'_> {
     /// Draws `text` with the top of its first line at `position`. A character that the font lacks is a box.
     ///
     /// # Performance
-    /// Layouts and glyphs are cached. Text whose size changes every frame is rasterised every frame.
+    /// Layouts and glyphs are cached, and glyphs out of sight cost almost nothing. Text whose size changes
+    /// every frame is rasterised every frame.
     pub fn text<'f>(&mut self, text: &str, position: Vec2, style: impl Into<TextStyle<'f>>, color: Color) {
         self.styled_text(text, position, &style.into(), color);
     }
 
-    fn styled_text(&mut self, text: &str, position: Vec2, style: &TextStyle, color: Color) {
-        let pixels = style.size * self.zoom();
-        if !(0.5..1e6).contains(&pixels) {
-            return;
+    fn styled_text(&self, text: &str, position: Vec2, style: &TextStyle, color: Color) {
+        let (pixels, origin) = (style.size * self.zoom(), self.transform.transform_point2(position));
+        if origin.is_finite() && pixels.to_array().iter().all(|pixels| (0.5..1e6).contains(pixels)) {
+            self.with_soft_edges(color, |frame, color| frame.glyphs(text, style, origin, pixels, color));
         }
-        let raster_size =
-            if pixels < 32.0 { (pixels * 4.0).round() / 4.0 } else { pixels.round().min(LARGEST) };
+    }
+
+    /// An em is `pixels` along each of the text's own axes.
+    fn glyphs(&self, text: &str, style: &TextStyle, origin: Vec2, pixels: Vec2, color: Color) {
+        let (x_axis, y_axis) = (self.transform.matrix2.x_axis, self.transform.matrix2.y_axis);
+        let turn = Mat2::from_cols(x_axis.normalize(), y_axis.normalize());
         // Upright text lands on whole pixels, texel for pixel, which keeps it crisp.
-        let axes = self.transform.matrix2;
-        let upright =
-            axes.abs_diff_eq(glam::Mat2::from_diagonal(Vec2::splat(self.zoom())), self.zoom() / 200.0);
-        let crisp = upright && pixels <= LARGEST;
-        let origin = self.transform.transform_point2(position);
-        let transform = match crisp {
-            true => Affine2::from_translation(origin.round()),
-            false => Affine2::from_mat2_translation(axes * (style.size / raster_size), origin),
-        };
+        let crisp = is_upright(x_axis, y_axis);
+        let to_pixels = Affine2::from_mat2_translation(turn, if crisp { to_pixel(origin) } else { origin });
+        let (raster, tint) = (Raster::new(pixels, self.hard_edges), color.premultiplied_bytes());
+        let visible = self.visible().transformed(to_pixels.inverse());
 
         let renderer = &mut *self.renderer.borrow_mut();
-        let atlas = renderer.atlas.take().map_or_else(|| Atlas::new(&renderer.device), Ok);
-        let Some(mut atlas) = renderer.check(atlas) else { return };
-        let font = style.font.cloned().unwrap_or_else(|| renderer.shaper.built_in.clone());
-        let (mut texture, tint) = (atlas.texture.clone(), color.premultiplied_bytes());
-        for index in renderer.shaper.lay_out(text, style).glyphs {
-            let (id, ems) = renderer.shaper.glyph(index);
-            let glyph = atlas.glyph(&renderer.device, &font, id, raster_size);
-            let Some(glyph) = renderer.check(glyph).flatten() else { continue };
-            if texture != atlas.texture {
-                texture = atlas.texture.clone();
+        let (laid, mut atlas) =
+            (renderer.shaper.lay_out(text, style), renderer.atlas.take().unwrap_or_default());
+        let near = Rect::at(visible.position() / pixels, visible.size() / pixels).inflate(laid.reach);
+        for index in laid.glyphs {
+            let placed = renderer.shaper.glyph(index);
+            if !near.contains(placed.at) && !near.contains(placed.at + Vec2::X * placed.advance) {
+                continue;
             }
-            let pen = if crisp { (ems * pixels + vec2(0.5, 0.5)).floor() } else { ems * raster_size };
-            let mut quad = Sprite::new(&texture).source(glyph.texels).corners(pen + glyph.offset, &transform);
-            quad.iter_mut().for_each(|corner| corner.color = tint);
-            renderer.batch_for(self.id, &self.pass, Some(&texture)).push(quad);
+            let font = style.font.unwrap_or(&renderer.shaper.built_in);
+            let glyph = atlas.glyph(&renderer.device, font, placed, raster);
+            let Some(glyph) = renderer.check(glyph).flatten() else { continue };
+            let as_drawn = crisp && glyph.picture.em == raster.em() && Raster::is_exact_for(pixels);
+            let scale = if as_drawn { Vec2::ONE } else { pixels / glyph.picture.em };
+            // A bitmap font that is enlarged by a whole number keeps its square pixels.
+            let sharp = self.hard_edges
+                || (crisp
+                    && !as_drawn
+                    && scale.abs_diff_eq(to_pixel(scale), 0.01)
+                    && Raster::is_exact_for(pixels));
+            let (pen, texture) = (placed.at * pixels, atlas.texture(&glyph, sharp));
+            let corner = if crisp { to_pixel(pen) } else { pen } + glyph.picture.offset * scale;
+            let color = if glyph.picture.is_colored { [tint[3]; 4] } else { tint };
+            let (batch, slot) = renderer.batch_for(self.id, &self.pass, Some(texture), 4);
+            let mut quad =
+                Sprite::new(texture).source(glyph.texels).scale(scale).corners(corner, &to_pixels, slot);
+            quad.iter_mut().for_each(|corner| corner.color = color);
+            batch.push(quad);
         }
         renderer.atlas = Some(atlas);
     }

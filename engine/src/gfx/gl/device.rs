@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
+use std::fmt;
 use std::rc::Rc;
 
 use glow::HasContext;
@@ -11,6 +12,9 @@ use super::sampler::Samplers;
 use crate::assets::Image;
 use crate::error::{Error, Result};
 use crate::gfx::color::Color;
+
+/// GL has a flag for each of this many kinds of error.
+const MOST_ERRORS: usize = 8;
 
 type Trash = RefCell<Vec<Box<dyn FnOnce(&glow::Context)>>>;
 
@@ -96,6 +100,11 @@ impl Device {
         }
     }
 
+    pub(crate) fn draws_floats(&self) -> bool {
+        let mut extensions = self.gl.supported_extensions().iter();
+        !self.info.gles || extensions.any(|name| name.ends_with("EXT_color_buffer_float"))
+    }
+
     pub(crate) fn check_size(&self, what: &str, width: u32, height: u32) -> Result<()> {
         if width.min(height) == 0 || width.max(height) > self.max_side {
             let wanted = format!("from 1 to {} pixels a side", self.max_side);
@@ -104,17 +113,33 @@ impl Device {
         Ok(())
     }
 
+    /// Runs GL calls that take memory for `what`. GL reports a lack of it only as an error flag.
+    pub(crate) fn allocate(&self, what: fmt::Arguments, calls: impl FnOnce()) -> Result<()> {
+        // SAFETY: current. A lost context may give errors for ever.
+        let errors =
+            || (0..MOST_ERRORS).map(|_| unsafe { self.gl.get_error() }).take_while(|&e| e != glow::NO_ERROR);
+        self.empty_trash();
+        errors().for_each(|error| log::debug!("GL had the error {error:#x}"));
+        calls();
+        match errors().any(|error| error == glow::OUT_OF_MEMORY) {
+            true => Err(Error::graphics(format!("the GPU has no memory left for {what}"))),
+            false => Ok(()),
+        }
+    }
+
     pub(crate) fn empty_trash(&self) {
         self.trash.borrow_mut().drain(..).for_each(|delete| delete(&self.gl));
     }
 
-    /// Clears the bound framebuffer, within the scissor.
-    pub(super) fn clear(&self, color: Color) {
+    /// Clears the bound framebuffer, within the scissor, but for the stencil bits of `masks`.
+    pub(super) fn clear(&self, color: Color, masks: u8) {
         let [r, g, b, a] = color.premultiplied();
         // SAFETY: current.
         unsafe {
             self.gl.clear_color(r, g, b, a);
+            self.gl.stencil_mask(!u32::from(masks));
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
+            self.gl.stencil_mask(!0);
         }
     }
 

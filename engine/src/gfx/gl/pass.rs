@@ -1,5 +1,7 @@
 //! Where and how a draw call draws.
 
+use std::rc::Rc;
+
 use glam::{UVec2, Vec2};
 use glow::{HasContext, ONE, ONE_MINUS_SRC_ALPHA, ZERO};
 
@@ -22,6 +24,19 @@ pub enum Blend {
     Multiply,
     /// Overwrites it, alpha too.
     Replace,
+    /// Makes it transparent, as far as alpha says: for holes in a render target, or in a mask.
+    Erase,
+}
+
+/// What drawing changes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Paint {
+    /// The colour, by the blend mode.
+    Color,
+    /// The colour, by adding all four parts: it fills what was just erased.
+    Refill,
+    /// This bit of the stencil buffer, and nothing else.
+    Mask(Rc<u8>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,11 +48,23 @@ pub(crate) struct Pass {
     pub clip: Rect,
     pub blend: Blend,
     pub shader: Option<Shader>,
+    pub paint: Paint,
+    /// The stencil bit that a pixel must have. It is taken for as long as a pass holds it.
+    pub mask: Option<Rc<u8>>,
 }
 
 impl Pass {
     pub(crate) fn over(target: Option<RenderTarget>, size: UVec2) -> Self {
-        Self { target, size, clip: Rect::at(Vec2::ZERO, size.as_vec2()), blend: Blend::Alpha, shader: None }
+        let clip = Rect::at(Vec2::ZERO, size.as_vec2());
+        Self { target, size, clip, blend: Blend::Alpha, shader: None, paint: Paint::Color, mask: None }
+    }
+
+    pub(crate) fn draws_mask(&self) -> bool {
+        matches!(self.paint, Paint::Mask(_))
+    }
+
+    pub(crate) fn uses_stencil(&self) -> bool {
+        self.mask.is_some() || self.draws_mask()
     }
 
     pub(crate) fn bounds(&self) -> Rect {
@@ -76,6 +103,8 @@ impl Pass {
     pub(crate) fn apply_blend(&self, device: &Device) {
         // Added light covers nothing, so it leaves alpha alone: then it adds through a transparent target too.
         let [source, destination, source_alpha, destination_alpha] = match self.blend {
+            _ if self.paint == Paint::Refill => [ONE; 4],
+            Blend::Erase => [ZERO, ONE_MINUS_SRC_ALPHA, ZERO, ONE_MINUS_SRC_ALPHA],
             Blend::Alpha => [ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
             Blend::Add => [ONE, ONE, ZERO, ONE],
             Blend::Multiply => [glow::DST_COLOR, ONE_MINUS_SRC_ALPHA, ZERO, ONE],
@@ -89,9 +118,50 @@ impl Pass {
         }
     }
 
-    pub(crate) fn clear(&self, device: &Device, color: Color) {
+    /// Lasts until `end_stencil`.
+    pub(crate) fn begin_stencil(&self, device: &Device) {
+        if !self.uses_stencil() {
+            return;
+        }
+        let (gl, tested) = (&device.gl, self.mask.as_deref().map_or(0, |&bit| bit));
+        let written = if let Paint::Mask(bit) = &self.paint { **bit } else { 0 };
+        let (value, colors) =
+            (if self.blend == Blend::Erase { tested } else { tested | written }, written == 0);
+        // SAFETY: current.
+        unsafe {
+            gl.enable(glow::STENCIL_TEST);
+            gl.stencil_func(glow::EQUAL, value.into(), tested.into());
+            gl.stencil_op(glow::KEEP, glow::KEEP, glow::REPLACE);
+            gl.stencil_mask(written.into());
+            gl.color_mask(colors, colors, colors, colors);
+        }
+    }
+
+    pub(crate) fn end_stencil(&self, device: &Device) {
+        if self.uses_stencil() {
+            // SAFETY: current.
+            unsafe {
+                device.gl.disable(glow::STENCIL_TEST);
+                device.gl.stencil_mask(!0);
+                device.gl.color_mask(true, true, true, true);
+            }
+        }
+    }
+
+    /// Spares the stencil bits of `masks`.
+    pub(crate) fn clear(&self, device: &Device, color: Color, masks: u8) {
         self.bind(device, self.bounds());
-        device.clear(color);
+        device.clear(color, masks);
+    }
+
+    pub(crate) fn clear_mask(&self, device: &Device, bit: u8) {
+        self.bind(device, self.bounds());
+        // SAFETY: current.
+        unsafe {
+            device.gl.stencil_mask(bit.into());
+            device.gl.clear(glow::STENCIL_BUFFER_BIT);
+            device.gl.stencil_mask(!0);
+        }
     }
 
     /// Compositors show the desktop through any alpha below 1.

@@ -144,6 +144,11 @@ impl Program {
         Ok(Self { built_in: BUILT_IN.map(locate), object, uniforms })
     }
 
+    /// `None` for a uniform that the compiler dropped.
+    pub(crate) fn locate(&self, name: &str) -> Option<&UniformLocation> {
+        self.uniforms.iter().find(|uniform| uniform.name == name)?.active.as_ref().map(|(at, _)| at)
+    }
+
     pub(crate) fn bind(&self, device: &Device, values: &BuiltIns) {
         let [mvp, model, normal, tint, texel, light, _] = self.built_in.each_ref().map(Option::as_ref);
         let gl = &device.gl;

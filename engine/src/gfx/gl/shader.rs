@@ -41,6 +41,7 @@ struct Inner {
     /// Kept by name, so that they outlive a reload.
     values: RefCell<Vec<(String, Value)>>,
     changed: Cell<bool>,
+    has_own_vertex: bool,
 }
 
 /// A value for [`Shader::set`]: made from an `f32`, `i32`, `bool`, `Vec2`, `Vec3`, `Vec4`, `Mat3`,
@@ -115,6 +116,7 @@ impl Shader {
             program,
             values: RefCell::default(),
             changed: Cell::new(true),
+            has_own_vertex: vertex.path() != default_vertex().path(),
         });
         renderer.reloader.watch(&inner, vec![vertex, fragment]);
         Ok(Self(inner))
@@ -144,6 +146,11 @@ impl Shader {
         self.0.changed.get()
     }
 
+    /// Whether things may be drawn elsewhere than they were put.
+    pub(crate) fn has_own_vertex(&self) -> bool {
+        self.0.has_own_vertex
+    }
+
     /// `bind_texture` checks an extra texture and binds it to a unit.
     pub(crate) fn bind(
         &self,
@@ -157,9 +164,7 @@ impl Shader {
         self.0.changed.set(false);
         let mut unit = 0;
         for (name, value) in self.0.values.borrow().iter() {
-            let active =
-                program.uniforms.iter().find(|uniform| uniform.name == *name).and_then(|u| u.active.as_ref());
-            let Some((location, _)) = active else { continue };
+            let Some(location) = program.locate(name) else { continue };
             if let Value::Texture(texture) = value {
                 unit += 1;
                 if unit == SPARE_UNIT {

@@ -5,11 +5,12 @@ use glam::{UVec2, uvec2};
 use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, HasContext, RENDERBUFFER};
 
 use super::device::{Device, Owned};
-use super::texture::Texture;
+use super::sampler::Filter;
+use super::texture::{Format, Texture};
 use crate::assets::Image;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::gfx::color::Color;
+use crate::gfx::color::{Color, straight};
 
 /// A texture to draw into, with [`Frame::with_target`](crate::Frame::with_target). It has a depth
 /// buffer, starts transparent, and keeps its picture from frame to frame. A clone is the same target.
@@ -30,9 +31,26 @@ impl RenderTarget {
     /// # Errors
     /// If a side is 0 or longer than the driver's limit, or the GPU has no room.
     pub fn new(ctx: &Context, width: u32, height: u32) -> Result<Self> {
+        Self::of(ctx, uvec2(width, height), Format::Color)
+    }
+
+    /// A target of 16-bit floats, which keep values beyond 0 to 1: for bloom, and for data.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and if the driver has none, as some phones do not.
+    pub fn half_float(ctx: &Context, width: u32, height: u32) -> Result<Self> {
+        if !ctx.renderer().device.draws_floats() {
+            return Err(Error::graphics(
+                "this driver cannot draw into half floats: it lacks EXT_color_buffer_float",
+            ));
+        }
+        Self::of(ctx, uvec2(width, height), Format::HalfFloat)
+    }
+
+    fn of(ctx: &Context, size: UVec2, format: Format) -> Result<Self> {
         let mut renderer = ctx.renderer();
         renderer.flush();
-        Self::with_samples(&renderer.device, uvec2(width, height), 0)
+        Self::with_filter(&renderer.device, size, format, 0, renderer.default_filter())
     }
 
     /// What has been drawn, to use like any other texture.
@@ -40,7 +58,8 @@ impl RenderTarget {
         &self.0.texture
     }
 
-    /// Copies the picture back from the GPU.
+    /// Copies the picture back from the GPU, with each value kept within 0 to 1. An image cannot hold
+    /// [added](crate::Blend::Add) light as such, so that gets the alpha with which it looks the same over black.
     ///
     /// # Errors
     /// If another context made the target.
@@ -54,9 +73,19 @@ impl RenderTarget {
     }
 
     /// Leaves its framebuffer bound, so no batch may be waiting.
-    pub(crate) fn with_samples(device: &Device, size: UVec2, samples: u32) -> Result<Self> {
+    pub(crate) fn with_format(device: &Device, size: UVec2, format: Format, samples: u32) -> Result<Self> {
+        Self::with_filter(device, size, format, samples, Filter::Linear)
+    }
+
+    fn with_filter(
+        device: &Device,
+        size: UVec2,
+        format: Format,
+        samples: u32,
+        filter: Filter,
+    ) -> Result<Self> {
         device.check_size("the render target's size", size.x, size.y)?;
-        let (gl, texture) = (&device.gl, Texture::with_pixels(device, size, None)?);
+        let (gl, texture) = (&device.gl, Texture::blank(device, size, format)?.filter(filter));
         let framebuffer = || -> Result<_> {
             let framebuffer =
                 device.create(glow::Context::create_framebuffer, glow::Context::delete_framebuffer)?;
@@ -68,7 +97,7 @@ impl RenderTarget {
             let buffer =
                 device.create(glow::Context::create_renderbuffer, glow::Context::delete_renderbuffer)?;
             // SAFETY: current.
-            unsafe {
+            device.allocate(format_args!("a render target of {}×{} pixels", size.x, size.y), || unsafe {
                 gl.bind_renderbuffer(RENDERBUFFER, Some(buffer.name));
                 gl.renderbuffer_storage_multisample(
                     RENDERBUFFER,
@@ -78,7 +107,7 @@ impl RenderTarget {
                     size.y as i32,
                 );
                 gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, Some(buffer.name));
-            }
+            })?;
             Ok(buffer)
         };
 
@@ -104,7 +133,7 @@ impl RenderTarget {
         }
         // SAFETY: current.
         unsafe { gl.disable(glow::SCISSOR_TEST) };
-        device.clear(Color::TRANSPARENT);
+        device.clear(Color::TRANSPARENT, 0);
         Ok(Self(Rc::new(Buffers { texture, resolved, multisampled, _renderbuffers: renderbuffers })))
     }
 
@@ -141,18 +170,27 @@ impl RenderTarget {
     pub(crate) fn read_pixels(&self, device: &Device, opaque: bool) -> Result<Image> {
         device.owns(self.framebuffer())?;
         let [w, h] = self.size().to_array();
-        let mut bottom_up = vec![0; w as usize * h as usize * 4];
-        let (framebuffer, out) = (self.resolve(device), glow::PixelPackData::Slice(Some(&mut bottom_up)));
-        // SAFETY: current, and the buffer is as long as the size needs.
-        unsafe {
-            device.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer));
-            device.gl.read_pixels(0, 0, w as i32, h as i32, glow::RGBA, glow::UNSIGNED_BYTE, out);
+        let (length, framebuffer) = (w as usize * h as usize * 4, self.resolve(device));
+        let read = |kind: u32, into: &mut [u8]| {
+            let out = glow::PixelPackData::Slice(Some(into));
+            // SAFETY: current, and each buffer below is as long as the size and its kind need.
+            unsafe {
+                device.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer));
+                device.gl.read_pixels(0, 0, w as i32, h as i32, glow::RGBA, kind, out);
+            }
+        };
+        let mut bottom_up = vec![0; length];
+        if self.texture().storage.format == Format::HalfFloat {
+            // OpenGL ES converts no floats to bytes.
+            let mut floats = vec![0.0_f32; length];
+            read(glow::FLOAT, bytemuck::cast_slice_mut(&mut floats));
+            bottom_up.iter_mut().zip(floats).for_each(|(byte, float)| *byte = (float * 255.0 + 0.5) as u8);
+        } else {
+            read(glow::UNSIGNED_BYTE, &mut bottom_up);
         }
         let mut pixels = bottom_up.rchunks_exact(w as usize * 4).collect::<Vec<_>>().concat();
-        for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
-            *alpha |= if opaque { 255 } else { 0 };
-            let alpha = u32::from(*alpha).max(1);
-            *color = color.map(|part| ((u32::from(part) * 255 + alpha / 2) / alpha).min(255) as u8);
+        for pixel in pixels.as_chunks_mut::<4>().0 {
+            if opaque { pixel[3] = 255 } else { *pixel = straight(*pixel) }
         }
         Image::new(w, h, pixels)
     }

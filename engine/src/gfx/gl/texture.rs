@@ -11,9 +11,12 @@ use super::sampler::{Filter, parameters};
 use crate::assets::{Asset, Image};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::gfx::color::premultiplied;
 
 /// The last unit that every driver has. Uploads use it, so that they leave a waiting batch's textures bound.
 pub(crate) const SPARE_UNIT: u32 = 15;
+/// About as much as stays in the CPU's cache.
+const STRIP_BYTES: usize = 256 * 1024;
 
 /// An image on the GPU. A clone shares the pixels, which are freed with the last one.
 #[derive(Clone)]
@@ -22,8 +25,22 @@ pub struct Texture {
     sampling: (Filter, bool),
 }
 
+/// What a texture's texels are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    /// Premultiplied bytes, so that filtering leaves no dark fringe.
+    Color,
+    /// Bytes, as they were given.
+    Data,
+    /// Premultiplied half floats.
+    HalfFloat,
+}
+
 pub(crate) struct Storage {
     pub object: Owned<glow::Texture>,
+    pub format: Format,
+    /// The unit that a batch last gave it, where it is looked for first.
+    pub unit: Cell<usize>,
     size: Cell<UVec2>,
     /// The same, ready for each sprite's sums.
     extent: Cell<Vec2>,
@@ -34,21 +51,49 @@ impl Texture {
     /// Loads a PNG or JPEG file. With [hot reload](crate::Config::hot_reload) it follows the file.
     ///
     /// # Errors
-    /// If the file is missing or corrupt, or a side is longer than [`Image::MAX_SIDE`] or the driver's limit.
+    /// If the file is missing or corrupt, a side is longer than [`Image::MAX_SIDE`] or the driver's limit, or
+    /// the GPU has no room.
     pub fn load(ctx: &Context, asset: impl Into<Asset>) -> Result<Self> {
-        let (asset, mut renderer) = (asset.into(), ctx.renderer());
-        let texture =
-            Self::with_image(&renderer.device, &Image::load_within(&asset, renderer.device.max_side)?)?;
-        renderer.reloader.watch(&texture.storage, vec![asset]);
-        Ok(texture)
+        Self::load_as(ctx, asset.into(), Format::Color)
     }
 
     /// Copies an image to the GPU.
     ///
     /// # Errors
-    /// If a side is longer than the driver's limit.
+    /// If a side is longer than the driver's limit, or the GPU has no room.
     pub fn from_image(ctx: &Context, image: &Image) -> Result<Self> {
-        Self::with_image(&ctx.renderer().device, image)
+        Self::from_image_as(ctx, image, Format::Color)
+    }
+
+    /// As [`load`](Self::load), for data such as a normal map: a shader reads the file's own numbers, not
+    /// multiplied by their alpha.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_data(ctx: &Context, asset: impl Into<Asset>) -> Result<Self> {
+        Self::load_as(ctx, asset.into(), Format::Data)
+    }
+
+    /// As [`from_image`](Self::from_image), for [data](Self::load_data).
+    ///
+    /// # Errors
+    /// As for [`from_image`](Self::from_image).
+    pub fn from_data(ctx: &Context, image: &Image) -> Result<Self> {
+        Self::from_image_as(ctx, image, Format::Data)
+    }
+
+    fn load_as(ctx: &Context, asset: Asset, format: Format) -> Result<Self> {
+        let image = Image::load_within(&asset, ctx.renderer().device.max_side)?;
+        let texture = Self::from_image_as(ctx, &image, format)?;
+        ctx.renderer().reloader.watch(&texture.storage, vec![asset]);
+        Ok(texture)
+    }
+
+    fn from_image_as(ctx: &Context, image: &Image, format: Format) -> Result<Self> {
+        let renderer = ctx.renderer();
+        let texture = Self::blank(&renderer.device, uvec2(image.width(), image.height()), format)?;
+        texture.storage.write_image(&renderer.device, UVec2::ZERO, image.width(), image.pixels());
+        Ok(texture.filter(renderer.default_filter()))
     }
 
     /// Sets how this handle is sampled. Other clones keep their own filter.
@@ -76,18 +121,33 @@ impl Texture {
     /// # Errors
     /// If `image` is not of the texture's size.
     pub fn update(&self, ctx: &Context, image: &Image) -> Result<()> {
-        let (size, mut renderer) = (uvec2(image.width(), image.height()), ctx.renderer());
-        renderer.device.owns(&self.storage.object)?;
+        let size = uvec2(image.width(), image.height());
         if size != self.pixel_size() {
             let wanted = format!("the texture's, {}", self.pixel_size());
             return Err(Error::invalid("the new image's size", format_args!("{size}"), wanted));
         }
+        self.update_at(ctx, 0, 0, image)
+    }
+
+    /// Replaces only the pixels under `image`, whose top left goes to texel (`x`, `y`) from the top left.
+    ///
+    /// # Errors
+    /// If it would reach beyond the texture.
+    pub fn update_at(&self, ctx: &Context, x: u32, y: u32, image: &Image) -> Result<()> {
+        let (end, mut renderer) =
+            (uvec2(x, y).saturating_add(uvec2(image.width(), image.height())), ctx.renderer());
+        renderer.device.owns(&self.storage.object)?;
+        if end.cmpgt(self.pixel_size()).any() {
+            let wanted = format!("within the texture's size, {}", self.pixel_size());
+            return Err(Error::invalid("the update's far corner", format_args!("{end}"), wanted));
+        }
         renderer.flush();
-        self.write(&renderer.device, UVec2::ZERO, size, &gpu_pixels(image));
+        self.storage.write_image(&renderer.device, uvec2(x, y), image.width(), image.pixels());
         Ok(())
     }
 
-    /// The GL name, for [raw GL](crate::Frame::gl). The texels are premultiplied, bottom row first.
+    /// The GL name, for [raw GL](crate::Frame::gl). The texels are bottom row first, and premultiplied unless they are data.
+    ///
     /// Its GL parameters start as linear and clamped, and are yours: the engine uses sampler objects.
     pub fn raw(&self) -> glow::Texture {
         self.storage.object.name
@@ -97,16 +157,13 @@ impl Texture {
         self.storage.size.get()
     }
 
-    pub(crate) fn with_image(device: &Device, image: &Image) -> Result<Self> {
-        Self::with_pixels(device, uvec2(image.width(), image.height()), Some(&gpu_pixels(image)))
-    }
-
-    pub(crate) fn with_pixels(device: &Device, size: UVec2, pixels: Option<&[u8]>) -> Result<Self> {
+    /// Its texels are undefined until they are written.
+    pub(crate) fn blank(device: &Device, size: UVec2, format: Format) -> Result<Self> {
         device.check_size("the texture's size", size.x, size.y)?;
         let object = device.create(glow::Context::create_texture, glow::Context::delete_texture)?;
-        let (stored, extent, mipmaps_fresh) = Default::default();
-        let storage = Rc::new(Storage { object, size: stored, extent, mipmaps_fresh });
-        storage.allocate(device, size, pixels);
+        let (unit, stored, extent, mipmaps_fresh) = Default::default();
+        let storage = Rc::new(Storage { object, format, unit, size: stored, extent, mipmaps_fresh });
+        storage.allocate(device, size)?;
         for (name, value) in parameters(Filter::Linear, false) {
             // SAFETY: current.
             unsafe { device.gl.tex_parameter_i32(TEXTURE_2D, name, value) }
@@ -114,15 +171,9 @@ impl Texture {
         Ok(Self { storage, sampling: Default::default() })
     }
 
-    /// `pixels` are as the GPU stores them, and `corner` counts from the bottom left.
-    pub(crate) fn write(&self, device: &Device, corner: UVec2, size: UVec2, pixels: &[u8]) {
-        assert_eq!(pixels.len(), size.element_product() as usize * 4);
-        self.storage.select(device, SPARE_UNIT);
-        self.storage.mipmaps_fresh.set(false);
-        let ([x, y], [w, h]) = (corner.as_ivec2().to_array(), size.as_ivec2().to_array());
-        let pixels = PixelUnpackData::Slice(Some(pixels));
-        // SAFETY: current, and `pixels` is as long as the rectangle needs.
-        unsafe { device.gl.tex_sub_image_2d(TEXTURE_2D, 0, x, y, w, h, RGBA, UNSIGNED_BYTE, pixels) }
+    #[inline]
+    pub(crate) fn is_nearest(&self) -> bool {
+        self.sampling.0 == Filter::Nearest
     }
 
     pub(crate) fn bind(&self, device: &Device, unit: u32) {
@@ -146,16 +197,68 @@ impl Storage {
         }
     }
 
-    fn allocate(&self, device: &Device, size: UVec2, pixels: Option<&[u8]>) {
-        assert!(pixels.is_none_or(|pixels| pixels.len() == size.element_product() as usize * 4));
-        self.select(device, SPARE_UNIT);
+    fn allocate(&self, device: &Device, size: UVec2) -> Result<()> {
+        let (internal, kind) = match self.format {
+            Format::Color | Format::Data => (glow::RGBA8, UNSIGNED_BYTE),
+            Format::HalfFloat => (glow::RGBA16F, glow::FLOAT),
+        };
+        let [w, h] = size.as_ivec2().to_array();
+        device.allocate(format_args!("a texture of {w}×{h} pixels"), || {
+            self.select(device, SPARE_UNIT);
+            let nothing = PixelUnpackData::Slice(None);
+            // SAFETY: current, and no pixels are read.
+            unsafe { device.gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, w, h, 0, RGBA, kind, nothing) }
+        })?;
         self.size.set(size);
         self.extent.set(size.as_vec2());
         self.mipmaps_fresh.set(false);
-        let ([w, h], pixels) = (size.as_ivec2().to_array(), PixelUnpackData::Slice(pixels));
-        // SAFETY: current, and `pixels` is as long as the size needs.
+        Ok(())
+    }
+
+    /// `pixels` are rows of an [`Image`], and `corner` counts from the top left. They are converted a
+    /// strip at a time, so that a large image needs no second copy.
+    pub(crate) fn write_image(&self, device: &Device, mut corner: UVec2, width: u32, pixels: &[u8]) {
+        let (row, mut strip) = (width as usize * 4, Vec::new());
+        for rows in pixels.chunks(STRIP_BYTES.next_multiple_of(row)) {
+            strip.clear();
+            rows.rchunks_exact(row).for_each(|row| strip.extend_from_slice(row));
+            if self.format != Format::Data {
+                strip.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = premultiplied(*pixel));
+            }
+            let size = uvec2(width, (rows.len() / row) as u32);
+            self.write(device, corner, size, &strip);
+            corner.y += size.y;
+        }
+    }
+
+    /// `pixels` are as the GPU stores them, bottom row first. `corner` counts from the top left.
+    pub(crate) fn write(&self, device: &Device, corner: UVec2, size: UVec2, pixels: &[u8]) {
+        assert_eq!(pixels.len(), size.element_product() as usize * 4);
+        self.select(device, SPARE_UNIT);
+        self.mipmaps_fresh.set(false);
+        let [x, y, w, h] =
+            [corner.x, self.size.get().y - corner.y - size.y, size.x, size.y].map(|n| n as i32);
+        // OpenGL ES converts no bytes to floats.
+        let floats: Vec<f32>;
+        let (kind, pixels) = if self.format == Format::HalfFloat {
+            floats = pixels.iter().map(|&part| f32::from(part) / 255.0).collect();
+            (glow::FLOAT, bytemuck::cast_slice(&floats))
+        } else {
+            (UNSIGNED_BYTE, pixels)
+        };
+        // SAFETY: current, and `pixels` is as long as the rectangle needs.
         unsafe {
-            device.gl.tex_image_2d(TEXTURE_2D, 0, glow::RGBA8 as i32, w, h, 0, RGBA, UNSIGNED_BYTE, pixels)
+            device.gl.tex_sub_image_2d(
+                TEXTURE_2D,
+                0,
+                x,
+                y,
+                w,
+                h,
+                RGBA,
+                kind,
+                PixelUnpackData::Slice(Some(pixels)),
+            )
         }
     }
 }
@@ -163,19 +266,10 @@ impl Storage {
 impl Reload for Storage {
     fn reload(&self, device: &Device, assets: &[Asset]) -> Result<()> {
         let image = Image::load_within(&assets[0], device.max_side)?;
-        self.allocate(device, uvec2(image.width(), image.height()), Some(&gpu_pixels(&image)));
+        self.allocate(device, uvec2(image.width(), image.height()))?;
+        self.write_image(device, UVec2::ZERO, image.width(), image.pixels());
         Ok(())
     }
-}
-
-/// Bottom row first and premultiplied, so that filtering leaves no dark fringe.
-fn gpu_pixels(image: &Image) -> Vec<u8> {
-    let mut pixels = Vec::with_capacity(image.pixels().len());
-    image.pixels().rchunks_exact(image.width() as usize * 4).for_each(|row| pixels.extend_from_slice(row));
-    for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
-        *color = color.map(|part| ((u16::from(part) * u16::from(*alpha) + 127) / 255) as u8);
-    }
-    pixels
 }
 
 /// Handles are equal if they share their pixels and are sampled alike.

@@ -1,4 +1,7 @@
-use glam::camera::rh::{proj::opengl::perspective, view::look_to_mat4};
+use glam::camera::rh::{
+    proj::opengl::{orthographic, perspective},
+    view::look_to_mat4,
+};
 use glam::{Affine2, Mat4, Vec2, Vec3};
 
 use super::rect::Rect;
@@ -54,7 +57,7 @@ impl Camera {
     }
 }
 
-/// A perspective view of a right-handed world.
+/// A view of a right-handed world, in perspective at first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera3d {
@@ -70,12 +73,22 @@ pub struct Camera3d {
     pub near: f32,
     /// Nothing further is drawn; 1000 at first.
     pub far: f32,
+    /// With no perspective, how much of the world is visible from top to bottom.
+    pub orthographic: Option<f32>,
 }
 
 impl Camera3d {
     /// Looks from `position` at `target`.
     pub const fn new(position: Vec3, target: Vec3) -> Self {
-        Self { position, target, up: Vec3::Y, fov: std::f32::consts::FRAC_PI_3, near: 0.1, far: 1000.0 }
+        Self {
+            position,
+            target,
+            up: Vec3::Y,
+            fov: std::f32::consts::FRAC_PI_3,
+            near: 0.1,
+            far: 1000.0,
+            orthographic: None,
+        }
     }
 
     /// Sets the vertical field of view.
@@ -84,12 +97,22 @@ impl Camera3d {
         Self { fov: radians, ..self }
     }
 
+    /// Shows `height` units from top to bottom, the same at any distance: for isometric views.
+    #[must_use]
+    pub const fn orthographic(self, height: f32) -> Self {
+        Self { orthographic: Some(height), ..self }
+    }
+
     /// From world space to clip space, for a view of `size`: for raw GL, and for placing labels.
     pub fn view_projection(self, size: Vec2) -> Mat4 {
         let forward = (self.target - self.position).normalize_or(Vec3::NEG_Z);
         // Looking straight up or down leaves no horizon to go by.
         let across = |up: &Vec3| forward.cross(*up).length_squared() > 1e-10;
         let up = [self.up.normalize_or_zero(), Vec3::NEG_Z].into_iter().find(across).unwrap_or(Vec3::Y);
-        perspective(self.fov, size.x / size.y, self.near, self.far) * look_to_mat4(self.position, forward, up)
+        let projection = match self.orthographic.map(|height| size / size.y * height / 2.0) {
+            Some(half) => orthographic(-half.x, half.x, -half.y, half.y, self.near, self.far),
+            None => perspective(self.fov, size.x / size.y, self.near, self.far),
+        };
+        projection * look_to_mat4(self.position, forward, up)
     }
 }

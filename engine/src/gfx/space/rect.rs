@@ -84,6 +84,17 @@ impl Rect {
         Self::at(start, a.max(b).max(c).max(d) - start)
     }
 
+    pub(crate) fn around(points: impl Iterator<Item = Vec2>) -> Self {
+        let widen = |(start, end): (Vec2, Vec2), point: Vec2| (start.min(point), end.max(point));
+        let (start, end) = points.fold((Vec2::MAX, Vec2::MIN), widen);
+        Self::at(start, end - start)
+    }
+
+    /// The same area, with no negative size.
+    pub(crate) fn upright(self) -> Self {
+        Self::at(self.position().min(self.end()), self.size().abs())
+    }
+
     /// With each edge on the nearest whole number.
     pub(crate) fn rounded(self) -> Self {
         Self::at(self.position().round(), self.end().round() - self.position().round())

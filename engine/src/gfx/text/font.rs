@@ -1,75 +1,142 @@
-use std::borrow::Cow;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::rc::Rc;
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
 
+use glam::uvec2;
+use rustc_hash::FxBuildHasher;
 use swash::{CacheKey, FontRef};
 
-use crate::assets::Asset;
+use super::bitmap::Sheet;
+use super::bmfont;
+use super::outline::Outlines;
+use crate::assets::{Asset, Image};
 use crate::error::{Error, Result};
 
-/// A TrueType or OpenType font, for [`TextStyle::font`](crate::TextStyle::font). Cloning is cheap.
+/// A font, for [`TextStyle::font`](crate::TextStyle::font). The default is the built-in one. Cloning is cheap.
+///
+/// ```no_run
+/// # fn load() -> engine::Result<engine::Font> {
+/// use engine::Font;
+///
+/// let bold = Font::load("assets/latin.ttf")?.weight(700.0).fallback(&Font::load("assets/japanese.otf")?);
+/// # Ok(bold)
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Font {
-    bytes: Rc<Cow<'static, [u8]>>,
-    offset: u32,
-    pub(crate) key: CacheKey,
+    /// Equal for fonts that were made alike, so that the caches know them.
+    pub(super) id: u64,
+    /// At least one.
+    pub(super) faces: Arc<[Face]>,
+}
+
+#[derive(Clone)]
+pub(super) struct Face {
+    pub id: u64,
+    pub glyphs: Glyphs,
+}
+
+#[derive(Clone)]
+pub(super) enum Glyphs {
+    Outlines(Outlines),
+    Bitmap(Arc<Sheet>),
 }
 
 impl Font {
-    /// Loads a TTF or OTF file, or the first font of a collection.
+    /// Loads a TTF or OTF file, the first font of a collection, or a BMFont file in text or XML, with its
+    /// images from the folder beside it. A bitmap font is pixel for pixel at the size that its file states.
     ///
     /// # Errors
-    /// If the file is missing, cut short or not such a font.
+    /// If a file is missing, cut short or not such a font, or its glyphs are of a kind that cannot be drawn.
     pub fn load(asset: impl Into<Asset>) -> Result<Self> {
         let asset = asset.into();
         let bytes = asset.read()?;
-        let problem = |reason: &str| Error::file(asset.path(), reason);
-        let font =
-            FontRef::from_index(&bytes, 0).ok_or_else(|| problem("not a TrueType or OpenType font"))?;
-        if !tables_are_whole(&bytes, font.offset as usize).unwrap_or(false) {
-            return Err(problem("the font is cut short"));
+        if bytes.starts_with(b"BMF") {
+            return Err(Error::file(asset.path(), "it is a binary BMFont file; export it as text or XML"));
         }
-        if guarded(|| font.metrics(&[]))
-            .is_none_or(|metrics| metrics.units_per_em < 16 || metrics.glyph_count == 0)
-        {
-            return Err(problem("the font is corrupt"));
-        }
-        let has = |tag: &[u8; 4]| font.table(u32::from_be_bytes(*tag)).is_some();
-        if !(has(b"glyf") && has(b"loca") || has(b"CFF ") || has(b"CFF2")) {
-            return Err(problem("the font has no outlines; bitmap fonts are not supported"));
-        }
-        if ![b"cmap", b"hhea", b"hmtx"].into_iter().all(has) {
-            return Err(problem("the font lacks its character map or its metrics"));
-        }
-        Ok(Self { offset: font.offset, key: font.key, bytes: Rc::new(bytes) })
+        let text = FontRef::from_index(&bytes, 0).is_none().then(|| asset.read_text_lossy().ok()).flatten();
+        Ok(Self::of(match text.filter(|text| bmfont::is_bmfont(text)) {
+            Some(text) => Glyphs::Bitmap(Arc::new(bmfont::read(&asset, &text)?)),
+            None => {
+                Glyphs::Outlines(Outlines::new(bytes).map_err(|reason| Error::file(asset.path(), reason))?)
+            }
+        }))
     }
 
-    pub(crate) fn built_in() -> Self {
-        Self { bytes: Rc::new(epaint_default_fonts::HACK_REGULAR.into()), offset: 0, key: CacheKey::new() }
+    /// A bitmap font whose `characters` fill cells of `width` × `height` pixels, row by row. It is pixel for
+    /// pixel at a size of `height`. An image with no transparency is taken as light glyphs on black.
+    ///
+    /// # Errors
+    /// If the image has fewer cells than there are characters.
+    pub fn from_grid(image: &Image, width: u32, height: u32, characters: &str) -> Result<Self> {
+        let sheet = Sheet::from_grid(image, uvec2(width, height), characters);
+        let sheet = sheet.map_err(|reason| Error::misuse(format!("the grid is no font: {reason}")))?;
+        Ok(Self::of(Glyphs::Bitmap(Arc::new(sheet))))
     }
 
-    pub(crate) fn as_swash(&self) -> FontRef<'_> {
-        FontRef { data: &self.bytes, offset: self.offset, key: self.key }
+    /// Takes the characters that this font lacks from `other`. Lines keep this font's height.
+    #[must_use]
+    pub fn fallback(&self, other: &Self) -> Self {
+        Self::from_faces(self.faces.iter().chain(&*other.faces).cloned().collect())
+    }
+
+    /// Chooses a variable font's weight, and its fallbacks': 400 at first, and 700 for bold. Other fonts
+    /// stay as they are.
+    #[must_use]
+    pub fn weight(&self, weight: f32) -> Self {
+        let weighted = |face: &Face| match &face.glyphs {
+            Glyphs::Outlines(outlines) if !outlines.coords.is_empty() => {
+                let outlines = outlines.with_weight(weight);
+                let id = FxBuildHasher.hash_one((outlines.as_swash().key.value(), &outlines.coords));
+                Face { id, glyphs: Glyphs::Outlines(outlines) }
+            }
+            _ => face.clone(),
+        };
+        Self::from_faces(self.faces.iter().map(weighted).collect())
+    }
+
+    fn of(glyphs: Glyphs) -> Self {
+        Self::from_faces([Face { id: CacheKey::new().value(), glyphs }].into())
+    }
+
+    fn from_faces(faces: Arc<[Face]>) -> Self {
+        Self { id: faces.iter().fold(0, |id, face| FxBuildHasher.hash_one((id, face.id))), faces }
     }
 }
 
-fn tables_are_whole(bytes: &[u8], directory: usize) -> Option<bool> {
-    let number = |at: usize| Some(u64::from(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?)));
-    let tables = (number(directory + 4)? >> 16) as usize;
-    let mut records = (0..tables).map(|table| directory + 12 + 16 * table);
-    records.try_fold(true, |whole, record| {
-        Some(whole && number(record + 8)? + number(record + 12)? <= bytes.len() as u64)
-    })
+impl Default for Font {
+    fn default() -> Self {
+        static BUILT_IN: LazyLock<Font> = LazyLock::new(|| Font::of(Glyphs::Outlines(Outlines::built_in())));
+        BUILT_IN.clone()
+    }
 }
 
-/// swash reads a font's tables only as it needs them, and can panic on a damaged one.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work)).ok()
+impl Face {
+    pub(super) fn has(&self, character: char) -> bool {
+        match &self.glyphs {
+            Glyphs::Outlines(outlines) => outlines.as_swash().charmap().map(character) != 0,
+            Glyphs::Bitmap(sheet) => sheet.glyph(character) != 0,
+        }
+    }
+
+    /// In ems: from the top of a line to its baseline, and to the next line; and the width of a space.
+    pub(super) fn metrics(&self) -> [f32; 3] {
+        match &self.glyphs {
+            Glyphs::Outlines(outlines) => {
+                let font = outlines.as_swash();
+                let line = font.metrics(&outlines.coords).scale(1.0);
+                let space =
+                    font.glyph_metrics(&outlines.coords).scale(1.0).advance_width(font.charmap().map(' '));
+                [line.ascent, line.ascent + line.descent + line.leading, space]
+            }
+            Glyphs::Bitmap(sheet) => [sheet.ascent, sheet.line_height, sheet.advance(sheet.glyph(' '))]
+                .map(|pixels| pixels / sheet.em),
+        }
+    }
 }
 
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Font({} bytes)", self.bytes.len())
+        write!(f, "Font({} faces)", self.faces.len())
     }
 }

@@ -1,11 +1,20 @@
-//! Text: `font` holds the file, `shaper` places the glyphs, and `atlas` holds their pictures.
+//! Text. A `font` is a list of faces, each `outline`s or a `bitmap` sheet. `shaper` places their glyphs in
+//! `lines`, `picture` draws each once, and `atlas` keeps those on the GPU.
 
 mod atlas;
+mod bitmap;
+mod bmfont;
 mod font;
+mod lines;
+mod outline;
+mod picture;
+mod runs;
 mod shaper;
 mod style;
+mod usage;
 
 pub(crate) use atlas::Atlas;
 pub use font::Font;
+pub(crate) use picture::Raster;
 pub(crate) use shaper::Shaper;
 pub use style::{Align, TextStyle};

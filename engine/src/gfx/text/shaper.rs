@@ -6,78 +6,100 @@ use std::ops::Range;
 use glam::{Vec2, vec2};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use swash::shape::ShapeContext;
-use swash::text::{Codepoint, Script};
+use swash::text::cluster::Boundary;
+use swash::text::{Category, Codepoint, Script, analyze};
 
-use super::font::{Font, guarded};
+use super::font::{Font, Glyphs};
+use super::lines::{Lines, Placed};
+use super::outline::guarded;
+use super::runs::{Run, runs};
 use super::style::{Align, TextStyle};
+use super::usage::Usage;
 
-/// When either is reached the cache starts afresh in the same memory, so changing text allocates nothing.
-const CACHED_TEXTS: usize = 1024;
-const CACHED_GLYPHS: usize = 16 * 1024;
-const SPACES_PER_TAB: f32 = 4.0;
-
-/// Soft hyphens and variation selectors come with pasted text. The shaper would draw them.
-fn is_hidden(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{fe00}'..='\u{fe0f}')
-}
+/// Past this size a stale cache starts afresh in the same memory, so changing text allocates nothing…
+const SMALL_CACHE: usize = 16 * 1024;
+/// …and past this size any does. A text's size is its bytes and `ENTRY`.
+const LARGEST_CACHE: usize = 4 * 1024 * 1024;
+const ENTRY: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Laid {
     pub glyphs: Range<usize>,
     pub size: Vec2,
+    /// How far a glyph's picture is taken to reach from its place on the baseline.
+    pub reach: f32,
     text: Range<usize>,
+    stamp: u64,
 }
 
 pub(crate) struct Shaper {
     pub(crate) built_in: Font,
+    pub(crate) usage: Usage,
     context: ShapeContext,
     cache: FxHashMap<(u64, u64, u32, Align), Laid>,
     /// The cached texts end to end, to tell apart two with the same hash.
     texts: String,
+    glyphs: Vec<Placed>,
     /// The text being shaped, less its hidden characters.
     visible: String,
-    /// Each glyph and its place on the baseline.
-    glyphs: Vec<(u16, Vec2)>,
+    /// For each byte of its paragraph, whether a line may begin there.
+    breaks: Vec<bool>,
 }
 
 impl Default for Shaper {
     fn default() -> Self {
         Self {
-            built_in: Font::built_in(),
+            built_in: Font::default(),
+            usage: Usage::default(),
             context: ShapeContext::new(),
-            cache: FxHashMap::with_capacity_and_hasher(CACHED_TEXTS, FxBuildHasher),
-            texts: String::with_capacity(2 * CACHED_GLYPHS),
-            visible: String::with_capacity(CACHED_GLYPHS),
-            glyphs: Vec::with_capacity(2 * CACHED_GLYPHS),
+            cache: FxHashMap::with_capacity_and_hasher(SMALL_CACHE / ENTRY, FxBuildHasher),
+            texts: String::with_capacity(2 * SMALL_CACHE),
+            glyphs: Vec::with_capacity(2 * SMALL_CACHE),
+            visible: String::with_capacity(SMALL_CACHE),
+            breaks: Vec::with_capacity(SMALL_CACHE),
         }
     }
 }
 
 impl Shaper {
-    pub(crate) fn glyph(&self, index: usize) -> (u16, Vec2) {
+    pub(crate) fn glyph(&self, index: usize) -> Placed {
         self.glyphs[index]
     }
 
     /// The result's glyphs can be read until the next call.
     pub(crate) fn lay_out(&mut self, text: &str, style: &TextStyle) -> Laid {
         let (font, wrap) = (style.font.unwrap_or(&self.built_in), style.wrap / style.size);
-        let key = (FxBuildHasher.hash_one(text), font.key.value(), wrap.to_bits(), style.align);
-        if let Some(laid) = self.cache.get(&key).filter(|laid| self.texts[laid.text.clone()] == *text) {
+        let key = (FxBuildHasher.hash_one(text), font.id, wrap.to_bits(), style.align);
+        if let Some(laid) = self.cache.get_mut(&key).filter(|laid| self.texts[laid.text.clone()] == *text) {
+            self.usage.touch(&mut laid.stamp, text.len() + ENTRY);
             return laid.clone();
         }
-        if self.cache.len() >= CACHED_TEXTS || self.glyphs.len().max(self.texts.len()) >= CACHED_GLYPHS {
+        if self.usage.stored >= if self.usage.is_stale() { SMALL_CACHE } else { LARGEST_CACHE } {
             self.cache.clear();
             self.texts.clear();
             self.glyphs.clear();
+            self.usage.stored = 0;
         }
         self.visible.clear();
-        self.visible.extend(text.split(is_hidden));
-        let first = self.glyphs.len();
-        let mut lines = Lines::new(&mut self.glyphs, font, wrap, style.align);
+        self.visible.extend(text.split("\r\n").enumerate().flat_map(|(index, line)| {
+            (index > 0)
+                .then_some('\n')
+                .into_iter()
+                .chain(line.chars().filter(|&character| !is_hidden(character)))
+        }));
+
+        let (first, metrics) = (self.glyphs.len(), guarded(|| font.faces[0].metrics()).unwrap_or_default());
+        let mut lines = Lines::new(&mut self.glyphs, metrics, wrap, style.align);
         let shaped = guarded(|| {
-            self.visible.split('\n').for_each(|paragraph| lines.add(&mut self.context, font, paragraph))
+            for paragraph in self.visible.split(ends_paragraph) {
+                find_breaks(paragraph, wrap, &mut self.breaks);
+                for run in runs(paragraph, &font.faces) {
+                    shape(&mut self.context, font, paragraph, run, &self.breaks, &mut lines);
+                }
+                lines.end_paragraph();
+            }
         });
-        let size = vec2(lines.widest, lines.top);
+        let size = lines.size;
         if shaped.is_none() {
             self.context = ShapeContext::new();
         }
@@ -85,103 +107,88 @@ impl Shaper {
         let laid = Laid {
             glyphs: first..self.glyphs.len(),
             size,
+            reach: 1.5 * metrics[1].max(1.0),
             text: self.texts.len() - text.len()..self.texts.len(),
+            stamp: self.usage.store(text.len() + ENTRY),
         };
         self.cache.insert(key, laid.clone());
         laid
     }
 }
 
-/// A place in the current line.
-#[derive(Clone, Copy, Default)]
-struct Cursor {
-    glyph: usize,
-    pen: f32,
-    /// Up to the end of the last visible glyph.
-    width: f32,
+/// Soft hyphens and variation selectors come with pasted text. The shaper would draw them.
+fn is_hidden(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{fe00}'..='\u{fe0f}')
 }
 
-struct Lines<'a> {
-    glyphs: &'a mut Vec<(u16, Vec2)>,
-    wrap: f32,
-    align: Align,
-    ascent: f32,
-    line_height: f32,
-    line_start: usize,
-    top: f32,
-    widest: f32,
+/// Unicode's mandatory breaks.
+fn ends_paragraph(character: char) -> bool {
+    matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-impl<'a> Lines<'a> {
-    fn new(glyphs: &'a mut Vec<(u16, Vec2)>, font: &Font, wrap: f32, align: Align) -> Self {
-        let metrics = font.as_swash().metrics(&[]).scale(1.0);
-        let (ascent, line_height) = (metrics.ascent, metrics.ascent + metrics.descent + metrics.leading);
-        // Text must fit a width that was measured from it, whatever the rounding.
-        Self {
-            line_start: glyphs.len(),
-            glyphs,
-            wrap: wrap + 1e-3,
-            align,
-            ascent,
-            line_height,
-            top: 0.0,
-            widest: 0.0,
+fn find_breaks(paragraph: &str, wrap: f32, breaks: &mut Vec<bool>) {
+    breaks.clear();
+    breaks.resize(paragraph.len(), false);
+    if wrap.is_finite() {
+        for ((at, _), (_, boundary)) in paragraph.char_indices().zip(analyze(paragraph.chars())) {
+            breaks[at] = boundary == Boundary::Line;
         }
     }
+}
 
-    fn add(&mut self, context: &mut ShapeContext, font: &Font, paragraph: &str) {
-        let mut scripts = paragraph.chars().map(Codepoint::script);
-        let script =
-            scripts.find(|script| !matches!(script, Script::Common | Script::Inherited | Script::Unknown));
-        let font = font.as_swash();
-        let mut shaper = context.builder(font).script(script.unwrap_or(Script::Latin)).size(1.0).build();
-        shaper.add_str(paragraph);
-
-        let (mut end, mut last_break) = (Cursor { glyph: self.line_start, ..Cursor::default() }, None);
-        shaper.shape_with(|cluster| {
-            let character =
-                paragraph.get(cluster.source.start as usize..).and_then(|rest| rest.chars().next());
-            let character = character.unwrap_or(' ');
-            if character == '\t' {
-                let tab = SPACES_PER_TAB
-                    * font.glyph_metrics(&[]).scale(1.0).advance_width(font.charmap().map(' '));
-                end.pen = ((end.pen / tab + 1e-3).floor() + 1.0) * tab;
-            } else if character.is_control() {
-                return;
-            } else if character.is_whitespace() {
-                end.pen += cluster.advance();
-            } else {
-                while end.pen + cluster.advance() > self.wrap && end.glyph > self.line_start {
-                    let at: Cursor = last_break.take().unwrap_or(end);
-                    self.end_line(at);
-                    (end.pen, end.width) = (end.pen - at.pen, (end.width - at.pen).max(0.0));
-                }
-                for glyph in cluster.glyphs {
-                    self.glyphs.push((glyph.id, vec2(end.pen + glyph.x, -glyph.y)));
-                    end.pen += glyph.advance;
-                }
-                (end.glyph, end.width) = (self.glyphs.len(), end.pen);
+fn shape(
+    context: &mut ShapeContext,
+    font: &Font,
+    paragraph: &str,
+    run: Run,
+    breaks: &[bool],
+    lines: &mut Lines,
+) {
+    let (text, breaks, face) = (&paragraph[run.bytes.clone()], &breaks[run.bytes], run.face);
+    match &font.faces[face].glyphs {
+        Glyphs::Outlines(outlines) => {
+            let shaper = context.builder(outlines.as_swash()).normalized_coords(outlines.coords.iter());
+            let mut shaper = shaper.script(run.script.unwrap_or(Script::Latin)).size(1.0).build();
+            shaper.add_str(text);
+            shaper.shape_with(|cluster| {
+                let start = cluster.source.start as usize;
+                let character = text.get(start..).and_then(|rest| rest.chars().next()).unwrap_or(' ');
+                let glyphs = cluster.glyphs.iter().map(|glyph| Placed {
+                    face,
+                    id: glyph.id,
+                    at: vec2(glyph.x, -glyph.y),
+                    advance: glyph.advance,
+                });
+                lines.add(character, breaks.get(start) == Some(&true), glyphs);
+            });
+        }
+        Glyphs::Bitmap(sheet) => {
+            for (start, character) in
+                text.char_indices().filter(|(_, character)| character.category() != Category::Format)
+            {
+                let (id, next) = (sheet.glyph(character), text[start..].chars().nth(1));
+                let kerning = next.and_then(|next| sheet.kerning.get(&(character, next))).unwrap_or(&0.0);
+                let glyph =
+                    Placed { face, id, at: Vec2::ZERO, advance: (sheet.advance(id) + kerning) / sheet.em };
+                lines.add(character, breaks[start], std::iter::once(glyph));
             }
-            if matches!(character, ' ' | '\t' | '-') && end.glyph > self.line_start {
-                last_break = Some(end);
-            }
-        });
-        // Spaces that were typed at the end count, so that a caret can follow them.
-        self.end_line(Cursor { width: end.pen.min(self.wrap).max(end.width), ..end });
+        }
     }
+}
 
-    /// Places the glyphs before `at`, and moves the rest to the start of the next line.
-    fn end_line(&mut self, at: Cursor) {
-        let shift = match self.align {
-            Align::Left => 0.0,
-            Align::Center => -at.width / 2.0,
-            Align::Right => -at.width,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_in_use_stay_cached_however_many_and_stale_ones_go() {
+        let (mut shaper, style) = (Shaper::default(), TextStyle::new(10.0));
+        let mut frame = |labels: Range<usize>| {
+            shaper.usage.next_frame();
+            labels.for_each(|number| _ = shaper.lay_out(&format!("unit {number}"), &style));
+            shaper.cache.len()
         };
-        let (line, rest) = self.glyphs[self.line_start..].split_at_mut(at.glyph - self.line_start);
-        line.iter_mut().for_each(|(_, place)| *place += vec2(shift, self.top + self.ascent));
-        rest.iter_mut().for_each(|(_, place)| place.x -= at.pen);
-        self.line_start = at.glyph;
-        self.top += self.line_height;
-        self.widest = self.widest.max(at.width);
+        assert_eq!([frame(0..5000), frame(0..5000)], [5000; 2]);
+        assert!((5000..9000).map(|number| frame(number..number + 1)).last() < Some(SMALL_CACHE / ENTRY));
     }
 }

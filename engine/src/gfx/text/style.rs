@@ -35,7 +35,7 @@ impl<'a> TextStyle<'a> {
         Self { font: Some(font), ..self }
     }
 
-    /// Breaks lines longer than `width`: after a space or hyphen, or inside a word that is too long alone.
+    /// Breaks lines longer than `width`: where Unicode's rules allow, or inside a word that is too long alone.
     pub const fn wrap(self, width: f32) -> Self {
         Self { wrap: width, ..self }
     }

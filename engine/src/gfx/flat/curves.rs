@@ -1,0 +1,53 @@
+//! Curves as points. `zoom` is pixels per unit, and decides how many.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{DVec2, Vec2};
+
+use crate::gfx::space::Rect;
+
+/// A curve's sides stray about this many pixels from it.
+const FLATNESS: f32 = 0.1;
+/// In a quarter circle: enough to keep `FLATNESS` up to a radius of a million pixels.
+const MOST_SIDES: f32 = 2048.0;
+
+/// The sides for a quarter circle of this radius in pixels.
+pub(crate) fn sides(radius: f32) -> usize {
+    ((FRAC_PI_2 * (radius / (12.0 * FLATNESS)).sqrt()).ceil().min(MOST_SIDES) as usize).max(2)
+}
+
+/// `count` unit vectors from `first` on, `step` radians apart.
+fn spokes(first: DVec2, step: f32, count: usize) -> impl Iterator<Item = Vec2> {
+    let turn = DVec2::from_angle(step.into());
+    (0..count).scan(first, move |spoke, _| Some(std::mem::replace(spoke, turn.rotate(*spoke)).as_vec2()))
+}
+
+/// A polygon through a curve's points is smaller than the curve. This much larger, it has the same area.
+fn swell(step: f32) -> f32 {
+    1.0 + step * step / 12.0
+}
+
+pub(crate) fn ellipse(center: Vec2, radii: Vec2, sides: usize) -> impl Iterator<Item = Vec2> {
+    let step = FRAC_PI_2 / sides as f32;
+    spokes(DVec2::X, step, 4 * sides).map(move |spoke| center + spoke * radii * swell(step))
+}
+
+/// From `center + from`, through `sweep` radians, with both ends.
+pub(crate) fn arc(center: Vec2, from: Vec2, sweep: f32, zoom: f32) -> impl Iterator<Item = Vec2> {
+    let sweep = sweep.clamp(-TAU, TAU);
+    let count = ((sides(from.length() * zoom) as f32 * sweep.abs() / FRAC_PI_2).ceil() as usize).max(1);
+    let step = sweep / count as f32;
+    // The ends stay on the circle, where other edges meet them.
+    let reach = move |index: usize| if index.is_multiple_of(count) { 1.0 } else { swell(step) };
+    spokes(DVec2::X, step, count + 1)
+        .enumerate()
+        .map(move |(index, spoke)| center + spoke.rotate(from) * reach(index))
+}
+
+/// The corners' sides touch the true curve from outside, so that the straight ones lie exactly on `rect`.
+pub(crate) fn rounded_rect(rect: Rect, radius: f32, sides: usize) -> impl Iterator<Item = Vec2> {
+    let step = FRAC_PI_2 / sides as f32;
+    let (centers, reach) = (rect.inflate(-radius).corners(), radius / (step / 2.0).cos());
+    let spokes = spokes(-DVec2::from_angle(f64::from(step) / 2.0), step, 4 * sides);
+    spokes.enumerate().map(move |(index, spoke)| centers[index / sides] + spoke * reach)
+}

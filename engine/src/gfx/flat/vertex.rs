@@ -1,0 +1,22 @@
+use glam::Vec2;
+
+use crate::gfx::color::Color;
+
+/// A corner for [`Frame::triangles`](crate::Frame::triangles).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex2d {
+    /// In the frame's coordinates.
+    pub position: Vec2,
+    /// The texture's bottom left is (0, 0), as everywhere in OpenGL. For one from the top left, give 1 − v.
+    pub uv: Vec2,
+    /// Multiplies the texture.
+    pub color: Color,
+}
+
+impl Vertex2d {
+    /// A corner. Without a texture, only a game's own shader reads `uv`.
+    pub const fn new(position: Vec2, uv: Vec2, color: Color) -> Self {
+        Self { position, uv, color }
+    }
+}

@@ -1,0 +1,64 @@
+//! Textured drawing.
+
+use glam::Vec2;
+
+use super::Frame;
+use crate::gfx::flat::{Corner, MOST_CORNERS, Slot, Sprite, UNBOUNDED, UNTEXTURED, Vertex2d};
+use crate::gfx::gl::{Texture, check_indices};
+use crate::gfx::space::Rect;
+
+impl Frame<'_> {
+    /// Draws a `&Texture` or a [`Sprite`] with its origin at `position`.
+    ///
+    /// # Performance
+    /// Sprites of up to 15 textures share a draw call, also with shapes and text between them. Under a
+    /// game's own shader, only those of one texture do.
+    #[inline(always)]
+    pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
+        let (sprite, mut renderer) = (sprite.into(), self.renderer.borrow_mut());
+        // The batch first, so that the corners go from registers straight into it.
+        let (batch, slot) = renderer.batch_for(self.id, &self.pass, Some(sprite.texture), 4);
+        batch.push(sprite.corners(position, &self.transform, slot));
+    }
+
+    /// Stretches a sprite over `area` but keeps its borders as thick as they are: for panels and buttons.
+    /// `middle` is the part inside the borders, in texels from the sprite's top left. Of the sprite's
+    /// settings the source and tint count, and its scale, which is that of the borders.
+    pub fn nine_slice<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
+        sprite
+            .into()
+            .nine_slices(middle, area.upright())
+            .for_each(|(slice, position)| self.sprite(slice, position));
+    }
+
+    /// Draws a triangle for each three `indices` into `vertices`, in the same batches as sprites. Their
+    /// edges are hard, so those that touch leave no seam. A bad index is the frame's error.
+    pub fn triangles(&mut self, vertices: &[Vertex2d], indices: &[u32], texture: Option<&Texture>) {
+        let mut renderer = self.renderer.borrow_mut();
+        if renderer.check(check_indices(indices, vertices.len())).is_none() || indices.is_empty() {
+            return;
+        }
+        let corner = |vertex: &Vertex2d, slot: Slot| Corner {
+            position: self.transform.transform_point2(vertex.position),
+            uv: vertex.uv,
+            color: vertex.color.premultiplied_bytes(),
+            bounds: if texture.is_some() { slot.within(UNBOUNDED) } else { UNTEXTURED },
+        };
+        if vertices.len() <= MOST_CORNERS.min(indices.len()) {
+            let (batch, slot) = renderer.batch_for(self.id, &self.pass, texture, vertices.len());
+            let (corners, first, triangles) = batch.reserve(vertices.len());
+            corners.iter_mut().zip(vertices).for_each(|(to, vertex)| *to = corner(vertex, slot));
+            return triangles.extend(indices.iter().map(|&index| first + index as u16));
+        }
+        // Too many for one batch, or mostly unused: each triangle gets corners of its own.
+        for part in indices.chunks(MOST_CORNERS / 3 * 3) {
+            let (batch, slot) = renderer.batch_for(self.id, &self.pass, texture, part.len());
+            let (corners, first, triangles) = batch.reserve(part.len());
+            corners
+                .iter_mut()
+                .zip(part)
+                .for_each(|(to, &index)| *to = corner(&vertices[index as usize], slot));
+            triangles.extend(first..first + part.len() as u16);
+        }
+    }
+}

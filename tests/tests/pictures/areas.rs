@@ -1,0 +1,161 @@
+//! Random shapes under random transforms, against a rasteriser that only asks which points are inside.
+
+use std::f32::consts::TAU;
+
+use engine::glam::Affine2;
+use engine::prelude::*;
+use engine::{Cap, Join, Stroke};
+use fastrand::Rng;
+
+use crate::stage::*;
+
+/// Points to a pixel's side.
+const SAMPLES: u32 = 6;
+const HALF: Color = Color::rgba8(255, 255, 255, 128);
+
+type Draw = Box<dyn Fn(&mut Frame)>;
+type Inside = Box<dyn Fn(Vec2) -> bool>;
+
+fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
+    low + (high - low) * random.f32()
+}
+
+/// Whether the points are on a coarse grid, where edges touch, overlap and turn straight back.
+fn on_grid(seed: u64) -> bool {
+    [1, 3].contains(&(seed % 10))
+}
+
+fn points(random: &mut Rng, on_grid: bool) -> Vec<Vec2> {
+    let reach = [25.0, 25.0, 200.0][random.usize(..3)];
+    let count = random.usize(3..9);
+    let mut part = || if on_grid { 12.0 * random.i32(-2..=2) as f32 } else { between(random, -reach, reach) };
+    (0..count).map(|_| vec2(part(), part())).collect()
+}
+
+fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}
+
+fn polygon(points: Vec<Vec2>) -> (Draw, Inside) {
+    let copy = points.clone();
+    let crossing =
+        |at: Vec2, (a, b): (Vec2, Vec2)| match (a.y <= at.y, b.y <= at.y, (b - a).perp_dot(at - a) > 0.0) {
+            (true, false, true) => 1,
+            (false, true, false) => -1,
+            _ => 0,
+        };
+    let inside = move |at| edges(&points).map(|edge| crossing(at, edge)).sum::<i32>() != 0;
+    (Box::new(move |frame| frame.polygon(&copy, HALF)), Box::new(inside))
+}
+
+fn round_line(points: Vec<Vec2>, width: f32) -> (Draw, Inside) {
+    let (copy, stroke) = (points.clone(), Stroke::new(width).join(Join::Round).cap(Cap::Round));
+    let distance = |at: Vec2, a: Vec2, b: Vec2| {
+        at.distance(a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-9)).clamp(0.0, 1.0)))
+    };
+    let inside = move |at| points.windows(2).any(|edge| distance(at, edge[0], edge[1]) < width / 2.0);
+    (Box::new(move |frame| frame.polyline(&copy, stroke, HALF)), Box::new(inside))
+}
+
+fn any_shape(random: &mut Rng, kind: u64) -> (Draw, Inside) {
+    let size = vec2(between(random, 1.0, 25.0), between(random, 1.0, 25.0));
+    let (width, radius) = (between(random, 1.0, 9.0), between(random, 0.0, size.min_element()));
+    let in_rounded = move |at: Vec2, inset: f32| {
+        let radius = (radius - inset).max(0.0);
+        at.abs().cmplt(size - inset).all()
+            && (at.abs() - (size - inset - radius)).max(Vec2::ZERO).length() <= radius
+    };
+    let (area, start, sweep) =
+        (Rect::from_center(Vec2::ZERO, 2.0 * size), between(random, -7.0, 7.0), between(random, 0.0, 8.0));
+    match kind {
+        0 | 1 => polygon(points(random, on_grid(kind))),
+        2 | 3 => round_line(points(random, on_grid(kind)), width),
+        4 => (
+            Box::new(move |frame| frame.ellipse(Vec2::ZERO, size, HALF)),
+            Box::new(move |at| (at / size).length() < 1.0),
+        ),
+        5 => (
+            Box::new(move |frame| frame.rounded_rect(area, radius, HALF)),
+            Box::new(move |at| in_rounded(at, 0.0)),
+        ),
+        6 => (
+            Box::new(move |frame| frame.rounded_rect_outline(area, radius, width, HALF)),
+            Box::new(move |at| in_rounded(at, 0.0) && !in_rounded(at, width)),
+        ),
+        7 => (
+            Box::new(move |frame| frame.circle_outline(Vec2::ZERO, size.x, width, HALF)),
+            Box::new(move |at| (size.x - width..size.x).contains(&at.length())),
+        ),
+        8 => (
+            Box::new(move |frame| frame.arc(Vec2::ZERO, size.x, start..start + sweep, width, HALF)),
+            Box::new(move |at| {
+                (size.x - width..size.x).contains(&at.length())
+                    && (at.to_angle() - start).rem_euclid(TAU) < sweep
+            }),
+        ),
+        _ => (
+            Box::new(move |frame| frame.line(-size, size, width, HALF)),
+            Box::new(move |at| {
+                at.dot(size).abs() < size.length_squared()
+                    && at.perp_dot(size).abs() < width / 2.0 * size.length()
+            }),
+        ),
+    }
+}
+
+#[track_caller]
+fn assert_covers(stage: &mut Stage, transform: Affine2, (draw, inside): (Draw, Inside), seed: u64) {
+    let (picture, back) =
+        (stage.draw(|frame| draw(&mut frame.with_transform(transform))), transform.inverse());
+    let (mut area, mut drawn, mut wrong, mut edge) = (0.0, 0.0, 0.0, 0.0);
+    for (x, y, [level, ..]) in picture.each() {
+        let sample = |i: u32| {
+            vec2(x as f32, y as f32)
+                + (vec2((i % SAMPLES) as f32, (i / SAMPLES) as f32) + 0.5) / SAMPLES as f32
+        };
+        let share = (0..SAMPLES.pow(2)).filter(|&i| inside(back.transform_point2(sample(i)))).count() as f32
+            / SAMPLES.pow(2) as f32;
+        assert!(level <= 129, "seed {seed}: ({x}, {y}) is painted twice");
+        let level = f32::from(level) / 128.0;
+        (area, drawn, wrong) = (area + share, drawn + level, wrong + (level - share).abs());
+        edge += f32::from(share > 0.0 && share < 1.0);
+    }
+    // Only a pixel that an edge passes through can be a little off: most where edges lie on each other, as
+    // they do on the grid, since their shares of it add up.
+    let allowed = 1.5 + edge * if on_grid(seed) { 0.25 } else { 0.08 };
+    assert!((drawn - area).abs() <= allowed, "seed {seed}: {drawn} of {area}, with {edge} on edges");
+    assert!(wrong <= allowed, "seed {seed}: {wrong} is misplaced, with {edge} on edges");
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn any_shape_covers_its_true_area_and_no_pixel_twice() {
+    for gles in [false, true] {
+        let mut stage = Stage::new(config(), gles);
+        for seed in (0..200).map(|seed| seed + 200 * u64::from(gles)) {
+            let random = &mut Rng::with_seed(seed);
+            let scale =
+                vec2(between(random, 0.4, 1.6), between(random, 0.4, 1.6) * [1.0, -1.0][random.usize(..2)]);
+            let scale = if random.bool() { scale } else { Vec2::splat(scale.x) };
+            let transform =
+                Affine2::from_scale_angle_translation(scale, random.f32() * TAU, ALL.center() + random.f32());
+            assert_covers(&mut stage, transform, any_shape(random, seed % 10), seed);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn so_does_a_star_of_a_thousand_spikes() {
+    on_both(|stage| {
+        let spike = |i: u32| Vec2::from_angle(TAU * i as f32 / 2000.0) * [12.0, 45.0][i as usize % 2];
+        let star: Vec<_> = (0..2000).map(|i| spike(i) + ALL.center()).collect();
+        let picture = stage.draw(|frame| frame.polygon(&star, Color::WHITE));
+        // At a distance of r the spikes fill 12 (45 - r) / 33 r of the way round.
+        for (x, y, [level, ..]) in picture.each() {
+            let r = (vec2(x as f32, y as f32) + 0.5).distance(ALL.center());
+            let share = (12.0 * (45.0 - r) / (33.0 * r)).clamp(0.0, 1.0);
+            assert!((f32::from(level) / 255.0 - share).abs() < 0.15, "({x}, {y}): {level}, not {share}");
+        }
+    });
+}
