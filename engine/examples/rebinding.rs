@@ -75,7 +75,12 @@ impl App for Rebinding {
             let buttons = if self.waiting == Some(action) {
                 "press something, or Escape".into()
             } else {
-                self.bindings.buttons(action).iter().map(Button::to_string).collect::<Vec<_>>().join(", ")
+                self.bindings
+                    .buttons(action)
+                    .iter()
+                    .map(|&button| input.label(button))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             };
             let lit = self.bindings.is_down(input, action);
             frame.rect(row(index), Color::WHITE.with_alpha(if lit { 0.3 } else { 0.1 }));

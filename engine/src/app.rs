@@ -19,8 +19,14 @@ pub trait App {
     /// Draws the game. It is called a few times a second while paused, and not at all while hidden.
     fn render(&mut self, frame: &mut Frame) -> AppResult;
 
-    /// Runs last when the game quits or a hook fails; not after a panic, nor when the process is killed,
-    /// as by Ctrl+C.
+    /// Draws over the game, and over a [canvas's](crate::Config::canvas) bars, in the window's logical pixels
+    /// and at its full resolution: for panels and tools. See [`Context::to_ui`].
+    fn render_ui(&mut self, _frame: &mut Frame) -> AppResult {
+        Ok(())
+    }
+
+    /// Runs last: when the game quits or a hook fails, on Ctrl+C, SIGTERM or logging off, and when the display
+    /// is lost. It does not run after a panic.
     fn exit(&mut self, _ctx: &mut Context) -> AppResult {
         Ok(())
     }

@@ -1,21 +1,27 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::ffi::{CStr, c_void};
 use std::fmt;
+use std::hash::Hash;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 
+use crate::assets::{Asset, Watched, Watchers};
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
-use crate::error::{Error, Result};
+use crate::error::{AppResult, Error, Result};
 use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling};
 use crate::input::Input;
+use crate::jobs::{Job, Jobs};
 use crate::profile::{Scope, Scopes, Stats};
+use crate::recording::{Tape, digest};
 use crate::saves::Saves;
 use crate::time::Time;
-use crate::window::Window;
+use crate::window::{Request, Window};
 
-/// How much of the frame-time overlay shows. F3 cycles it, and Shift+F3 freezes it.
+/// How much of the frame-time overlay shows. F3, or [another key](crate::Config::overlay_key), cycles it,
+/// and with Shift freezes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overlay {
@@ -37,13 +43,16 @@ pub struct Context {
     pub(crate) stats: Stats,
     pub(crate) scopes: Rc<Scopes>,
     pub(crate) saves: Saves,
+    pub(crate) tape: Rc<Tape>,
+    pub(crate) jobs: Jobs<Self>,
+    pub(crate) watchers: Watchers,
     #[cfg(feature = "audio")]
     pub(crate) audio: Audio,
     pub(crate) seed: u64,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) render_scale: Cell<f32>,
     pub(crate) overlay: Cell<Overlay>,
-    pub(crate) pause_in_background: bool,
+    pub(crate) pause_in_background: Cell<bool>,
     pub(crate) quitting: Cell<bool>,
     pub(crate) gl_info: GlInfo,
     pub(crate) renderer: RefCell<Renderer>,
@@ -87,6 +96,53 @@ impl Context {
         Rect::at(Vec2::ZERO, self.size())
     }
 
+    /// From the game's coordinates to those of [`App::render_ui`](crate::App::render_ui): the window's
+    /// logical pixels. Without a canvas they are the same.
+    pub fn to_ui(&self, point: Vec2) -> Vec2 {
+        self.layout().to_window(point) / self.window.scale_factor
+    }
+
+    /// The other way.
+    pub fn from_ui(&self, point: Vec2) -> Vec2 {
+        self.layout().to_game(point * self.window.scale_factor)
+    }
+
+    /// Where the cursor is, for [`App::render_ui`](crate::App::render_ui).
+    pub fn ui_mouse_position(&self) -> Vec2 {
+        self.to_ui(self.input.mouse_position())
+    }
+
+    /// Shakes a gamepad at a `strength` from 0 to 1, for up to 5 `seconds`, in place of any rumble before.
+    pub fn rumble(&self, gamepad: usize, strength: f32, seconds: f32) {
+        // Unlike `clamp`, this makes NaN 0.
+        let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+        self.window.request(Request::Rumble {
+            gamepad,
+            strength: within(strength, 1.0),
+            seconds: within(seconds, 5.0),
+        });
+    }
+
+    /// Runs `work` on another thread, such as `|| Ok(Font::load("assets/title.ttf")?)`. Its error or panic
+    /// is the job's outcome. Jobs start in order, on one thread fewer than there are cores.
+    pub fn spawn<T: Send + 'static>(&self, work: impl FnOnce() -> AppResult<T> + Send + 'static) -> Job<T> {
+        self.jobs.spawn(work, |_, value| Ok(ControlFlow::Break(value)))
+    }
+
+    /// Follows one of the game's own files, such as a level, while [hot reload](crate::Config::hot_reload) is on.
+    pub fn watch(&self, asset: impl Into<Asset>) -> Watched {
+        self.watchers.watch(&asset.into())
+    }
+
+    /// Records a digest of `state`, or in a replay compares it. Give floats as their `to_bits()`. In any
+    /// other run it costs nothing.
+    ///
+    /// # Errors
+    /// If a replay has gone another way; the error names the frame.
+    pub fn check_state(&self, state: impl Hash) -> Result<()> {
+        self.tape.check_state(self.time.frame_count(), || digest(state))
+    }
+
     /// A seed for the game's random numbers: the recorded one in a replay, or else
     /// [`Config::seed`](crate::Config::seed), or else new in each run with a window and 0 without one.
     pub fn seed(&self) -> u64 {
@@ -95,7 +151,12 @@ impl Context {
 
     /// Whether `update` and sound are held because the window has lost focus or is hidden.
     pub fn is_paused(&self) -> bool {
-        self.pause_in_background && (self.window.hidden || !self.window.focused)
+        self.pause_in_background.get() && (self.window.hidden || !self.window.focused)
+    }
+
+    /// Changes [`Config::pause_in_background`](crate::Config::pause_in_background).
+    pub fn set_pause_in_background(&self, pause: bool) {
+        self.pause_in_background.set(pause);
     }
 
     /// Ends the game when this frame is finished.

@@ -57,7 +57,7 @@ pub enum Error {
     /// A hook of the game returned an error of its own.
     #[non_exhaustive]
     App {
-        /// `"start"`, `"input"`, `"update"`, `"render"` or `"exit"`.
+        /// `"start"`, `"input"`, `"update"`, `"render"`, `"exit"` or `"job"`.
         hook: &'static str,
         /// The game's error.
         source: Box<dyn std::error::Error + Send + Sync>,
@@ -89,6 +89,11 @@ impl Error {
     pub(crate) fn from_hook(hook: &'static str, error: Box<dyn std::error::Error + Send + Sync>) -> Self {
         error.downcast().map_or_else(|source| Self::App { hook, source }, |own| *own)
     }
+}
+
+pub(crate) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    let message = panic.downcast_ref::<String>().map(String::as_str);
+    message.or(panic.downcast_ref().copied()).unwrap_or("with no message")
 }
 
 impl fmt::Display for Error {

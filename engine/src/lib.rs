@@ -32,7 +32,7 @@
 //! | --- | --- | --- |
 //! | start, stop | `engine::run(Config::new("Title").size(800, 600), make_app)`, `ctx.quit()` | [`run`], [`App`], [`Config`] |
 //! | read time | `ctx.time().elapsed()`, `.unscaled_dt()`, `.set_scale(0.5)?` | [`Time`], [`Pacing`] |
-//! | step physics | `for step in fixed.advance(dt) { … }` | [`FixedStep`], [`LapTimer`] |
+//! | step physics | `for (step, input) in fixed.advance_with(ctx.input(), dt) { … }` | [`FixedStep`], [`LapTimer`] |
 //! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()`, `.touches()` | [`Input`], [`Event`] |
 //! | bind actions | `Bindings::new().with(Action::Jump, Key::Space)` | [`Bindings`], [`Button`] |
 //! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)`, `.polyline(&points, width, c)`, `.triangles(&corners, &indices, None)` | [`Frame`], [`Color`], [`Rect`], [`Stroke`], [`Vertex2d`] |
@@ -44,16 +44,18 @@
 //! | call OpenGL | `frame.gl(calls)`, `ctx.gl(calls)` | [`Frame::gl`], [`GlInfo`] |
 //! | play sound | `Sound::load("assets/pop.wav")?`, `ctx.audio().play(&pop)` | `Sound`, `Voice` (feature `audio`) |
 //! | ship files | `embed!("assets/ship.png")` in place of a path | [`Asset`], [`embed!`] |
+//! | load while playing | `Texture::load_in_background(ctx, path)`, `ctx.spawn(work)`, `ctx.watch(path)` | [`Job`], [`Watched`] |
 //! | save | `ctx.saves().write("best", text)?`, `.load("best", parse)?` | [`Saves`] |
-//! | control the window | `ctx.window().set_fullscreen(true)`, `.set_cursor(Cursor::Grabbed)` | [`Window`] |
+//! | control the window | `ctx.window().set_fullscreen(true)`, `.set_cursor(Cursor::Grabbed)`, `.copy(text)`, `.paste()` | [`Window`], [`App::render_ui`] |
 //! | find a stutter | F3, `let _scope = ctx.scope("pathfinding");` | [`Overlay`], [`Stats`] |
-//! | test | `Harness::new(config, make_app)?`, `.tap(Key::Space)`, `.step(10)?` | [`Harness`] |
+//! | test | `Harness::new(config, make_app)?`, `.tap(Key::Space)`, `.step(10)?`, `ctx.check_state(score)?` | [`Harness`] |
 //!
 //! # Features
 //!
 //! | feature | gives | on Linux it needs |
 //! | --- | --- | --- |
 //! | `audio` (default) | sound | a PulseAudio or PipeWire server, at run time |
+//! | `clipboard` (default) | the system's clipboard, in place of one of the game's own | nothing |
 //! | `alsa` | sound through ALSA instead | libasound2-dev |
 //! | `gamepad` | real gamepads; a browser has them without it | libudev-dev |
 
@@ -66,6 +68,7 @@ mod context;
 mod error;
 mod gfx;
 mod input;
+mod jobs;
 mod overlay;
 mod pacer;
 mod platform;
@@ -79,7 +82,7 @@ mod time;
 mod window;
 
 pub use app::App;
-pub use assets::{Asset, Image};
+pub use assets::{Asset, Image, Watched};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Sound, Voice};
 pub use config::Config;
@@ -90,15 +93,17 @@ pub use gfx::{
     RenderTarget, Scaling, Shader, Sprite, Stroke, TextStyle, Texture, Uniform, Vertex, Vertex2d,
 };
 pub use input::{
-    Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Touch, TouchPhase,
+    Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, Modifiers, MouseButton, Touch,
+    TouchPhase,
 };
+pub use jobs::Job;
 pub use pacer::PacerState;
 pub use platform::run;
 pub use profile::{Bottleneck, FrameTiming, Hitch, Scope, Stats};
 pub use saves::Saves;
 pub use testing::{Harness, Tolerance};
 pub use time::{FixedStep, LapTimer, Pacing, Time};
-pub use window::{Cursor, Window};
+pub use window::{Cursor, CursorShape, Window};
 pub use {glam, glow, raw_window_handle};
 
 /// What nearly every game uses: `use engine::prelude::*;`

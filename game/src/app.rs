@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::controls::{Action, Controls};
 use crate::menu::{Item, Menu, wrap};
 use crate::rules::{STEPS_PER_SECOND, Steering, World, autopilot};
-use crate::sounds::Sounds;
+use crate::sounds::{Sounds, set_volumes};
 use crate::view::{Hud, View};
 use crate::{Profile, Screen};
 
@@ -64,8 +64,7 @@ impl Critters {
             Ok(profile) => (profile.unwrap_or_default(), None),
             Err(error) => (Profile::default(), Some(report(&error))),
         };
-        let sounds = Sounds::start(ctx)?;
-        sounds.set_volumes(ctx, &profile);
+        let sounds = Sounds::start(ctx, &profile)?;
         if profile.fullscreen {
             ctx.window().set_fullscreen(true);
         }
@@ -107,7 +106,12 @@ impl Critters {
 
     fn save(&mut self, ctx: &Context) {
         if self.profile != self.saved {
-            let outcome = ctx.saves().write(Profile::FILE, self.profile.to_text());
+            // Another copy of the game may have saved since.
+            let outcome = ctx.saves().update(Profile::FILE, Profile::parse, |theirs| {
+                let merged = self.profile.merged(&self.saved, theirs.as_ref().unwrap_or(&self.saved));
+                self.profile.high_score = merged.high_score;
+                merged.to_text()
+            });
             self.trouble = outcome.err().map(|error| report(&error));
             if self.trouble.is_none() {
                 self.saved = self.profile.clone();
@@ -165,7 +169,7 @@ impl Critters {
                 ctx.time().set_pacing(self.profile.pacing);
             }
         }
-        self.sounds.set_volumes(ctx, &self.profile);
+        set_volumes(ctx, &self.profile);
     }
 
     fn advance_world(&mut self, ctx: &Context, dt: f32) {
@@ -233,7 +237,7 @@ impl App for Critters {
             self.keep_score(ctx);
         }
         self.use_menu(ctx);
-        Ok(())
+        Ok(ctx.check_state((self.world.score, self.world.lives, self.world.critters.len()))?)
     }
 
     fn render(&mut self, frame: &mut Frame) -> AppResult {

@@ -1,5 +1,8 @@
 //! Starts Critters, in a window if there is a display.
 
+// On Windows, no console opens beside the game.
+#![windows_subsystem = "windows"]
+
 mod flags;
 
 use std::io::{Write, stdout};
@@ -12,6 +15,8 @@ use flags::Command;
 use game::{Critters, Launch};
 
 fn main() -> ExitCode {
+    #[cfg(windows)]
+    print_to_the_terminal();
     // What the engine's own dependencies log means nothing to a player.
     let shown = env_logger::Env::new().default_filter_or("engine=warn,game=warn");
     env_logger::Builder::from_env(shown).format_target(false).init();
@@ -32,6 +37,14 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+/// A program with no console of its own must ask for that of the terminal which started it.
+#[cfg(windows)]
+fn print_to_the_terminal() {
+    use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+    // SAFETY: it takes no pointer, and with no terminal it only fails.
+    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
 }
 
 fn play(launch: Launch) -> AppResult {

@@ -31,6 +31,20 @@ impl Profile {
     /// Its name in the save folder.
     pub const FILE: &str = "profile.txt";
 
+    /// `theirs`, with the better score, and with each option that has changed here since `before`.
+    pub(crate) fn merged(&self, before: &Self, theirs: &Self) -> Self {
+        fn latest<T: PartialEq>(ours: T, before: T, theirs: T) -> T {
+            if ours == before { theirs } else { ours }
+        }
+        Self {
+            high_score: self.high_score.max(theirs.high_score),
+            volume: latest(self.volume, before.volume, theirs.volume),
+            music: latest(self.music, before.music, theirs.music),
+            fullscreen: latest(self.fullscreen, before.fullscreen, theirs.fullscreen),
+            pacing: latest(self.pacing, before.pacing, theirs.pacing),
+        }
+    }
+
     pub(crate) fn to_text(&self) -> String {
         let Self { high_score, volume, music, fullscreen, pacing } = self;
         format!(

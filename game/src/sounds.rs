@@ -1,15 +1,22 @@
 //! The music, and a sound for everything that happens.
 
-use engine::{Context, Sound, Voice, embed};
+use engine::{Context, Sound, embed};
 
 use crate::Profile;
 use crate::rules::{Happening, Kind, World};
 
 /// Room for many pops at once, at full volume.
 const HEADROOM: f32 = 0.7;
+const MUSIC: &str = "music";
+
+pub(crate) fn set_volumes(ctx: &Context, profile: &Profile) {
+    // Squared, so that the steps sound about equal.
+    let gain = |percent: u32| (percent as f32 / 100.0).powi(2);
+    ctx.audio().set_volume(HEADROOM * gain(profile.volume));
+    ctx.audio().set_group_volume(MUSIC, gain(profile.music));
+}
 
 pub(crate) struct Sounds {
-    music: Voice,
     shot: Sound,
     hit: Sound,
     pop: Sound,
@@ -22,10 +29,11 @@ pub(crate) struct Sounds {
 }
 
 impl Sounds {
-    /// Starts the music, silent until `set_volumes`.
-    pub(crate) fn start(ctx: &Context) -> engine::Result<Self> {
+    /// Loads the effects, and starts the music.
+    pub(crate) fn start(ctx: &Context, profile: &Profile) -> engine::Result<Self> {
+        set_volumes(ctx, profile);
+        ctx.audio().play(&Sound::stream(embed!("assets/music.ogg"))?.looping(true).group(MUSIC));
         Ok(Self {
-            music: ctx.audio().play(&Sound::stream(embed!("assets/music.ogg"))?.looping(true).volume(0.0)),
             shot: Sound::load(embed!("assets/shot.wav"))?.volume(0.12),
             hit: Sound::load(embed!("assets/hit.wav"))?.volume(0.3),
             pop: Sound::load(embed!("assets/pop.wav"))?.volume(0.5),
@@ -36,13 +44,6 @@ impl Sounds {
             over: Sound::load(embed!("assets/over.wav"))?.volume(0.6),
             menu: Sound::load(embed!("assets/menu.wav"))?.volume(0.25),
         })
-    }
-
-    pub(crate) fn set_volumes(&self, ctx: &Context, profile: &Profile) {
-        // Squared, so that the steps sound about equal.
-        let gain = |percent: u32| (percent as f32 / 100.0).powi(2);
-        ctx.audio().set_volume(HEADROOM * gain(profile.volume));
-        self.music.set_volume(gain(profile.music), 0.2);
     }
 
     pub(crate) fn play(&self, ctx: &Context, happening: Happening, world: &World) {

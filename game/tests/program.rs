@@ -81,6 +81,26 @@ mod linux {
 
     #[test]
     #[ignore = "needs Xvfb, openbox and xdotool; run tests/run"]
+    fn a_change_of_volume_keeps_what_another_copy_has_saved_since() {
+        let desktop = Xvfb::with_openbox();
+        desktop.xdotool(&["mousemove", "5", "5"]);
+        let game = Process::spawn(desktop.command("env").args(["--default-signal", GAME]));
+        desktop.focus(&game);
+        let selected = |screen: &Image, y| screen.pixel(300, y) == Some([0x59, 0xe0, 0xff, 255]);
+        desktop.wait_for_picture("the title", |screen| selected(screen, 360));
+        fs::create_dir(desktop.sandbox().path("data/critters")).unwrap();
+        let file = desktop.sandbox().write(PROFILE, "critters 1\nhigh-score 900\nmusic 10\n");
+        let read = || Profile::parse(&fs::read(&file).unwrap()).unwrap();
+
+        ["Down", "Return", "Left", "Escape"].into_iter().for_each(|key| desktop.tap(key));
+        engine_tests::wait_until("a save", || read().volume != 70);
+        game.signal("TERM");
+        game.finish().assert_success();
+        assert_eq!(read(), Profile { high_score: 900, volume: 60, music: 10, ..Profile::default() });
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb, openbox and xdotool; run tests/run"]
     fn a_person_plays_with_real_keys_and_clicks_and_a_broken_save_is_kept() {
         let desktop = Xvfb::with_openbox();
         let sandbox = desktop.sandbox();

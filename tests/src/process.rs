@@ -87,6 +87,12 @@ impl Process {
         Outcome { status, stdout: self.log("stdout"), stderr: self.log("stderr") }
     }
 
+    /// Sends a signal, such as `TERM`.
+    pub fn signal(&self, name: &str) {
+        let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status();
+        assert!(sent.is_ok_and(|status| status.success()), "cannot send {name}\n{}", self.report());
+    }
+
     /// Ends it as `kill -9` does.
     pub fn kill(mut self) -> Outcome {
         self.child.kill().expect("a child can be killed");

@@ -31,6 +31,7 @@ impl Sandbox {
             std::fs::create_dir(sandbox.path(name)).expect("a folder in the sandbox");
             sandbox.set(variable, sandbox.path(name));
         }
+        sandbox.set("APPDATA", sandbox.path("data"));
         #[cfg(unix)]
         for (name, mode) in [(".", 0o755), ("run", 0o700)] {
             let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);

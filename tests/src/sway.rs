@@ -73,7 +73,8 @@ impl Sway {
         self.message(&format!("[pid={pid}] {command}"));
     }
 
-    fn tree(&self) -> String {
+    /// All that sway knows of its windows, as JSON.
+    pub fn tree(&self) -> String {
         self.sandbox.tool("swaymsg", &["--raw", "-t", "get_tree"])
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 type Module = Vec<String>;
 
 /// Top first. Each uses only those after it.
-const LAYERS: &str = "testing platform runner overlay config app context window gfx audio saves recording \
+const LAYERS: &str = "testing platform runner overlay config app context window gfx audio jobs saves recording \
                       profile pacer time input assets system error";
 
 /// Each module that is not a test, with the paths that its `use` lines name.

@@ -71,7 +71,7 @@ fn keys_are_physical_and_text_follows_the_layout() {
     // The X server that holds the keyboard keeps its US layout, so these name positions.
     for (us_name, key, character) in [("w", "W", 'z'), ("2", "Digit2", 'é')] {
         sway.tap(us_name);
-        probe.expect(&format!("KeyPressed {{ key: {key} }}"));
+        probe.expect(&format!("KeyPressed {{ key: {key},"));
         probe.expect(&format!("Text {{ character: {character:?} }}"));
     }
 }

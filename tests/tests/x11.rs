@@ -41,12 +41,21 @@ fn keys_are_physical_and_text_follows_the_layout() {
     let x = Xvfb::with_openbox();
     // The server takes its layout from the first device that types, so let that happen first.
     x.tap("shift");
-    run(x.command("setxkbmap").arg("fr")).assert_success();
-    let mut probe = probe::start_focused(&x, &mut x.command(PROBE));
+    run(x.command("setxkbmap").args(["fr", "-option", "caps:escape"])).assert_success();
+    let mut probe = Process::spawn(&mut x.command(PROBE));
+    probe.expect("KeyLabeled { key: W, character: 'z' }");
+    x.focus(&probe);
+    for (codes, event) in [
+        ("37+25", "key: W, meaning: Z, modifiers: Modifiers { shift: false, ctrl: true"),
+        ("66", "key: CapsLock, meaning: Escape"),
+    ] {
+        x.tap(codes);
+        probe.expect(event);
+    }
     // X11's key codes for the keys that are W and 2 on a US keyboard.
     for (code, key, character) in [("25", "W", 'z'), ("11", "Digit2", 'é')] {
         x.tap(code);
-        probe.expect(&format!("KeyPressed {{ key: {key} }}"));
+        probe.expect(&format!("KeyPressed {{ key: {key},"));
         probe.expect(&format!("Text {{ character: {character:?} }}"));
     }
 }
@@ -77,5 +86,25 @@ fn a_confined_cursor_stays_inside_until_it_is_freed() {
             x.move_mouse(900, 700);
             x.xdotool(&["getmouselocation"]).starts_with(reached)
         });
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn raw_motion_is_the_same_whether_the_cursor_is_held_or_not() {
+    let x = Xvfb::with_openbox();
+    let mut probe = probe::start_focused(&x, &mut x.command(PROBE));
+    for cursor in ["cursor=normal", "cursor=confined", "cursor=grabbed", "cursor=normal"] {
+        x.move_mouse(100, 100);
+        probe.send(cursor);
+        probe.expect("obeyed");
+        read_count(&mut probe, "update", 5);
+        (0..5).for_each(|_| drop(x.xdotool(&["mousemove_relative", "10", "0"])));
+        x.tap("space");
+        let lines = probe.read_until("the key", |line| line.contains("released=[Space]"));
+        let moved = |line: &String| {
+            line.strip_prefix("event MouseMotion { delta: Vec2(")?.split(',').next()?.parse::<f32>().ok()
+        };
+        assert_eq!(lines.iter().filter_map(moved).sum::<f32>(), 50.0, "{cursor}");
     }
 }

@@ -34,6 +34,9 @@ on_both! {
     a_size_of_nothing_is_survived,
     fullscreen_comes_and_goes,
     a_game_can_start_fullscreen,
+    a_window_of_fixed_size_goes_fullscreen_too,
+    text_is_copied_from_one_game_to_another,
+    the_pointer_takes_a_shape_or_an_image_and_tells_when_it_leaves,
     the_title_changes,
     gles_draws_the_same,
     msaa_is_used_where_offered,
@@ -87,7 +90,7 @@ fn a_tap_is_seen_once_with_its_text(desktop: &impl Desktop) {
     desktop.tap("shift+w");
     let lines = probe.read_until("the release", |line| line.contains("released=[W]"));
     let count = |text| lines.iter().filter(|line| line.contains(text)).count();
-    assert_eq!(["KeyPressed { key: W }", "KeyReleased { key: W }", "pressed=[W]"].map(count), [1; 3]);
+    assert_eq!(["KeyPressed { key: W,", "KeyReleased { key: W,", "pressed=[W]"].map(count), [1; 3]);
     assert!(count("Text { character: 'W' }") > 0 && count("text=\"W") > 0, "{lines:#?}");
     assert!(probe.expect("update ").contains("down=[] pressed=[] released=[] text=\"\""));
     desktop.tap("Escape");
@@ -98,7 +101,7 @@ fn key_repeat_is_not_a_new_press(desktop: &impl Desktop) {
     let mut probe = focused(desktop, &[]);
     desktop.press("w");
     probe.expect("pressed=[W]");
-    let mut held = probe.read_until("a repeat", |line| line == "event KeyRepeated { key: W }");
+    let mut held = probe.read_until("a repeat", |line| line.starts_with("event KeyRepeated { key: W,"));
     held.extend(read_count(&mut probe, "update", 5));
     for update in only("update", &held) {
         assert!(update.contains("down=[W] pressed=[] released=[]"), "{update}");
@@ -122,9 +125,7 @@ fn clicks_and_the_wheel_arrive(desktop: &impl Desktop) {
     desktop.click(5);
     desktop.tap("space");
     let lines = probe.read_until("the key after the wheel", |line| line.contains("pressed=[Space]"));
-    let mut turns: Vec<_> = lines.iter().filter(|line| line.starts_with("event Wheel")).collect();
-    // On X11 winit counts both the press and the release of a wheel button, which only xdotool and the like send.
-    turns.dedup();
+    let turns: Vec<_> = lines.iter().filter(|line| line.starts_with("event Wheel")).collect();
     assert_eq!(turns, ["event Wheel { delta: Vec2(0.0, 1.0) }", "event Wheel { delta: Vec2(0.0, -1.0) }"]);
 }
 
@@ -173,6 +174,48 @@ fn a_game_can_start_fullscreen(desktop: &impl Desktop) {
     }
 }
 
+fn a_window_of_fixed_size_goes_fullscreen_too(desktop: &impl Desktop) {
+    let mut probe = focused(desktop, &["fixed-size"]);
+    for (command, size) in
+        [("fullscreen=0", "pixels=[1024, 768]"), ("windowed", "pixels=[400, 300]")].repeat(2)
+    {
+        probe.send(command);
+        probe.expect(size);
+    }
+    Process::spawn(desktop.command(PROBE).args(["fixed-size", "fullscreen=0"])).expect("pixels=[1024, 768]");
+}
+
+fn text_is_copied_from_one_game_to_another(desktop: &impl Desktop) {
+    let mut from = focused(desktop, &["run-on"]);
+    desktop.tap("space");
+    from.expect("released=[Space]");
+    from.send("copy=Café Ω");
+    from.expect("obeyed");
+    read_count(&mut from, "update", 10);
+    let mut to = focused(desktop, &[]);
+    wait_until("the text", || {
+        to.send("paste");
+        read_count(&mut to, "update", 10).contains(&"event Pasted { text: \"Café Ω\" }".into())
+    });
+    desktop.close(&from);
+    from.finish().assert_success();
+}
+
+fn the_pointer_takes_a_shape_or_an_image_and_tells_when_it_leaves(desktop: &impl Desktop) {
+    let mut probe = focused(desktop, &[]);
+    for command in ["cursor=hand", "cursor=image", "caret"] {
+        desktop.move_mouse(120, 80);
+        probe.expect("event MouseMoved");
+        probe.send(command);
+        probe.expect("obeyed");
+        desktop.move_mouse(900, 700);
+        probe.expect("event MouseLeft");
+    }
+    // With an input method allowed, and none running, keys still type.
+    desktop.tap("w");
+    probe.expect("Text { character: 'w' }");
+}
+
 fn the_title_changes(desktop: &impl Desktop) {
     let mut probe = focused(desktop, &[]);
     wait_until("the first title", || desktop.has_window_titled("Probe"));
@@ -215,7 +258,7 @@ fn losing_focus_pauses_and_releases(desktop: &impl Desktop) {
     let _other = steal_focus(desktop);
     let mut paused = probe.read_until("the pause", |line| line.contains("paused=true"));
     assert!(paused.contains(&"event FocusLost".into()), "{paused:#?}");
-    assert!(paused.contains(&"event KeyReleased { key: W }".into()), "{paused:#?}");
+    assert!(paused.iter().any(|line| line.starts_with("event KeyReleased { key: W,")), "{paused:#?}");
     desktop.release("w");
     paused = read_count(&mut probe, "render", 4);
     assert!(only("update", &paused).is_empty(), "{paused:#?}");
@@ -240,10 +283,12 @@ fn a_key_held_while_focus_arrives_presses_nothing(desktop: &impl Desktop) {
     other.expect("down=[W]");
     desktop.focus(&probe);
     let mut lines = probe.read_until("the focus", |line| line.contains("focus=true"));
+    // Long enough for it to repeat.
+    lines.extend(read_count(&mut probe, "update", 60));
     desktop.release("w");
     desktop.tap("space");
     lines.extend(probe.read_until("the next key", |line| line.contains("pressed=[Space]")));
-    let pressed = |line: &&String| line.contains("KeyPressed { key: W }") || line.contains("pressed=[W");
+    let pressed = |line: &&String| line.contains("KeyPressed { key: W,") || line.contains("pressed=[W");
     assert_eq!(lines.iter().find(pressed), None);
 }
 

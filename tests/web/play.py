@@ -82,7 +82,7 @@ class Input(Page):
         self.assertEqual(browser.pixels((100, 200), (5, 5), (420, 25)), [WHITE, BACKGROUND, [255, 214, 64]])
         browser.hold(RIGHT, milliseconds=1000)
         browser.hold(SHIFT, "a")
-        self.expect("KeyPressed { key: Right }", "KeyReleased { key: A }", "Text { character: 'A' }")
+        self.expect("KeyPressed { key: Right,", "KeyReleased { key: A,", "Text { character: 'A' }")
         self.assertEqual(browser.pixels((100, 200), (int(self.number("ball")), 200)), [BACKGROUND, WHITE])
 
     def test_game_keys_are_kept_from_the_browser_and_its_own_are_not(self) -> None:
@@ -114,6 +114,23 @@ class Input(Page):
         browser.touch("touchEnd")
         self.expect("touches=0", "MouseReleased")
         self.assertEqual(self.title().count("MousePressed"), 1)
+
+    def test_text_is_composed_copied_and_pasted(self) -> None:
+        browser = self.play()
+        browser.hold("t")
+        wait_for("the text field", lambda: browser.evaluate("document.activeElement.tagName") == "INPUT")
+        self.assertEqual(browser.evaluate("[document.activeElement.offsetLeft, pageflip.style.cursor]"), [50, "text"])
+        browser.devtools("Input.imeSetComposition", text="ni", selectionStart=2, selectionEnd=2)
+        self.expect('Composing { text: "ni" }')
+        browser.devtools("Input.insertText", text="你")
+        self.expect("Text { character: '你' }")
+        self.assertEqual(self.title().count("你' }"), 1)
+        browser.hold(CONTROL, "v")
+        self.expect('Pasted { text: "from the game" }', "ctrl: true")
+
+    def test_a_job_is_done_with_no_thread(self) -> None:
+        self.play().hold("j")
+        self.expect("job=(Vec2(48.0, 48.0))")
 
     def test_a_gamepad_is_polled(self) -> None:
         browser = self.play(script="window.pads = [null]; navigator.getGamepads = () => pads")

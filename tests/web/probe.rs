@@ -1,7 +1,7 @@
 //! The game that `tests/browser` plays. It tells what it has seen in its title, and keys give it orders.
 
 use engine::prelude::*;
-use engine::{Asset, Cursor, Sound};
+use engine::{Asset, Cursor, CursorShape, Job, Sound};
 
 /// The name is awkward on purpose, for a page and for a URL.
 const NOTE: &str = "assets/<b> #1 100%.txt";
@@ -13,6 +13,8 @@ struct Probe {
     ball: Vec2,
     saved: String,
     events: Vec<String>,
+    job: Option<Job<Texture>>,
+    loaded: String,
 }
 
 impl Probe {
@@ -24,7 +26,16 @@ impl Probe {
         let saved = ctx.saves().load("state", |bytes| Ok(format!("{bytes:?}")));
         let saved = saved.map_or_else(|error| error.to_string(), Option::unwrap_or_default);
         let ship = Texture::load(ctx, "./assets/ship.png")?;
-        Ok(Self { ship, beep, note, ball: vec2(100.0, 200.0), saved, events: Vec::new() })
+        Ok(Self {
+            ship,
+            beep,
+            note,
+            ball: vec2(100.0, 200.0),
+            saved,
+            events: Vec::new(),
+            job: None,
+            loaded: String::new(),
+        })
     }
 
     fn save(&mut self, ctx: &Context, bytes: &[u8]) {
@@ -42,7 +53,7 @@ impl App for Probe {
         if !matches!(event, Event::MouseMoved { .. }) {
             self.events.push(format!("{event:?}"));
         }
-        let Event::KeyPressed { key, .. } = *event else { return Ok(()) };
+        let Event::KeyPressed { key, modifiers, .. } = *event else { return Ok(()) };
         match key {
             Key::B => _ = ctx.audio().play(&self.beep),
             Key::C => ctx.time().set_frame_cap(Some(20.0))?,
@@ -50,15 +61,25 @@ impl App for Probe {
             Key::F => ctx.window().set_fullscreen(true),
             Key::G => ctx.window().set_cursor(Cursor::Grabbed),
             Key::H => self.save(ctx, &vec![0; 20 << 20]),
+            Key::J => self.job = Some(Texture::load_in_background(ctx, "assets/ship.png")),
             Key::P => panic!("told to panic"),
             Key::Q => ctx.quit(),
             Key::S => self.save(ctx, &[0, 255, 128]),
+            Key::T => {
+                ctx.window().set_text_input(Some(Rect::new(50.0, 60.0, 1.0, 20.0)));
+                ctx.window().set_cursor_shape(CursorShape::Text);
+                ctx.window().copy("from the game");
+            }
+            Key::V if modifiers.ctrl => ctx.window().paste(),
             _ => {}
         }
         Ok(())
     }
 
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+        if let Some(texture) = self.job.as_mut().and_then(Job::take) {
+            self.loaded = format!("{:?}", texture?.size());
+        }
         self.ball.x += ctx.input().value(Key::Right) * 100.0 * dt;
         if ctx.input().is_down(MouseButton::Left) {
             self.ball = ctx.input().mouse_position();
@@ -72,7 +93,7 @@ impl App for Probe {
         frame.sprite(&self.ship, vec2(400.0, 0.0));
         let (ctx, time) = (frame.ctx(), frame.ctx().time());
         ctx.window().set_title(format!(
-            "{} frames={} dt={} elapsed={} size={} pixels={} touches={} pacer=({}) overlay={:?} saved=({}) note=({}) {:?}",
+            "{} frames={} dt={} elapsed={} size={} pixels={} touches={} pacer=({}) overlay={:?} saved=({}) note=({}) job=({}) {:?}",
             self.state(ctx),
             time.frame_count(),
             time.dt(),
@@ -84,6 +105,7 @@ impl App for Probe {
             ctx.overlay(),
             self.saved,
             self.note,
+            self.loaded,
             self.events,
         ));
         Ok(())

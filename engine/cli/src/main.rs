@@ -1,35 +1,47 @@
-//! `cargo pageflip`: starts a game, and builds it for the browser.
+//! `cargo pageflip`: starts a game, builds it for the browser, and ships it.
 
+mod assets;
 mod bindgen;
 mod cargo;
+mod flags;
 mod new;
 mod serve;
+mod ship;
 mod site;
 
-use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
 
 use lexopt::prelude::*;
 
+use crate::flags::Flags;
+
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const HELP: &str = "\
-Starts a Pageflip game, and builds it for the browser.
+Starts a Pageflip game, builds it for the browser, and ships it.
 
 Usage: cargo pageflip new NAME [--engine PATH_OR_GIT_URL]
-       cargo pageflip web [OPTIONS]
+       cargo pageflip web [--serve] [--port N] [BUILD OPTIONS]
+       cargo pageflip ship [--web | --target TRIPLE] [--no-check] [BUILD OPTIONS]
 
 new    makes a crate that runs on the desktop and the web. It depends on the engine that this tool
        was built from, unless --engine names another.
-web    leaves a static site in pageflip/web under Cargo's target folder.
 
+web    leaves a static site in pageflip/web under Cargo's target folder.
   --serve        then serve it on this machine only
   --port N       on this port; 8080 at first, and 0 for any that is free
+
+ship   leaves a zip in pageflip under Cargo's target folder: the release build for this system, assets/
+       and the licence notices. It first unpacks the zip elsewhere, and runs the game headless.
+  --web          for the browser
+  --target T     for another system, if Cargo can link for it
+  --no-check     do not run the game
+
+Build options, as for cargo build:
   -r, --release, -p, --package NAME, --example NAME, --bin NAME, -F, --features LIST,
-  --no-default-features, --locked, --offline
-                 as for cargo build";
+  --no-default-features, --locked, --offline";
 /// A browser keeps saves for each port, so the same one is used each time.
 const PORT: u16 = 8080;
 
@@ -51,6 +63,7 @@ fn run(mut parser: lexopt::Parser) -> Result {
     match parser.next()? {
         Some(Value(command)) if command == "new" => return new(parser),
         Some(Value(command)) if command == "web" => return web(parser),
+        Some(Value(command)) if command == "ship" => return ship(parser),
         Some(Long("version") | Short('V')) => println!("cargo-pageflip {}", env!("CARGO_PKG_VERSION")),
         Some(Long("help") | Short('h')) | None => println!("{HELP}"),
         Some(other) => return Err(other.unexpected().into()),
@@ -73,27 +86,35 @@ fn new(mut parser: lexopt::Parser) -> Result {
 }
 
 fn web(mut parser: lexopt::Parser) -> Result {
-    let (mut serve, mut port, mut for_cargo) = (false, PORT, Vec::<OsString>::new());
+    let (mut serve, mut port, mut flags) = (false, PORT, Flags::default());
     while let Some(argument) = parser.next()? {
         match argument {
             Long("serve") => serve = true,
             Long("port") => (serve, port) = (true, parser.value()?.parse()?),
-            Short('r') => for_cargo.push("--release".into()),
-            Short('p') => for_cargo.extend(["--package".into(), parser.value()?]),
-            Short('F') => for_cargo.extend(["--features".into(), parser.value()?]),
-            Long(flag @ ("release" | "no-default-features" | "locked" | "offline")) => {
-                for_cargo.push(format!("--{flag}").into());
-            }
-            Long(flag @ ("package" | "example" | "bin" | "features")) => {
-                for_cargo.extend([format!("--{flag}").into(), parser.value()?]);
-            }
             Long("help") | Short('h') => return run(lexopt::Parser::from_args(["--help"])),
-            other => return Err(other.unexpected().into()),
+            other => flags.add(Flags::name_of(other)?, &mut parser)?,
         }
     }
-    let (site, assets) = site::assemble(&cargo::build_for_web(&for_cargo)?)?;
+    let built = cargo::build(&flags, Some(cargo::WEB))?;
+    let site = built.output.join("web");
+    let assets = site::assemble(&built, &site)?;
     println!("The site is in {}, with {assets} files from assets/", site.display());
     if serve { serve::serve(&site, port) } else { Ok(()) }
+}
+
+fn ship(mut parser: lexopt::Parser) -> Result {
+    let (mut target, mut check, mut flags) = (None, true, Flags::default());
+    flags.release = true;
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("web") if target.is_none() => target = Some(cargo::WEB.into()),
+            Long("target") if target.is_none() => target = Some(parser.value()?.string()?),
+            Long("no-check") => check = false,
+            Long("help") | Short('h') => return run(lexopt::Parser::from_args(["--help"])),
+            other => flags.add(Flags::name_of(other)?, &mut parser)?,
+        }
+    }
+    ship::ship(&cargo::build(&flags, target.as_deref())?, &flags, check)
 }
 
 /// Makes an error name the file that it is about.

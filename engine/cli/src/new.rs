@@ -35,6 +35,7 @@ pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
         ("Cargo.toml", (manifest + profiles).as_bytes()),
         ("src/main.rs", include_str!("../template/main.rs").replace("GAME", &name).as_bytes()),
         ("assets/ship.png", include_bytes!("../template/ship.png")),
+        ("assets/icon.png", include_bytes!("../template/ship.png")),
     ] {
         fs::write(folder.join(file), bytes).map_err(at(&folder.join(file)))?;
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::watch::Watch;
-use super::{search, text};
+use super::{limit, search, text};
 use crate::error::{Error, Result};
 
 /// A file to load: a path, bytes in memory, or a file built in with [`embed!`](crate::embed).
@@ -82,19 +82,26 @@ impl Asset {
     ///
     /// # Errors
     ///
-    /// [`Error::NotFound`] lists the places that were tried; [`Error::File`] if it cannot be read.
+    /// [`Error::NotFound`] lists the places that were tried; [`Error::File`] if it cannot be read, or is over 1 GB.
     pub fn read(&self) -> Result<Cow<'static, [u8]>> {
+        self.read_within(limit::ANY)
+    }
+
+    pub(crate) fn read_within(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        let checked = |length: usize| {
+            limit::check(length as u64, limit).map_err(|error| Error::file(&self.path, error))
+        };
         match &self.source {
-            Source::Memory { bytes, .. } => Ok(bytes.clone()),
+            Source::Memory { bytes, .. } => checked(bytes.len()).map(|()| bytes.clone()),
             #[cfg(not(target_family = "wasm"))]
             Source::Disk => {
                 let file = search::find(&self.path)?;
-                std::fs::read(&file).map(Cow::Owned).map_err(|error| Error::file(file, error))
+                limit::read(&file, limit).map(Cow::Owned).map_err(|error| Error::file(file, error))
             }
             #[cfg(target_family = "wasm")]
             Source::Disk => crate::system::open(&self.path)
-                .map(|file| file.into_inner().into())
-                .map_err(|_| Error::NotFound { path: self.path.clone(), tried: vec![self.path.clone()] }),
+                .map_err(|_| Error::NotFound { path: self.path.clone(), tried: vec![self.path.clone()] })
+                .and_then(|file| checked(file.get_ref().len()).map(|()| file.into_inner().into())),
         }
     }
 
@@ -105,7 +112,7 @@ impl Asset {
     ///
     /// As for [`read`](Self::read), and if it is in another encoding; the error names the line.
     pub fn read_text(&self) -> Result<String> {
-        match self.decode()? {
+        match self.decode(limit::TEXT)? {
             (text, false) => Ok(text),
             (text, true) => {
                 let line = 1 + text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0);
@@ -115,12 +122,12 @@ impl Asset {
     }
 
     /// The same, with U+FFFD for what is in another encoding.
-    pub(crate) fn read_text_lossy(&self) -> Result<String> {
-        Ok(self.decode()?.0)
+    pub(crate) fn read_text_lossy(&self, limit: u64) -> Result<String> {
+        Ok(self.decode(limit)?.0)
     }
 
-    fn decode(&self) -> Result<(String, bool)> {
-        text::decode(&self.read()?).map_err(|reason| Error::file(&self.path, reason))
+    fn decode(&self, limit: u64) -> Result<(String, bool)> {
+        text::decode(&self.read_within(limit)?).map_err(|reason| Error::file(&self.path, reason))
     }
 
     /// Starts to watch its file, if it has one. Call it before reading, so that no save is missed.

@@ -1,12 +1,18 @@
 //! Files: finding and reading assets, and decoding images and text.
 
 mod asset;
+mod foreign;
 mod image;
+pub(crate) mod limit;
 mod search;
 mod text;
 mod watch;
+mod watched;
 
 pub use asset::Asset;
+pub(crate) use foreign::refuse_foreign;
 pub use image::Image;
 pub(crate) use text::plain;
 pub(crate) use watch::Watch;
+pub use watched::Watched;
+pub(crate) use watched::Watchers;

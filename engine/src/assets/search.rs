@@ -39,16 +39,23 @@ fn folders(
     let bundle = beside.filter(|folder| folder.ends_with("Contents/MacOS"));
     package
         .into_iter()
-        .chain(executable.into_iter().flat_map(projects_around))
+        .chain(executable.into_iter().flat_map(project_of))
         .chain(beside.map(Path::to_owned))
         .chain(bundle.map(|folder| folder.with_file_name("Resources")))
         .chain(working)
 }
 
-/// Each Cargo project above the executable, after the member that builds it.
-fn projects_around(executable: &Path) -> impl Iterator<Item = PathBuf> {
-    let projects = executable.ancestors().skip(1).filter(|folder| folder.join("Cargo.toml").is_file());
-    projects.flat_map(move |project| {
+/// The Cargo project that built the executable, after the member that did. A shipped game has none, whatever
+/// lies above it.
+fn project_of(executable: &Path) -> impl Iterator<Item = PathBuf> {
+    let mut projects = executable.ancestors().skip(1).filter(|folder| folder.join("Cargo.toml").is_file());
+    // A target folder may have any name, but Cargo leaves this file beside what it builds, or one folder up.
+    let is_cargos = executable.ancestors().skip(1).take(2).any(|folder| folder.join(".cargo-lock").is_file());
+    let is_in = |folder: PathBuf| executable.starts_with(folder);
+    let project = projects.find(|project| {
+        is_cargos || (is_in(project.join("target")) && !is_in(project.join("target/pageflip")))
+    });
+    project.into_iter().flat_map(move |project| {
         member_that_builds(executable, project, MEMBER_DEPTH).into_iter().chain([project.to_owned()])
     })
 }
@@ -157,6 +164,24 @@ mod tests {
         assert_eq!(text_found(&root, "shipped/game"), "beside");
         assert_eq!(text_found(&root, "Game.app/Contents/MacOS/game"), "bundle");
         assert_eq!(text_found(&root, "bare/game"), "working");
+    }
+
+    #[test]
+    fn only_what_cargo_built_takes_files_from_a_project_above_it() {
+        let root = tree(&[
+            ("Cargo.toml", "[workspace]"),
+            ("a.txt", "project"),
+            ("elsewhere/a.txt", "working"),
+            ("build/debug/.cargo-lock", ""),
+        ]);
+        for (executable, found) in [
+            ("dist/game", "working"),
+            ("target/pageflip/unzipped/game", "working"),
+            ("build/debug/game", "project"),
+            ("build/debug/examples/game", "project"),
+        ] {
+            assert_eq!(text_found(&root, executable), found, "{executable}");
+        }
     }
 
     #[test]

@@ -20,8 +20,13 @@ pub(super) fn volume(linear: f32) -> Decibels {
     Decibels((20.0 * clamp(linear, 0.0, MAX_VOLUME, 0.0).log10()).max(Decibels::SILENCE.0))
 }
 
-pub(super) fn master_volume(linear: f32) -> Decibels {
-    volume(linear.clamp(0.0, 1.0))
+/// Of all sounds, or of a group, as an amplitude.
+pub(super) fn level(linear: f32) -> f32 {
+    volume(linear.clamp(0.0, 1.0)).as_amplitude()
+}
+
+pub(super) fn position(seconds: f32) -> f64 {
+    clamp(seconds, 0.0, f32::MAX, 0.0).into()
 }
 
 pub(super) fn pitch(factor: f32) -> PlaybackRate {

@@ -1,5 +1,6 @@
 //! The mixer, and the thread that connects it to an output.
 
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,18 +8,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Decibels};
+use kira::{AudioManager, AudioManagerSettings};
 
-use super::playing::Playing;
+use super::limiter::Limiter;
+use super::playing::{Level, Playing};
+use super::progress::Progress;
+use super::voice::{Clock, Orders};
 use super::{Failure, Sound, Voice, default_output, limits};
+use crate::time::Span;
 
 /// The rate of the mix, unless the output changes it.
 pub(super) const SAMPLE_RATE: u32 = 48_000;
 pub(super) const MAX_VOICES: usize = 256;
-/// In seconds: long enough to smooth the steps of a volume slider.
-const VOLUME_FADE: f32 = 0.02;
 
-/// Plays what the renderer mixes, until the owner has gone or the device fails. It gets a thread of its
+/// Plays what the renderer mixes, until the owner has gone or it cannot go on. It gets a thread of its
 /// own, except in a browser, where it must return at once.
 pub(super) type Output = Box<dyn FnOnce(Renderer, &Owner) -> Result<(), Failure> + Send>;
 
@@ -35,14 +38,17 @@ impl Owner {
 /// Plays sounds. It comes from [`Context::audio`](crate::Context::audio).
 ///
 /// Sound pauses with the game, and a headless run is silent. With no device, or one that fails, a warning
-/// is logged and the game runs on in silence.
+/// is logged and the game runs on in silence until there is one again.
 pub struct Audio {
     state: Arc<Mutex<State>>,
     paused: Arc<AtomicBool>,
+    clock: Arc<Clock>,
+    level: Arc<Level>,
+    groups: Mutex<HashMap<&'static str, Arc<Level>>>,
 }
 
 enum State {
-    Unused { output: Output, volume: Decibels },
+    Unused(Output),
     Mixing(Box<AudioManager<Handover>>),
     Silent,
 }
@@ -54,39 +60,67 @@ impl Audio {
     }
 
     pub(super) fn with_output(output: Option<Output>) -> Self {
-        let state =
-            output.map_or(State::Silent, |output| State::Unused { output, volume: Decibels::IDENTITY });
-        Self { state: Arc::new(Mutex::new(state)), paused: Arc::default() }
+        let (paused, clock, level, groups) = Default::default();
+        Self {
+            state: Arc::new(Mutex::new(output.map_or(State::Silent, State::Unused))),
+            paused,
+            clock,
+            level,
+            groups,
+        }
     }
 
     /// Starts a sound, beside any that are playing. While 256 are, further ones are left out.
     pub fn play(&self, sound: &Sound) -> Voice {
+        let length = sound.source.seconds();
+        let progress = Progress::new(
+            self.clock.seconds(),
+            sound.start.min(length),
+            length,
+            sound.lap_start(),
+            sound.pitch.0,
+        );
+        Voice { orders: self.mix(sound), clock: Arc::clone(&self.clock), progress: Mutex::new(progress) }
+    }
+
+    fn mix(&self, sound: &Sound) -> Option<Arc<Mutex<Orders>>> {
         let mut state = lock(&self.state);
         *state = match std::mem::replace(&mut *state, State::Silent) {
-            State::Unused { output, volume } => self.start(output, volume).unwrap_or_else(give_up),
+            State::Unused(output) => self.start(output).unwrap_or_else(give_up),
             other => other,
         };
-        let State::Mixing(manager) = &mut *state else { return Voice::UNHEARD };
+        let State::Mixing(manager) = &mut *state else { return None };
         if manager.main_track().num_sounds() >= MAX_VOICES {
             log::debug!("{sound:?} is left out: {MAX_VOICES} sounds are playing");
-            return Voice::UNHEARD;
+            return None;
         }
         // Music waits for the player's first key or click. Effects would all sound at once then.
         #[cfg(target_family = "wasm")]
         if super::web::is_muted() && !sound.is_music() {
-            return Voice::UNHEARD;
+            return None;
         }
-        manager.play(Playing::new(sound, self.paused.clone())).unwrap_or(Voice::UNHEARD)
+        manager
+            .play(Playing::new(sound, self.paused.clone(), [self.level.clone(), self.group(sound.group)]))
+            .ok()
     }
 
     /// Scales every sound's amplitude, by 1 at first. It is kept within 0 to 1, and NaN is 0.
     pub fn set_volume(&self, linear: f32) {
-        let wanted = limits::master_volume(linear);
-        match &mut *lock(&self.state) {
-            State::Unused { volume, .. } => *volume = wanted,
-            State::Mixing(manager) => manager.main_track().set_volume(wanted, limits::fade(VOLUME_FADE)),
-            State::Silent => {}
-        }
+        self.level.set(limits::level(linear));
+    }
+
+    /// The same for the sounds of one [group](Sound::group), those that are playing and those to come.
+    pub fn set_group_volume(&self, group: &'static str, linear: f32) {
+        self.group(group).set(limits::level(linear));
+    }
+
+    fn group(&self, name: &'static str) -> Arc<Level> {
+        Arc::clone(lock(&self.groups).entry(name).or_default())
+    }
+
+    /// Sounds go on through time that the game drops, so that counts too.
+    pub(crate) fn advance(&self, by: Span) {
+        self.clock.advance(by);
     }
 
     /// Holds every sound where it is, apart from the voices' own pauses.
@@ -94,8 +128,10 @@ impl Audio {
         self.paused.store(paused, Ordering::Relaxed);
     }
 
-    fn start(&self, output: Output, volume: Decibels) -> Result<State, Failure> {
-        let main_track_builder = MainTrackBuilder::new().volume(volume).sound_capacity(MAX_VOICES);
+    fn start(&self, output: Output) -> Result<State, Failure> {
+        let main_track_builder = MainTrackBuilder::new()
+            .with_built_effect(Box::new(Limiter::default()))
+            .sound_capacity(MAX_VOICES);
         let settings = AudioManagerSettings { main_track_builder, ..Default::default() };
         let Ok(mut manager) = AudioManager::<Handover>::new(settings);
         let renderer = manager.backend_mut().0.take().ok_or("the mixer did not start")?;
@@ -127,7 +163,7 @@ fn give_up(reason: Failure) -> State {
     State::Silent
 }
 
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+pub(super) fn lock<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

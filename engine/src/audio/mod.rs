@@ -1,16 +1,24 @@
 //! Sound effects and music, mixed by kira: on a thread of their own, except in a browser.
 //!
-//! Nothing flows back to the game: what it could learn here would differ in a replay.
+//! Nothing flows back from the mixer, since it would differ in a replay. What a game reads of a voice is
+//! reckoned on the game's own clock, in `progress`.
 
 #[cfg(all(not(target_family = "wasm"), any(not(target_os = "linux"), feature = "alsa")))]
 mod cpal;
 mod decoder;
+mod limiter;
 mod limits;
 mod mixer;
 mod playing;
+mod progress;
 #[cfg(all(target_os = "linux", not(feature = "alsa")))]
 mod pulse;
+#[cfg(not(target_family = "wasm"))]
+mod reconnect;
+mod repair;
 mod samples;
+#[cfg(all(target_os = "linux", not(feature = "alsa")))]
+mod sockets;
 mod sound;
 mod stream;
 #[cfg(test)]

@@ -1,7 +1,7 @@
-//! The mixer's end of a [`Voice`].
+//! The mixer's end of a [`Voice`](crate::Voice).
 
 use std::convert::Infallible;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
 use kira::info::Info;
@@ -10,10 +10,31 @@ use kira::{Decibels, Frame, Panning, Parameter, PlaybackRate, Tween, Tweenable, 
 
 use super::samples::Resampler;
 use super::sound::Sound;
-use super::voice::{Orders, Voice};
+use super::voice::Orders;
 
 /// The seconds over which sound dies away when the game pauses, and comes back when it resumes.
 const GAME_PAUSE_FADE: f64 = 0.05;
+/// The seconds that the volume of all sounds, or of a group, takes from 0 to 1: enough to smooth a slider's steps.
+const LEVEL_FADE: f64 = 0.02;
+
+/// An amplitude that many sounds share.
+pub(super) struct Level(AtomicU32);
+
+impl Default for Level {
+    fn default() -> Self {
+        Self(1.0_f32.to_bits().into())
+    }
+}
+
+impl Level {
+    pub(super) fn set(&self, amplitude: f32) {
+        self.0.store(amplitude.to_bits(), Ordering::Relaxed);
+    }
+}
+
+fn product(levels: &[Arc<Level>; 2]) -> f32 {
+    levels.iter().map(|level| f32::from_bits(level.0.load(Ordering::Relaxed))).product()
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -37,6 +58,9 @@ pub(super) struct Playing {
     game_paused: Arc<AtomicBool>,
     /// Falls to 0 while the game is paused.
     gain: f32,
+    /// Of all sounds and of its group, and where it is on the way to their product.
+    levels: [Arc<Level>; 2],
+    level: f32,
 }
 
 fn fixed<T: Tweenable>(value: T) -> Parameter<T> {
@@ -50,11 +74,13 @@ fn change<T: Tweenable>(parameter: &mut Parameter<T>, order: Option<(T, Tween)>)
 }
 
 impl Playing {
-    pub(super) fn new(sound: &Sound, game_paused: Arc<AtomicBool>) -> Self {
+    pub(super) fn new(sound: &Sound, game_paused: Arc<AtomicBool>, levels: [Arc<Level>; 2]) -> Self {
+        let mut samples = Resampler::new(&sound.source, sound.lap_start());
+        samples.seek(sound.start);
         let mut fade = fixed(if sound.fade_in.is_some() { Decibels::SILENCE } else { Decibels::IDENTITY });
         change(&mut fade, sound.fade_in.map(|tween| (Decibels::IDENTITY, tween)));
         Self {
-            samples: Some(Resampler::new(&sound.source, sound.looping)),
+            samples: Some(samples),
             state: State::Playing,
             volume: fixed(sound.volume),
             pitch: fixed(sound.pitch),
@@ -63,10 +89,13 @@ impl Playing {
             orders: Arc::default(),
             gain: if game_paused.load(Ordering::Relaxed) { 0.0 } else { 1.0 },
             game_paused,
+            level: product(&levels),
+            levels,
         }
     }
 
     fn obey(&mut self, orders: Orders) {
+        self.samples.as_mut().zip(orders.seek).into_iter().for_each(|(samples, to)| samples.seek(to));
         change(&mut self.volume, orders.volume);
         change(&mut self.pitch, orders.pitch);
         change(&mut self.pan, orders.pan);
@@ -86,17 +115,17 @@ impl Playing {
     }
 
     fn amplitude(&self) -> f32 {
-        self.volume.value().as_amplitude() * self.fade.value().as_amplitude()
+        self.volume.value().as_amplitude() * self.fade.value().as_amplitude() * self.level
     }
 }
 
 impl SoundData for Playing {
     type Error = Infallible;
-    type Handle = Voice;
+    type Handle = Arc<Mutex<Orders>>;
 
-    fn into_sound(self) -> Result<(Box<dyn kira::sound::Sound>, Voice), Infallible> {
-        let voice = Voice { orders: Some(self.orders.clone()) };
-        Ok((Box::new(self), voice))
+    fn into_sound(self) -> Result<(Box<dyn kira::sound::Sound>, Self::Handle), Infallible> {
+        let orders = self.orders.clone();
+        Ok((Box::new(self), orders))
     }
 }
 
@@ -121,6 +150,8 @@ impl kira::sound::Sound for Playing {
             return out.fill(Frame::ZERO);
         }
         let (from, frames) = (self.amplitude(), out.len() as f64);
+        let most = (dt * frames / LEVEL_FADE) as f32;
+        self.level = product(&self.levels).clamp(self.level - most, self.level + most);
         self.volume.update(dt * frames, info);
         self.pitch.update(dt * frames, info);
         self.pan.update(dt * frames, info);

@@ -3,7 +3,8 @@
 use std::ffi::CString;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use kira::backend::Renderer;
@@ -11,7 +12,10 @@ use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{self, Command, CommandReply, Prop, Props};
 
 use super::Failure;
-use super::mixer::{Output, Owner, SAMPLE_RATE};
+use super::mixer::{Output, Owner, SAMPLE_RATE, lock};
+use super::reconnect::{keep_playing, pass_unheard};
+use super::sockets::sockets;
+use crate::system::variable;
 
 /// Two channels of `f32`.
 const FRAME_BYTES: u32 = 8;
@@ -30,25 +34,34 @@ const COOKIE_BYTES: usize = 256;
 const MAX_MESSAGE_BYTES: u32 = 1 << 20;
 
 pub(super) fn default_output(title: &str) -> Output {
-    let title = title.to_owned();
-    Box::new(move |renderer, owner| {
-        let socket =
-            pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire server was found")?;
+    output(title, || {
         let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
-        play(&socket, cookie.unwrap_or_default(), &title, renderer, owner)
+        (sockets(variable, |file| std::fs::read_to_string(file).ok()), cookie.unwrap_or_default())
     })
 }
 
-pub(super) fn play(
-    socket: &Path,
-    cookie: Vec<u8>,
-    title: &str,
-    renderer: Renderer,
-    owner: &Owner,
-) -> Result<(), Failure> {
-    Connection::open(socket, cookie)
-        .and_then(|connection| connection.play(title, renderer, owner))
-        .map_err(|reason| format!("the sound server at {}: {reason}", socket.display()).into())
+/// `find` gives the sockets to try and the cookie, anew for each try: a server that starts makes both.
+pub(super) fn output(title: &str, find: impl Fn() -> (Vec<PathBuf>, Vec<u8>) + Send + 'static) -> Output {
+    let title = title.to_owned();
+    Box::new(move |renderer, owner| {
+        let renderer = Mutex::new(renderer);
+        keep_playing(&renderer, owner, |connected| {
+            let ((sockets, cookie), mut first_failure) = (find(), None);
+            for socket in sockets {
+                let named = |reason| format!("the sound server at {}: {reason}", socket.display());
+                match Connection::open(&socket, cookie.clone()) {
+                    Ok(server) => {
+                        return Ok(server
+                            .play(&title, &mut lock(&renderer), owner, connected)
+                            .map_err(named)?);
+                    }
+                    Err(reason) => _ = first_failure.get_or_insert(named(reason)),
+                }
+            }
+            Err(first_failure.unwrap_or("sound servers on the network are not supported".into()).into())
+        });
+        Ok(())
+    })
 }
 
 struct Connection {
@@ -71,18 +84,24 @@ impl Connection {
         Ok(connection)
     }
 
-    fn play(mut self, title: &str, mut renderer: Renderer, owner: &Owner) -> Result<(), Failure> {
+    fn play(
+        mut self,
+        title: &str,
+        renderer: &mut Renderer,
+        owner: &Owner,
+        connected: &mut bool,
+    ) -> Result<(), Failure> {
         let stream = self.create_stream(title)?;
+        *connected = true;
         self.socket.get_ref().set_read_timeout(Some(Duration::from_millis(STALL_MS.into())))?;
         let mut wanted = stream.requested_bytes;
         while owner.is_alive() {
-            mix(&mut renderer, wanted, |bytes| {
+            mix(renderer, wanted, |bytes| {
                 Ok(protocol::write_memblock(self.socket.get_mut(), stream.channel, bytes, 0)?)
             })?;
             wanted %= FRAME_BYTES;
             if !self.receive()? {
-                // Time goes on unheard, or the effects would pile up and all sound at once afterwards.
-                mix(&mut renderer, STALL_MS * BYTES_PER_MS, |_| Ok(()))?;
+                pass_unheard(renderer, STALL_MS);
                 continue;
             }
             match Command::read_tag_prefixed(&mut self.message.as_slice(), self.version) {

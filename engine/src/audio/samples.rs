@@ -12,6 +12,15 @@ pub(super) enum Source {
     Streamed(Stream),
 }
 
+impl Source {
+    pub(super) fn seconds(&self) -> f64 {
+        match self {
+            Self::Decoded { sample_rate, frames } => frames.len() as f64 / f64::from(*sample_rate),
+            Self::Streamed(stream) => stream.length as f64 / f64::from(stream.sample_rate),
+        }
+    }
+}
+
 enum Cursor {
     Decoded { frames: Arc<[Frame]>, next: usize },
     Streamed(Box<Reader>),
@@ -25,10 +34,10 @@ impl Cursor {
         }
     }
 
-    fn rewind(&mut self) {
+    fn seek(&mut self, frame: usize) {
         match self {
-            Self::Decoded { next, .. } => *next = 0,
-            Self::Streamed(reader) => reader.rewind(),
+            Self::Decoded { next, .. } => *next = frame,
+            Self::Streamed(reader) => reader.seek(frame),
         }
     }
 }
@@ -36,7 +45,7 @@ impl Cursor {
 pub(super) struct Resampler {
     cursor: Cursor,
     sample_rate: f64,
-    looping: bool,
+    loop_from: Option<f64>,
     /// The place lies this far from the second of these frames. At first the sound has yet to reach it.
     window: [Frame; 4],
     place: f64,
@@ -45,7 +54,7 @@ pub(super) struct Resampler {
 }
 
 impl Resampler {
-    pub(super) fn new(source: &Source, looping: bool) -> Self {
+    pub(super) fn new(source: &Source, loop_from: Option<f64>) -> Self {
         let (cursor, sample_rate) = match source {
             Source::Decoded { sample_rate, frames } => {
                 (Cursor::Decoded { frames: frames.clone(), next: 0 }, *sample_rate)
@@ -55,11 +64,16 @@ impl Resampler {
         Self {
             cursor,
             sample_rate: sample_rate.into(),
-            looping,
+            loop_from,
             window: [Frame::ZERO; 4],
             place: 3.0,
             past_end: 0,
         }
+    }
+
+    pub(super) fn seek(&mut self, seconds: f64) {
+        self.cursor.seek((seconds * self.sample_rate).round() as usize);
+        self.past_end = 0;
     }
 
     /// The frame at the place, which then moves on by `seconds` of the sound.
@@ -76,8 +90,10 @@ impl Resampler {
 
     fn read(&mut self) -> Frame {
         let next = self.cursor.next().or_else(|| {
-            self.looping.then(|| self.cursor.rewind())?;
-            self.cursor.next()
+            let from = self.loop_from.take()?;
+            self.seek(from);
+            // A lap with nothing in it is the last.
+            self.cursor.next().inspect(|_| self.loop_from = Some(from))
         });
         self.past_end += usize::from(next.is_none());
         next.unwrap_or(Frame::ZERO)

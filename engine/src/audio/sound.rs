@@ -7,14 +7,18 @@ use std::sync::Arc;
 use kira::{Decibels, Panning, PlaybackRate, Tween};
 
 use super::decoder::{Decoder, Encoded};
+use super::repair::repair;
 use super::samples::Source;
 use super::stream::Stream;
 use super::{Failure, limits};
-use crate::assets::Asset;
+use crate::assets::{Asset, limit, refuse_foreign};
 use crate::error::{Error, Result};
 
-/// An effect or a piece of music, for [`Audio::play`](crate::Audio::play): WAV, Ogg Vorbis or MP3, mono
-/// or stereo. Clones share the data, so they are cheap.
+/// 46 minutes at 48 kHz, and a gigabyte.
+const MOST_LOADED: u64 = 1 << 27;
+
+/// An effect or a piece of music, for [`Audio::play`](crate::Audio::play): WAV, FLAC, Ogg Vorbis or
+/// MP3. Clones share the data, so they are cheap.
 ///
 /// ```no_run
 /// # fn play(audio: &engine::Audio) -> engine::Result<()> {
@@ -36,7 +40,10 @@ pub struct Sound {
     pub(super) volume: Decibels,
     pub(super) pitch: PlaybackRate,
     pub(super) pan: Panning,
-    pub(super) looping: bool,
+    pub(super) group: &'static str,
+    pub(super) start: f64,
+    looping: bool,
+    loop_from: f64,
     pub(super) fade_in: Option<Tween>,
 }
 
@@ -44,35 +51,66 @@ impl Sound {
     /// Decodes a whole file now, into 8 bytes a sample. Use it for effects.
     ///
     /// # Errors
-    /// The file is missing, empty, cut short, damaged, of another format, or has more than two channels.
+    /// The file is missing, of another format, too long, or has nothing that plays. One that is cut short
+    /// or damaged plays up to there, with a warning in the log.
     pub fn load(asset: impl Into<Asset>) -> Result<Self> {
-        Self::new(&asset.into(), |_, file| {
-            let decoder = Decoder::open(file)?;
-            Ok(Source::Decoded { sample_rate: decoder.sample_rate, frames: decoder.decode_all()?.into() })
+        Self::new(&asset.into(), |file| {
+            let (mut decoder, mut frames) = (Decoder::open(file.clone())?, Vec::new());
+            if Decoder::open(file)?.measure().0 > MOST_LOADED {
+                return Err(format!("it has over {MOST_LOADED} samples; use Sound::stream").into());
+            }
+            let end = std::iter::repeat_with(|| decoder.decode_into(&mut frames))
+                .find(|more| !matches!(more, Ok(true)));
+            let end = end.unwrap_or(Ok(false)).and_then(|_| decoder.check_length(frames.len() as u64));
+            Ok((Source::Decoded { sample_rate: decoder.sample_rate, frames: frames.into() }, end))
         })
     }
 
     /// Keeps a file in memory as it is, and decodes it as it plays. Use it for music.
     ///
     /// # Errors
-    /// As for [`load`](Self::load). Damage that only decoding can find shows during play instead: a
-    /// warning is logged, and the rest of the file is silent.
+    /// As for [`load`](Self::load).
     pub fn stream(asset: impl Into<Asset>) -> Result<Self> {
-        Self::new(&asset.into(), |path, file| Stream::new(path, file).map(Source::Streamed))
+        Self::new(&asset.into(), |file| {
+            let decoder = Decoder::open(file.clone())?;
+            let (sample_rate, (length, end)) = (decoder.sample_rate, decoder.measure());
+            let mut stream = Stream { file, sample_rate, length };
+            stream.length *= u64::from(stream.reader().next().is_some());
+            Ok((Source::Streamed(stream), end))
+        })
     }
 
-    fn new(asset: &Asset, open: fn(&Path, Encoded) -> Result<Source, Failure>) -> Result<Self> {
-        let path = asset.path();
-        let source = open(path, Encoded(Arc::new(asset.read()?))).map_err(|reason| {
-            Error::file(path, format!("cannot be played as WAV, Ogg Vorbis or MP3: {reason}"))
-        })?;
+    /// `open` gives the samples, and what ended them early if anything did.
+    fn new(
+        asset: &Asset,
+        open: impl FnOnce(Encoded) -> Result<(Source, Result<(), Failure>), Failure>,
+    ) -> Result<Self> {
+        let (path, bytes) = (asset.path(), asset.read_within(limit::SOUND)?);
+        refuse_foreign(&bytes, "WAV with plain samples, FLAC, Ogg Vorbis or MP3")
+            .map_err(|reason| Error::file(path, reason))?;
+        let refuse =
+            |reason| Error::file(path, format!("cannot be played as WAV, FLAC, Ogg Vorbis or MP3: {reason}"));
+        let (bytes, is_cut_short) = repair(bytes);
+        let (source, end) = open(Encoded(Arc::new(bytes))).map_err(refuse)?;
+        match end.err().or(is_cut_short.then(|| "it is cut short".into())) {
+            reason if source.seconds() == 0.0 => {
+                return Err(refuse(reason.unwrap_or("it holds no samples".into())));
+            }
+            Some(reason) => {
+                log::warn!("{}: only {:.2} s of it play: {reason}", path.display(), source.seconds())
+            }
+            None => {}
+        }
         Ok(Self {
             path: path.into(),
             source,
             volume: Decibels::IDENTITY,
             pitch: PlaybackRate(1.0),
             pan: Panning::CENTER,
+            group: "",
+            start: 0.0,
             looping: false,
+            loop_from: 0.0,
             fade_in: None,
         })
     }
@@ -95,6 +133,31 @@ impl Sound {
     /// Repeats it until [`Voice::stop`](crate::Voice::stop).
     pub fn looping(self, looping: bool) -> Self {
         Self { looping, ..self }
+    }
+
+    /// Repeats it from this many seconds in, so that what comes before is an intro.
+    pub fn loop_from(self, seconds: f32) -> Self {
+        Self { looping: true, loop_from: limits::position(seconds), ..self }
+    }
+
+    /// Starts it this many seconds in.
+    pub fn start_at(self, seconds: f32) -> Self {
+        Self { start: limits::position(seconds), ..self }
+    }
+
+    /// Puts it in a group, such as `"music"`, which has [a volume of its own](crate::Audio::set_group_volume).
+    pub fn group(self, name: &'static str) -> Self {
+        Self { group: name, ..self }
+    }
+
+    /// In seconds, at its own pitch.
+    pub fn length(&self) -> f32 {
+        self.source.seconds() as f32
+    }
+
+    /// Where each lap after the first begins, if it loops.
+    pub(super) fn lap_start(&self) -> Option<f64> {
+        Some(self.loop_from).filter(|&from| self.looping && from < self.source.seconds())
     }
 
     /// Brings it up from silence over this many seconds.

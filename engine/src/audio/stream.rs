@@ -1,8 +1,6 @@
 //! Decodes a file as it plays, a packet at a time, in the mixer itself.
 
 use std::collections::VecDeque;
-use std::path::Path;
-use std::sync::Arc;
 
 use kira::Frame;
 
@@ -12,54 +10,42 @@ use super::decoder::{Decoder, Encoded};
 /// A checked file, ready to stream.
 #[derive(Clone)]
 pub(super) struct Stream {
-    pub(super) file: Encoded,
-    path: Arc<Path>,
-    pub(super) sample_rate: u32,
-    length: usize,
+    pub file: Encoded,
+    pub sample_rate: u32,
+    pub length: u64,
 }
 
 impl Stream {
-    pub(super) fn new(path: &Path, file: Encoded) -> Result<Self, Failure> {
-        let decoder = Decoder::open(file.clone())?;
-        Ok(Self { file, path: path.into(), sample_rate: decoder.sample_rate, length: decoder.measure()? })
-    }
-
     pub(super) fn reader(&self) -> Reader {
-        Reader {
-            stream: self.clone(),
-            decoder: None,
-            packet: VecDeque::new(),
-            taken: 0,
-            ended: false,
-            warned: false,
-        }
+        Reader { file: self.file.clone(), decoder: None, start: 0, packet: VecDeque::new(), ended: false }
     }
 }
 
-/// One playing of a stream. It always gives the stream's whole length: in silence, if the file is damaged.
+/// One playing of a stream. It ends where the file does, or where it is damaged.
 pub(super) struct Reader {
-    stream: Stream,
+    file: Encoded,
     /// Opened on first use, so by the mixer and not by the game.
     decoder: Option<Decoder>,
+    start: usize,
     packet: VecDeque<Frame>,
-    taken: usize,
     ended: bool,
-    warned: bool,
 }
 
 impl Reader {
     /// Starts afresh, which makes every lap of a loop the same to the sample.
-    pub(super) fn rewind(&mut self) {
-        (self.decoder, self.taken, self.ended) = (None, 0, false);
+    pub(super) fn seek(&mut self, frame: usize) {
+        (self.decoder, self.start, self.ended) = (None, frame, false);
         self.packet.clear();
     }
 
     fn decode_packet(&mut self) -> Result<bool, Failure> {
-        let decoder = match &mut self.decoder {
-            Some(decoder) => decoder,
-            none => none.insert(Decoder::open(self.stream.file.clone())?),
-        };
-        decoder.decode_into(&mut self.packet)
+        match &mut self.decoder {
+            Some(decoder) => decoder.decode_into(&mut self.packet),
+            none => none
+                .insert(Decoder::open(self.file.clone())?)
+                .skip(self.start as u64, &mut self.packet)
+                .map(|()| true),
+        }
     }
 }
 
@@ -67,18 +53,12 @@ impl Iterator for Reader {
     type Item = Frame;
 
     fn next(&mut self) -> Option<Frame> {
-        if self.taken == self.stream.length {
-            return None;
-        }
         while self.packet.is_empty() && !self.ended {
-            self.ended = !self.decode_packet().unwrap_or_else(|reason| {
-                if !std::mem::replace(&mut self.warned, true) {
-                    log::warn!("{}: the rest is silent: {reason}", self.stream.path.display());
-                }
-                false
-            });
+            self.ended = !self
+                .decode_packet()
+                .inspect_err(|reason| log::debug!("a stream ends early: {reason}"))
+                .unwrap_or(false);
         }
-        self.taken += 1;
-        Some(self.packet.pop_front().unwrap_or(Frame::ZERO))
+        self.packet.pop_front()
     }
 }

@@ -1,11 +1,14 @@
 //! The game's end of one playing of a sound.
 
 use std::fmt;
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kira::{Decibels, Panning, PlaybackRate, Tween};
 
 use super::limits;
+use super::progress::Progress;
+use crate::time::Span;
 
 /// Controls a sound that [`Audio::play`](crate::Audio::play) started. Dropping it lets the sound play on.
 ///
@@ -14,6 +17,22 @@ use super::limits;
 pub struct Voice {
     /// `None` if the sound is not heard.
     pub(super) orders: Option<Arc<Mutex<Orders>>>,
+    pub(super) clock: Arc<Clock>,
+    pub(super) progress: Mutex<Progress>,
+}
+
+/// The time for which the game has run, and so its sounds.
+#[derive(Default)]
+pub(super) struct Clock(AtomicI64);
+
+impl Clock {
+    pub(super) fn advance(&self, by: Span) {
+        self.0.fetch_add(by.as_nanos(), Ordering::Relaxed);
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
+        Span::nanos(self.0.load(Ordering::Relaxed)).as_secs_f64()
+    }
 }
 
 /// What the mixer has yet to do. The last order of each kind wins.
@@ -24,10 +43,26 @@ pub(super) struct Orders {
     pub pan: Option<(Panning, Tween)>,
     pub paused: Option<(bool, Tween)>,
     pub stop: Option<Tween>,
+    pub seek: Option<f64>,
 }
 
 impl Voice {
-    pub(super) const UNHEARD: Self = Self { orders: None };
+    /// False once it has ended, or a [`pause`](Self::pause) or [`stop`](Self::stop) has faded it out.
+    pub fn is_playing(&self) -> bool {
+        self.progress(|progress| progress.is_playing())
+    }
+
+    /// How many seconds into the sound it is. This and [`is_playing`](Self::is_playing) go by the game's clock
+    /// and not the device's, so they are the same in a replay, in a test and with no speakers.
+    pub fn position(&self) -> f32 {
+        self.progress(|progress| progress.position as f32)
+    }
+
+    /// Jumps to this many seconds into the sound.
+    pub fn seek(&self, seconds: f32) {
+        self.progress(|progress| progress.seek(limits::position(seconds)));
+        self.order(|orders| orders.seek = Some(limits::position(seconds)));
+    }
 
     /// Changes the [volume](crate::Sound::volume).
     pub fn set_volume(&self, linear: f32, fade: f32) {
@@ -36,6 +71,7 @@ impl Voice {
 
     /// Changes the [pitch](crate::Sound::pitch).
     pub fn set_pitch(&self, factor: f32, fade: f32) {
+        self.progress(|progress| progress.set_pitch(limits::pitch(factor).0, seconds(fade)));
         self.order(|orders| orders.pitch = Some((limits::pitch(factor), limits::fade(fade))));
     }
 
@@ -46,17 +82,26 @@ impl Voice {
 
     /// Fades out, and keeps its place.
     pub fn pause(&self, fade: f32) {
+        self.progress(|progress| progress.pause(seconds(fade)));
         self.order(|orders| orders.paused = Some((true, limits::fade(fade))));
     }
 
     /// Fades in from where it was paused.
     pub fn resume(&self, fade: f32) {
+        self.progress(|progress| progress.pause(f64::INFINITY));
         self.order(|orders| orders.paused = Some((false, limits::fade(fade))));
     }
 
     /// Fades out and ends. It cannot be resumed.
     pub fn stop(&self, fade: f32) {
+        self.progress(|progress| progress.stop(seconds(fade)));
         self.order(|orders| orders.stop = Some(limits::fade(fade)));
+    }
+
+    fn progress<T>(&self, call: impl FnOnce(&mut Progress) -> T) -> T {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        progress.advance(self.clock.seconds());
+        call(&mut progress)
     }
 
     fn order(&self, change: impl FnOnce(&mut Orders)) {
@@ -64,6 +109,10 @@ impl Voice {
             change(&mut orders.lock().unwrap_or_else(PoisonError::into_inner));
         }
     }
+}
+
+fn seconds(fade: f32) -> f64 {
+    limits::fade(fade).duration.as_secs_f64()
 }
 
 // It shows no fields: they would tell a game whether there is a device.

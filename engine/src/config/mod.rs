@@ -11,6 +11,7 @@ use crate::assets::Image;
 use crate::context::Overlay;
 use crate::error::{Error, Result};
 use crate::gfx::Scaling;
+use crate::input::Key;
 use crate::time::{Pacing, Settings};
 use crate::window::OWN_MONITOR;
 
@@ -49,6 +50,7 @@ pub struct Config {
     pub(crate) frame_cap: Option<f32>,
     pub(crate) pause_in_background: bool,
     pub(crate) overlay: Overlay,
+    pub(crate) overlay_key: Option<Key>,
     pub(crate) hot_reload: Option<bool>,
     pub(crate) seed: Option<u64>,
     pub(crate) headless: bool,
@@ -58,6 +60,8 @@ pub struct Config {
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
     pub(crate) read_env: bool,
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub(crate) crash_log: bool,
 }
 
 impl Config {
@@ -81,6 +85,7 @@ impl Config {
             frame_cap: None,
             pause_in_background: true,
             overlay: Overlay::default(),
+            overlay_key: Some(Key::F3),
             hot_reload: None,
             seed: None,
             headless: false,
@@ -90,6 +95,7 @@ impl Config {
             record: None,
             replay: None,
             read_env: true,
+            crash_log: true,
         }
     }
 
@@ -171,7 +177,13 @@ impl Config {
         Self { overlay, ..self }
     }
 
-    /// Whether textures and shaders follow their files. At first they do in a debug build and under `cargo run`.
+    /// The key that cycles the overlay, in place of F3, or none.
+    pub fn overlay_key(self, key: Option<Key>) -> Self {
+        Self { overlay_key: key, ..self }
+    }
+
+    /// Whether textures, shaders and [watched](crate::Context::watch) files follow the disk. At first they do in
+    /// a debug build and under `cargo run`.
     pub fn hot_reload(self, reload: bool) -> Self {
         Self { hot_reload: Some(reload), ..self }
     }
@@ -214,6 +226,12 @@ impl Config {
     /// Whether the `ENGINE_*` variables apply, as they do at first.
     pub fn read_env(self, read: bool) -> Self {
         Self { read_env: read, ..self }
+    }
+
+    /// Whether a panic or an error that ends [`run`](crate::run) leaves a log in the [save folder](crate::Saves)
+    /// and tells the player of it, as it does at first. A harness and a web page write none.
+    pub fn crash_log(self, write: bool) -> Self {
+        Self { crash_log: write, ..self }
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {

@@ -72,6 +72,11 @@ impl<'a> Screen<'a> {
         Frame::new(self.ctx, self.pass.bounds(), self.pass.bounds().size(), self.pass.clone())
     }
 
+    /// The whole screen in logical pixels, once the game is on it.
+    pub(crate) fn ui(&self, scale_factor: f32) -> Frame<'a> {
+        Frame::new(self.ctx, self.pass.bounds(), self.pass.bounds().size() / scale_factor, self.pass.clone())
+    }
+
     /// In a replay the back buffer's size differs from the screen's.
     pub(crate) fn end(self, backbuffer: Option<Backbuffer>) -> Result<()> {
         let window = backbuffer.map(|buffer| Pass::over(None, buffer.size));

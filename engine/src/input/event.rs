@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::gamepad::PRESS_AT;
-use super::{Button, GamepadAxis, GamepadButton, Key, MouseButton, TouchPhase};
+use super::{Button, GamepadAxis, GamepadButton, Key, Modifiers, MouseButton, TouchPhase};
 
 /// Something that the player or the system did, as given to [`App::input`](crate::App::input).
 ///
@@ -14,26 +14,59 @@ pub enum Event {
     /// A key went down.
     #[non_exhaustive]
     KeyPressed {
-        /// Which.
+        /// Which, by its position: for moving and for bindings.
         key: Key,
+        /// What it means under the player's layout: for shortcuts and text fields.
+        meaning: Key,
+        /// What else is held.
+        modifiers: Modifiers,
     },
     /// A held key repeats, at the system's rate. This is not a new press.
     #[non_exhaustive]
     KeyRepeated {
-        /// Which.
+        /// Which, by its position: for moving and for bindings.
         key: Key,
+        /// What it means under the player's layout: for shortcuts and text fields.
+        meaning: Key,
+        /// What else is held.
+        modifiers: Modifiers,
     },
     /// A key came up.
     #[non_exhaustive]
     KeyReleased {
-        /// Which.
+        /// Which, by its position: for moving and for bindings.
         key: Key,
+        /// What it means under the player's layout: for shortcuts and text fields.
+        meaning: Key,
+        /// What else is held.
+        modifiers: Modifiers,
+    },
+    /// The player's layout has another character on a key than was known. See [`Input::label`](crate::Input::label).
+    #[non_exhaustive]
+    KeyLabeled {
+        /// Which, by its position.
+        key: Key,
+        /// What it types with no modifier.
+        character: char,
     },
     /// A character was typed, or repeats.
     #[non_exhaustive]
     Text {
         /// As the layout and the modifiers make it; never a control character.
         character: char,
+    },
+    /// An input method's unfinished text changed. What the player settles on comes as [`Text`](Self::Text).
+    /// See [`Window::set_text_input`](crate::Window::set_text_input).
+    #[non_exhaustive]
+    Composing {
+        /// To show at the caret; empty when there is none.
+        text: String,
+    },
+    /// The answer to [`Window::paste`](crate::Window::paste), if the clipboard holds text.
+    #[non_exhaustive]
+    Pasted {
+        /// With `\n` line ends.
+        text: String,
     },
     /// A mouse button went down.
     #[non_exhaustive]
@@ -57,6 +90,8 @@ pub enum Event {
         /// Where the cursor is, in the coordinates that the game draws in.
         position: Vec2,
     },
+    /// The cursor left the window. The next [`MouseMoved`](Self::MouseMoved) is its return.
+    MouseLeft,
     /// The mouse itself moved. This goes on while the cursor is grabbed: use it for mouse-look.
     #[non_exhaustive]
     MouseMotion {
@@ -145,18 +180,39 @@ pub enum Event {
     CloseRequested,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Keystroke {
+    Press,
+    Repeat,
+    Release,
+}
+
 impl Event {
     /// What this event presses, for a "press a button" prompt. An axis counts whenever it moves
     /// while at least half way out.
     pub fn pressed_button(&self) -> Option<Button> {
         match *self {
-            Self::KeyPressed { key } => Some(key.into()),
+            Self::KeyPressed { key, .. } => Some(key.into()),
             Self::MousePressed { button, .. } => Some(button.into()),
             Self::GamepadPressed { button, .. } => Some(button.into()),
             Self::GamepadMoved { axis, value, .. } if value >= PRESS_AT => Some(Button::AxisPositive(axis)),
             Self::GamepadMoved { axis, value, .. } if value <= -PRESS_AT => Some(Button::AxisNegative(axis)),
             _ => None,
         }
+    }
+
+    /// A key going down, repeating or coming up.
+    pub(crate) fn key(stroke: Keystroke, key: Key, meaning: Key, modifiers: Modifiers) -> Self {
+        match stroke {
+            Keystroke::Press => Self::KeyPressed { key, meaning, modifiers },
+            Keystroke::Repeat => Self::KeyRepeated { key, meaning, modifiers },
+            Keystroke::Release => Self::KeyReleased { key, meaning, modifiers },
+        }
+    }
+
+    /// One that means what it is, with no modifier.
+    pub(crate) fn plain_key(stroke: Keystroke, key: Key) -> Self {
+        Self::key(stroke, key, key, Modifiers::default())
     }
 
     /// The same event, with its cursor position, if it has one, in other coordinates.

@@ -1,6 +1,6 @@
 //! The state of one gamepad.
 
-use super::held::Held;
+use super::held::{Group, Held};
 use super::{Button, Event, GamepadAxis};
 
 /// How far an axis must go to count as a press.
@@ -9,11 +9,11 @@ pub(super) const PRESS_AT: f32 = 0.5;
 const RELEASE_BELOW: f32 = 0.4;
 
 /// One connected gamepad, for games with several players. From [`Input::gamepad`](crate::Input::gamepad).
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Gamepad {
     pub(super) id: usize,
     pub(super) held: Held,
-    axes: [f32; GamepadAxis::ALL.len()],
+    pub(super) axes: [f32; GamepadAxis::ALL.len()],
 }
 
 impl Gamepad {
@@ -23,17 +23,17 @@ impl Gamepad {
 
     /// Whether `button` is held on this pad.
     pub fn is_down(&self, button: impl Into<Button>) -> bool {
-        self.held.contains(button.into())
+        self.held.is_down(Group(&[button.into()], None))
     }
 
     /// Whether `button` went down on this pad since the last frame.
     pub fn was_pressed(&self, button: impl Into<Button>) -> bool {
-        self.held.was_pressed(&[button.into()])
+        self.held.went(true, Group(&[button.into()], None))
     }
 
     /// Whether `button` came up on this pad since the last frame.
     pub fn was_released(&self, button: impl Into<Button>) -> bool {
-        self.held.was_released(&[button.into()])
+        self.held.went(false, Group(&[button.into()], None))
     }
 
     /// How far `button` is pushed on this pad, from 0 to 1. Only an axis has values in between.
@@ -54,8 +54,8 @@ impl Gamepad {
 
     /// `all` is told of each change too: it merges every device.
     pub(super) fn set(&mut self, button: Button, down: bool, all: &mut Held) {
-        if self.held.set(button, down) {
-            all.count(button, down);
+        if self.held.set(button, None, down) {
+            all.set(button, Some(self.id), down);
         }
     }
 

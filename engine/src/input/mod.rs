@@ -5,6 +5,7 @@ mod button;
 mod event;
 mod gamepad;
 mod held;
+mod keyboard;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -13,6 +14,8 @@ mod touch;
 pub use bindings::Bindings;
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 pub use event::Event;
+pub(crate) use event::Keystroke;
 pub use gamepad::Gamepad;
+pub use keyboard::Modifiers;
 pub use state::Input;
 pub use touch::{Touch, TouchPhase};

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use super::held::Held;
+use super::held::{Group, Held};
 use super::touch::{Fingers, Touch, TouchPhase};
-use super::{Button, Event, Gamepad, MouseButton};
+use super::{Button, Event, Gamepad, Key, Keystroke, MouseButton};
 
 /// The keyboard, mouse, fingers and gamepads as of this frame. From [`Context::input`](crate::Context::input).
 ///
 /// All gamepads count as one here: a button is down while any of them holds it.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     pub(super) held: Held,
     /// Sorted by id.
@@ -18,7 +18,12 @@ pub struct Input {
     mouse_motion: Vec2,
     wheel: Vec2,
     text: String,
+    composition: String,
     fingers: Fingers,
+    /// Where the layout differs from the US one.
+    labels: Vec<(Key, char)>,
+    /// A replay from before a short tap counted in `Bindings::direction`.
+    pub(crate) ignores_taps: bool,
 }
 
 impl Default for Input {
@@ -31,7 +36,10 @@ impl Default for Input {
             mouse_motion: Vec2::ZERO,
             wheel: Vec2::ZERO,
             text: String::with_capacity(64),
+            composition: String::new(),
             fingers: Fingers::default(),
+            labels: Vec::new(),
+            ignores_taps: false,
         }
     }
 }
@@ -39,18 +47,19 @@ impl Default for Input {
 impl Input {
     /// Whether `button` is held.
     pub fn is_down(&self, button: impl Into<Button>) -> bool {
-        self.held.contains(button.into())
+        self.held.is_down(Group(&[button.into()], None))
     }
 
     /// Whether `button` went down since the last frame, even if it is up again. Key repeat does not count.
+    /// In a fixed step, ask the input of [`FixedStep::advance_with`](crate::FixedStep::advance_with).
     pub fn was_pressed(&self, button: impl Into<Button>) -> bool {
-        self.held.was_pressed(&[button.into()])
+        self.held.went(true, Group(&[button.into()], None))
     }
 
     /// Whether `button` came up since the last frame, even if it is down again. A release during a pause
     /// reaches only `App::input`, so end a hold by [`is_down`](Self::is_down).
     pub fn was_released(&self, button: impl Into<Button>) -> bool {
-        self.held.was_released(&[button.into()])
+        self.held.went(false, Group(&[button.into()], None))
     }
 
     /// How far `button` is pushed, from 0 to 1. Only an axis has values in between.
@@ -83,6 +92,34 @@ impl Input {
         &self.text
     }
 
+    /// The text that an input method has not finished, to show at the caret.
+    pub fn composition(&self) -> &str {
+        &self.composition
+    }
+
+    /// What is printed on a key of the player's keyboard, as far as that is known, or else the button's name.
+    pub fn label(&self, button: impl Into<Button>) -> String {
+        let button = button.into();
+        let Some(character) = (if let Button::Key(key) = button { self.character_on(key) } else { None })
+        else {
+            return button.to_string();
+        };
+        // The capital of ß would be two letters.
+        if character.to_uppercase().len() == 1 {
+            character.to_uppercase().collect()
+        } else {
+            character.into()
+        }
+    }
+
+    fn character_on(&self, key: Key) -> Option<char> {
+        self.labels
+            .iter()
+            .find(|&&(known, _)| known == key)
+            .map(|&(_, character)| character)
+            .or(key.us_character())
+    }
+
     /// The fingers that are down, the earliest first. A tap shorter than a frame shows only as events, and
     /// as a press of the mouse.
     pub fn touches(&self) -> &[Touch] {
@@ -107,11 +144,16 @@ impl Input {
             self.mouse_position = position;
         }
         match *event {
-            Event::KeyPressed { key } => _ = self.held.set(key.into(), true),
-            Event::KeyReleased { key } => _ = self.held.set(key.into(), false),
-            Event::MousePressed { button, .. } => _ = self.held.set(button.into(), true),
-            Event::MouseReleased { button, .. } => _ = self.held.set(button.into(), false),
+            Event::KeyPressed { key, .. } => _ = self.held.set(key.into(), None, true),
+            Event::KeyReleased { key, .. } => _ = self.held.set(key.into(), None, false),
+            Event::MousePressed { button, .. } => _ = self.held.set(button.into(), None, true),
+            Event::MouseReleased { button, .. } => _ = self.held.set(button.into(), None, false),
             Event::Text { character } => self.text.push(character),
+            Event::Composing { ref text } => self.composition.clone_from(text),
+            Event::KeyLabeled { key, character } => {
+                self.labels.retain(|&(known, _)| known != key);
+                self.labels.push((key, character));
+            }
             Event::MouseMotion { delta } => self.mouse_motion += delta,
             Event::Wheel { delta } => self.wheel += delta,
             Event::Touch { id, phase, position } => self.fingers.apply(Touch { id, position }, phase),
@@ -142,10 +184,50 @@ impl Input {
         self.text.clear();
     }
 
+    /// Adds a later frame's presses, motion and text to its own, and takes over the rest.
+    pub(crate) fn absorb(&mut self, later: &Self) {
+        self.copy_state(later);
+        self.held.absorb(&later.held);
+        self.gamepads.iter_mut().zip(&later.gamepads).for_each(|(pad, later)| pad.held.absorb(&later.held));
+        (self.mouse_motion, self.wheel) = (self.mouse_motion + later.mouse_motion, self.wheel + later.wheel);
+        self.text.push_str(&later.text);
+    }
+
+    /// Makes `step` the input of one fixed step. Returns whether it has anything that the next must not.
+    pub(crate) fn hand_over(&mut self, step: &mut Self) -> bool {
+        step.copy_state(self);
+        self.held.hand_over(&mut step.held);
+        self.gamepads
+            .iter_mut()
+            .zip(&mut step.gamepads)
+            .for_each(|(pad, step)| pad.held.hand_over(&mut step.held));
+        (step.mouse_motion, step.wheel) =
+            (std::mem::take(&mut self.mouse_motion), std::mem::take(&mut self.wheel));
+        step.text.clone_from(&self.text);
+        self.text.clear();
+        step.held.has_changes() || [step.mouse_motion, step.wheel] != [Vec2::ZERO; 2] || !step.text.is_empty()
+    }
+
+    /// All but the buttons and what lasts for one frame, into the memory that it has.
+    fn copy_state(&mut self, from: &Self) {
+        self.gamepads.retain(|pad| from.find(pad.id).is_ok());
+        for pad in &from.gamepads {
+            let index = self.connect(pad.id);
+            self.gamepads[index].axes = pad.axes;
+        }
+        (self.mouse_position, self.ignores_taps) = (from.mouse_position, from.ignores_taps);
+        self.composition.clone_from(&from.composition);
+        self.fingers.down.clone_from(&from.fingers.down);
+        self.labels.clone_from(&from.labels);
+    }
+
     /// The events that release every button and centre every axis. Positions are already the game's.
     pub(crate) fn held_releases(&self) -> impl Iterator<Item = Event> {
         let keys_and_mouse = self.held.buttons().filter_map(|held| match held {
-            Button::Key(key) => Some(Event::KeyReleased { key }),
+            Button::Key(key) => {
+                let meaning = self.character_on(key).map_or(key, |character| key.typing(character));
+                Some(Event::key(Keystroke::Release, key, meaning, Default::default()))
+            }
             Button::Mouse(button) => Some(Event::MouseReleased { button, position: self.mouse_position }),
             _ => None,
         });
@@ -173,8 +255,10 @@ impl Input {
     pub(crate) fn is_news(&self, event: &Event) -> bool {
         let pad_holds = |id, button| self.gamepad(id).is_some_and(|pad| pad.is_down(button));
         match *event {
-            Event::KeyPressed { key } => !self.is_down(key),
-            Event::KeyRepeated { key } | Event::KeyReleased { key } => self.is_down(key),
+            Event::KeyPressed { key, .. } => !self.is_down(key),
+            Event::KeyRepeated { key, .. } | Event::KeyReleased { key, .. } => self.is_down(key),
+            Event::KeyLabeled { key, character } => self.character_on(key) != Some(character),
+            Event::Composing { ref text } => *text != self.composition,
             Event::MousePressed { button, .. } => !self.is_down(button),
             Event::MouseReleased { button, .. } => self.is_down(button),
             Event::Touch { id, phase, .. } => self.fingers.has(id) != (phase == TouchPhase::Began),
@@ -200,7 +284,11 @@ impl Input {
 
     fn disconnect(&mut self, id: usize) {
         if let Ok(index) = self.find(id) {
-            self.gamepads.remove(index).held.buttons().for_each(|button| self.held.count(button, false));
+            self.gamepads
+                .remove(index)
+                .held
+                .buttons()
+                .for_each(|button| _ = self.held.set(button, Some(id), false));
         }
     }
 }

@@ -21,10 +21,15 @@ pub(crate) fn any_event() -> impl Strategy<Value = Event> {
     (buttons, stick, rest).prop_flat_map(|((key, mouse, button), (gamepad, axis, value), rest)| {
         let (character, position, side, fullscreen) = (rest.0, Vec2::from(rest.1), rest.2, rest.3);
         select(vec![
-            Event::KeyPressed { key },
-            Event::KeyRepeated { key },
-            Event::KeyReleased { key },
+            Event::plain_key(Keystroke::Press, key),
+            Event::plain_key(Keystroke::Repeat, key),
+            Event::plain_key(Keystroke::Release, key),
             Event::Text { character },
+            Event::key(Keystroke::Press, key, Key::Escape, Modifiers::from_code(side as u8 % 16).unwrap()),
+            Event::KeyLabeled { key, character },
+            Event::Composing { text: character.into() },
+            Event::Pasted { text: character.into() },
+            Event::MouseLeft,
             Event::MousePressed { button: mouse, position },
             Event::MouseReleased { button: mouse, position },
             Event::MouseMoved { position },
@@ -65,7 +70,7 @@ fn state(input: &Input, button: impl Into<Button> + Copy) -> (bool, bool, bool) 
 #[test]
 fn a_tap_shorter_than_a_frame_is_seen_once() {
     let (mut input, key) = (Input::default(), Key::Space);
-    frame(&mut input, &[Event::KeyPressed { key }, Event::KeyReleased { key }]);
+    frame(&mut input, &[Event::plain_key(Keystroke::Press, key), Event::plain_key(Keystroke::Release, key)]);
     assert_eq!(state(&input, key), (true, false, true));
     frame(&mut input, &[]);
     assert_eq!(state(&input, key), (false, false, false));
@@ -74,7 +79,11 @@ fn a_tap_shorter_than_a_frame_is_seen_once() {
 #[test]
 fn a_repeat_is_not_a_press_and_unpaired_events_are_not_news() {
     let (mut input, key) = (Input::default(), Key::Space);
-    let events = [Event::KeyPressed { key }, Event::KeyRepeated { key }, Event::KeyReleased { key }];
+    let events = [
+        Event::plain_key(Keystroke::Press, key),
+        Event::plain_key(Keystroke::Repeat, key),
+        Event::plain_key(Keystroke::Release, key),
+    ];
     assert_eq!(events.each_ref().map(|event| input.is_news(event)), [true, false, false]);
     frame(&mut input, &events[..1]);
     assert_eq!(events.each_ref().map(|event| input.is_news(event)), [false, true, true]);
@@ -138,8 +147,8 @@ fn pads_are_merged_and_apart_and_unplugging_releases() {
 
 #[test]
 fn a_prompt_takes_presses_and_firm_pushes_only() {
-    assert_eq!(Event::KeyPressed { key: Key::Q }.pressed_button(), Some(Key::Q.into()));
-    assert_eq!(Event::KeyRepeated { key: Key::Q }.pressed_button(), None);
+    assert_eq!(Event::plain_key(Keystroke::Press, Key::Q).pressed_button(), Some(Key::Q.into()));
+    assert_eq!(Event::plain_key(Keystroke::Repeat, Key::Q).pressed_button(), None);
     let pushes = [0.9, 0.2, -0.9].map(|value| stick(GamepadAxis::LeftX, value).pressed_button());
     assert_eq!(pushes, [Some(RIGHT), None, Some(LEFT)]);
 }

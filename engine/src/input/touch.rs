@@ -31,7 +31,7 @@ pub struct Touch {
     pub position: Vec2,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Fingers {
     /// In the order in which they came down.
     pub down: Vec<Touch>,

@@ -25,21 +25,27 @@ pub(crate) struct OverlayView {
     panel: Option<Panel>,
     frozen: Option<Stats>,
     shift: bool,
+    key: Option<Key>,
 }
 
 impl OverlayView {
+    pub(crate) fn new(key: Option<Key>) -> Self {
+        Self { key, ..Self::default() }
+    }
+
     /// Gets live events only, so that it answers the viewer of a replay and not the recorded player.
     pub(crate) fn input(&mut self, ctx: &Context, event: &Event) {
         match *event {
-            Event::KeyPressed { key: Key::LeftShift | Key::RightShift } => self.shift = true,
-            Event::KeyReleased { key: Key::LeftShift | Key::RightShift } | Event::FocusLost => {
+            Event::KeyPressed { key: Key::LeftShift | Key::RightShift, .. } => self.shift = true,
+            Event::KeyReleased { key: Key::LeftShift | Key::RightShift, .. } | Event::FocusLost => {
                 self.shift = false
             }
-            Event::KeyPressed { key: Key::F3 } if self.shift && ctx.overlay() != Overlay::Off => {
+            Event::KeyPressed { key, .. } if Some(key) != self.key => {}
+            Event::KeyPressed { .. } if self.shift && ctx.overlay() != Overlay::Off => {
                 self.frozen = self.frozen.is_none().then(|| ctx.stats.clone());
                 self.written_at = None;
             }
-            Event::KeyPressed { key: Key::F3 } => ctx.set_overlay(match ctx.overlay() {
+            Event::KeyPressed { .. } => ctx.set_overlay(match ctx.overlay() {
                 Overlay::Off => Overlay::Compact,
                 Overlay::Compact => Overlay::Full,
                 Overlay::Full => Overlay::Off,
@@ -84,7 +90,8 @@ impl OverlayView {
 }
 
 fn draw_reload_error(frame: &mut Frame, unit: f32) {
-    let Some(error) = frame.ctx().renderer().reloader.error().map(String::from) else { return };
+    let error = frame.ctx().renderer().reloader.error().map(String::from);
+    let Some(error) = error.or_else(|| frame.ctx().watchers.error()) else { return };
     let (padding, window) = (PADDING * unit, frame.size());
     let style = TextStyle::new(14.0 * unit).wrap(window.x - 2.0 * padding);
     // The first lines of a long log matter most.

@@ -1,8 +1,10 @@
 //! Runs a game with no window, on a virtual clock.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::host::{Offscreen, now};
+use super::host::{Offscreen, Signals, now};
+use super::input::pasted;
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
@@ -26,9 +28,12 @@ pub(super) fn run_headless<A: App>(
     start: impl FnOnce(&mut Context) -> AppResult<A>,
 ) -> Result<()> {
     let mut game = Headless::new(config, Store::Folder(SaveFolder::new(&config.id)), start)?;
-    let mut outcome = Ok(());
+    let (signals, mut outcome) = (Signals::listen(), Ok(()));
     while outcome.is_ok() && game.runner.is_running() {
-        outcome = game.frame();
+        match signals.asked_to_end() {
+            true => game.runner.close(),
+            false => outcome = game.frame(),
+        }
     }
     game.stop(outcome).map(drop)
 }
@@ -36,6 +41,9 @@ pub(super) fn run_headless<A: App>(
 pub(crate) struct Headless<A> {
     pub runner: Runner<A>,
     platform: Virtual,
+    pub clipboard: String,
+    /// For each gamepad, the strength of its rumble and when that ends.
+    rumbles: BTreeMap<usize, (f32, Moment)>,
 }
 
 #[derive(Default)]
@@ -81,7 +89,8 @@ impl<A: App> Headless<A> {
             refresh_rate: Some(REFRESH_RATE),
             stopwatch: now,
         };
-        Ok(Self { runner: Runner::start(config, ABILITIES, equipment, start)?, platform: Virtual::default() })
+        let (platform, clipboard, rumbles) = Default::default();
+        Ok(Self { runner: Runner::start(config, ABILITIES, equipment, start)?, platform, clipboard, rumbles })
     }
 
     pub(crate) fn frame(&mut self) -> Result<()> {
@@ -92,18 +101,38 @@ impl<A: App> Headless<A> {
     }
 
     /// As an obliging window manager would.
-    fn answer_requests(&mut self) {
+    pub(crate) fn answer_requests(&mut self) {
         // A test may have made some between frames.
         self.runner.grant_requests(&mut self.platform);
         let scale_factor = self.runner.ctx().window().scale_factor();
-        self.runner.inbox().extend(self.platform.unanswered.drain(..).filter_map(|request| match request {
-            Request::Size(size) => Some(Event::Resized {
-                pixel_size: (size.as_vec2() * scale_factor).ceil().as_uvec2(),
-                scale_factor,
-            }),
-            Request::Fullscreen(monitor) => Some(Event::FullscreenChanged { fullscreen: monitor.is_some() }),
-            Request::Title(_) | Request::Cursor(_) => None,
-        }));
+        for request in self.platform.unanswered.drain(..) {
+            let inbox = self.runner.inbox();
+            match request {
+                Request::Size(size) => {
+                    inbox.push(Event::Resized {
+                        pixel_size: (size.as_vec2() * scale_factor).ceil().as_uvec2(),
+                        scale_factor,
+                    });
+                }
+                Request::Fullscreen(monitor) => {
+                    inbox.push(Event::FullscreenChanged { fullscreen: monitor.is_some() })
+                }
+                Request::Copy(text) => self.clipboard = text,
+                Request::Paste => inbox.extend(pasted(&self.clipboard)),
+                Request::Rumble { gamepad, strength, seconds } => {
+                    self.rumbles
+                        .insert(gamepad, (strength, self.platform.now + Span::from_secs(seconds.into())));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn rumble(&self, gamepad: usize) -> f32 {
+        self.rumbles
+            .get(&gamepad)
+            .filter(|&&(_, end)| end > self.platform.now)
+            .map_or(0.0, |&(strength, _)| strength)
     }
 
     /// Puts the next frame off.

@@ -2,7 +2,10 @@
 
 use glam::Vec2;
 
-use crate::input::{Event, Key};
+use crate::input::{Event, Key, Keystroke, Modifiers};
+
+/// In bytes. A longer text on the clipboard is not pasted.
+const LONGEST_PASTE: usize = 16 << 20;
 
 /// Pairs the web's names of keys, which winit has too, with ours. One name alone is the same in both.
 macro_rules! keys {
@@ -34,6 +37,77 @@ keys! {
     ControlRight => RightCtrl, ShiftRight => RightShift, AltRight => RightAlt, SuperRight => RightSuper,
 }
 
+/// The same for the meanings of keys that type nothing.
+macro_rules! meanings {
+    ($($same:ident)*; $($theirs:ident => $ours:ident,)*) => {
+        #[cfg(not(target_family = "wasm"))]
+        pub(super) const MEANINGS: &[(winit::keyboard::NamedKey, Key)] = {
+            use winit::keyboard::NamedKey;
+            &[$((NamedKey::$same, Key::$same),)* $((NamedKey::$theirs, Key::$ours),)*]
+        };
+        #[cfg(target_family = "wasm")]
+        pub(super) const MEANINGS: &[(&str, Key)] =
+            &[$((stringify!($same), Key::$same),)* $((stringify!($theirs), Key::$ours),)*];
+    };
+}
+
+meanings! {
+    Enter Escape Backspace Tab CapsLock Insert Home PageUp Delete End PageDown
+    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12;
+    ArrowLeft => Left, ArrowRight => Right, ArrowUp => Up, ArrowDown => Down, ContextMenu => Menu,
+    Control => LeftCtrl, Shift => LeftShift, Alt => LeftAlt, Super => LeftSuper,
+}
+
+/// A key event, as a platform reads it.
+pub(super) struct Keypress<'a> {
+    pub stroke: Keystroke,
+    pub key: Option<Key>,
+    /// From `MEANINGS`.
+    pub named: Option<Key>,
+    /// What it types with no modifier, if that is known.
+    pub bare: Option<char>,
+    pub text: &'a str,
+    pub modifiers: Modifiers,
+}
+
+impl Keypress<'_> {
+    pub(super) fn push(self, out: &mut Vec<Event>) {
+        let Self { stroke, key, named, bare, text, modifiers } = self;
+        let (down, bare) =
+            (stroke != Keystroke::Release, bare.filter(|bare| !bare.is_control() && !bare.is_whitespace()));
+        if let Some(key) = key {
+            out.extend(
+                bare.filter(|_| key.follows_layout()).map(|character| Event::KeyLabeled { key, character }),
+            );
+            let meaning = match (key, named) {
+                (Key::RightCtrl, Some(Key::LeftCtrl))
+                | (Key::RightShift, Some(Key::LeftShift))
+                | (Key::RightAlt, Some(Key::LeftAlt))
+                | (Key::RightSuper, Some(Key::LeftSuper)) => key,
+                _ => named.or(bare.map(|bare| key.typing(bare))).unwrap_or(key),
+            };
+            out.push(Event::key(stroke, key, meaning, modifiers.after(meaning, down)));
+        }
+        // Ctrl+S comes with the text "s". Ctrl with Alt may be AltGr, which does type.
+        if down && !(modifiers.logo || (modifiers.ctrl && !modifiers.alt)) {
+            push_text(out, text);
+        }
+    }
+}
+
+pub(super) fn push_text(events: &mut Vec<Event>, text: &str) {
+    events.extend(
+        text.chars().filter(|character| !character.is_control()).map(|character| Event::Text { character }),
+    );
+}
+
+pub(super) fn pasted(text: &str) -> Option<Event> {
+    if text.len() > LONGEST_PASTE {
+        log::warn!("the clipboard's {} bytes are not pasted: the limit is {LONGEST_PASTE}", text.len());
+    }
+    (1..=LONGEST_PASTE).contains(&text.len()).then(|| Event::Pasted { text: text.replace("\r\n", "\n") })
+}
+
 pub(super) fn push_cursor_move(events: &mut Vec<Event>, position: Vec2) {
     match mergeable(events, |event| matches!(event, Event::MouseMoved { .. })) {
         Some(earlier) => *earlier = Event::MouseMoved { position },
@@ -56,4 +130,43 @@ fn mergeable(events: &mut [Event], is_kind: fn(&Event) -> bool) -> Option<&mut E
         .rev()
         .take_while(|event| matches!(event, Event::MouseMoved { .. } | Event::MouseMotion { .. }))
         .find(|event| is_kind(event))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn press(key: Option<Key>, named: Option<Key>, text: &str, modifiers: u8) -> Vec<Event> {
+        let (mut out, modifiers) = (Vec::new(), Modifiers::from_code(modifiers).unwrap());
+        Keypress { stroke: Keystroke::Press, key, named, bare: text.parse().ok(), text, modifiers }
+            .push(&mut out);
+        out
+    }
+
+    #[test]
+    fn a_key_means_its_letter_or_its_name_or_else_its_place() {
+        for (key, named, text, meant) in [
+            (Key::W, None, "z", Key::Z),
+            (Key::Z, None, "я", Key::Z),
+            (Key::Digit1, None, "&", Key::Digit1),
+            (Key::Semicolon, None, "m", Key::M),
+            (Key::M, None, "/", Key::Slash),
+            (Key::Numpad4, None, "4", Key::Numpad4),
+            (Key::CapsLock, Some(Key::Escape), "", Key::Escape),
+            (Key::RightShift, Some(Key::LeftShift), "", Key::RightShift),
+        ] {
+            let means =
+                |event: &Event| matches!(*event, Event::KeyPressed { meaning, .. } if meaning == meant);
+            assert!(press(Some(key), named, text, 0).iter().any(means), "{key:?}");
+        }
+    }
+
+    #[test]
+    fn control_characters_and_shortcuts_type_nothing() {
+        assert_eq!(
+            [("\r\t\u{8}\u{1b}", 0), ("s", 2), ("s", 8)].map(|(text, held)| press(None, None, text, held)),
+            [(); 3].map(|()| Vec::new())
+        );
+        assert_eq!(press(None, None, "€", 6), [Event::Text { character: '€' }]);
+    }
 }

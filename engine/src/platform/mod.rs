@@ -10,7 +10,7 @@ mod web;
 pub(crate) use headless::Headless;
 
 use self::headless::run_headless;
-use self::host::run_windowed;
+use self::host::{Reporter, note_driver, run_windowed};
 #[cfg(not(target_family = "wasm"))]
 use self::native as host;
 #[cfg(target_family = "wasm")]
@@ -25,6 +25,9 @@ use crate::system::variable;
 ///
 /// Call it from the main thread. A process can open a window only once; headless runs have no such limit.
 ///
+/// A panic or an error leaves a [crash log](Config::crash_log). Ctrl+C, SIGTERM and a hang-up end the game
+/// through [`App::exit`], unless it has a handler of its own; a second signal kills.
+///
 /// In a browser it returns as soon as the game has started, and the page runs the frames and shows any error.
 ///
 /// # Errors
@@ -35,11 +38,13 @@ pub fn run<A: App + 'static>(
     config: Config,
     start: impl FnOnce(&mut Context) -> AppResult<A> + 'static,
 ) -> Result<()> {
-    let outcome = config.with_variables(variable).and_then(|config| match config.headless {
-        true => run_headless(&config, start),
-        false => run_windowed(config, start),
-    });
-    #[cfg(target_family = "wasm")]
-    let outcome = outcome.inspect_err(host::show_error);
-    outcome
+    let settled = config.clone().with_variables(variable);
+    let start = |ctx: &mut Context| {
+        note_driver(ctx.gl_info());
+        start(ctx)
+    };
+    Reporter::new(settled.as_ref().unwrap_or(&config)).watch(|| match settled? {
+        config if config.headless => run_headless(&config, start),
+        config => run_windowed(config, start),
+    })
 }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use glam::{UVec2, Vec2, uvec2, vec2};
 
 use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
-use crate::input::{Event, GamepadAxis, GamepadButton, Key, MouseButton, TouchPhase};
+use crate::input::{Event, GamepadAxis, GamepadButton, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
 use crate::time::{Span, Tick};
 
 const MAX_SIDE: u64 = 16_384;
@@ -44,12 +44,13 @@ pub(super) struct Decoder<R> {
     source: R,
     /// How many bytes were decoded.
     pub offset: u64,
+    pub version: u64,
     last_tick: Tick,
 }
 
 impl<R: Read> Decoder<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { source, offset: 0, last_tick: Tick::default() }
+        Self { source, offset: 0, version: 0, last_tick: Tick::default() }
     }
 
     pub(super) fn header(&mut self) -> Decoded<Header> {
@@ -59,7 +60,7 @@ impl<R: Read> Decoder<R> {
             }
         }
         match self.varint()? {
-            1..=VERSION => {}
+            version @ 1..=VERSION => self.version = version,
             0 => return Err(self.damaged("the version is 0")),
             newer => {
                 let reason = format!("the recording is of version {newer}, newer than this game's {VERSION}");
@@ -87,6 +88,9 @@ impl<R: Read> Decoder<R> {
             tag::END => return Ok(None),
             changed @ tag::UPDATE.. => Entry::Update(self.tick(changed)?),
             tag::RENDER => Entry::Render,
+            tag::JOB_DONE => Entry::JobDone(self.varint()?),
+            tag::FILE_CHANGED => Entry::FileChanged(self.varint()?, self.blob()?),
+            tag::DIGEST => Entry::Digest(u64::from_le_bytes(self.array()?)),
             tag::SAVE_MISSING => Entry::SaveRead(Ok(None)),
             tag::SAVE_READ => Entry::SaveRead(Ok(Some(self.blob()?))),
             tag::SAVE_READ_FAILED => Entry::SaveRead(Err(self.text()?)),
@@ -98,9 +102,13 @@ impl<R: Read> Decoder<R> {
 
     fn event(&mut self, tag: u8) -> Decoded<Event> {
         Ok(match tag {
-            tag::KEY_PRESSED => Event::KeyPressed { key: self.key()? },
-            tag::KEY_REPEATED => Event::KeyRepeated { key: self.key()? },
-            tag::KEY_RELEASED => Event::KeyReleased { key: self.key()? },
+            _ if tag & !tag::WITH_MEANING == tag::KEY_PRESSED => self.keystroke(Keystroke::Press, tag)?,
+            _ if tag & !tag::WITH_MEANING == tag::KEY_REPEATED => self.keystroke(Keystroke::Repeat, tag)?,
+            _ if tag & !tag::WITH_MEANING == tag::KEY_RELEASED => self.keystroke(Keystroke::Release, tag)?,
+            tag::KEY_LABELED => Event::KeyLabeled { key: self.key()?, character: self.character()? },
+            tag::COMPOSING => Event::Composing { text: self.text()? },
+            tag::PASTED => Event::Pasted { text: self.text()? },
+            tag::MOUSE_LEFT => Event::MouseLeft,
             tag::TEXT => Event::Text { character: self.character()? },
             tag::MOUSE_PRESSED => {
                 Event::MousePressed { button: self.mouse_button()?, position: self.vector()? }
@@ -156,6 +164,18 @@ impl<R: Read> Decoder<R> {
         Ok(self.last_tick)
     }
 
+    fn keystroke(&mut self, stroke: Keystroke, tag: u8) -> Decoded<Event> {
+        Ok(match tag & tag::WITH_MEANING {
+            0 => Event::plain_key(stroke, self.key()?),
+            _ => Event::key(
+                stroke,
+                self.key()?,
+                self.key()?,
+                self.coded("set of modifiers", Modifiers::from_code)?,
+            ),
+        })
+    }
+
     fn key(&mut self) -> Decoded<Key> {
         self.coded("key", Key::from_code)
     }
@@ -198,7 +218,7 @@ impl<R: Read> Decoder<R> {
     }
 
     fn text(&mut self) -> Decoded<String> {
-        String::from_utf8(self.blob()?).map_err(|_| self.damaged("a message is not UTF-8"))
+        String::from_utf8(self.blob()?).map_err(|_| self.damaged("a text is not UTF-8"))
     }
 
     /// Memory grows with the bytes that are there, not with the length that is claimed.

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
-use crate::input::Event;
+use crate::input::{Event, Key, Modifiers};
 use crate::time::Tick;
 
 pub(super) struct Encoder {
@@ -27,6 +27,9 @@ impl Encoder {
         match entry {
             Entry::Event(event) => self.event(event),
             Entry::Update(tick) => self.tick(*tick),
+            Entry::JobDone(job) => self.byte(tag::JOB_DONE).varint(*job),
+            Entry::FileChanged(file, bytes) => self.byte(tag::FILE_CHANGED).varint(*file).blob(bytes),
+            Entry::Digest(digest) => self.byte(tag::DIGEST).raw(&digest.to_le_bytes()),
             Entry::Render => self.byte(tag::RENDER),
             Entry::SaveRead(Ok(None)) => self.byte(tag::SAVE_MISSING),
             Entry::SaveRead(Ok(Some(bytes))) => self.byte(tag::SAVE_READ).blob(bytes),
@@ -42,9 +45,21 @@ impl Encoder {
 
     fn event(&mut self, event: &Event) -> &mut Self {
         match *event {
-            Event::KeyPressed { key } => self.byte(tag::KEY_PRESSED).byte(key.code()),
-            Event::KeyRepeated { key } => self.byte(tag::KEY_REPEATED).byte(key.code()),
-            Event::KeyReleased { key } => self.byte(tag::KEY_RELEASED).byte(key.code()),
+            Event::KeyPressed { key, meaning, modifiers } => {
+                self.key(tag::KEY_PRESSED, key, meaning, modifiers)
+            }
+            Event::KeyRepeated { key, meaning, modifiers } => {
+                self.key(tag::KEY_REPEATED, key, meaning, modifiers)
+            }
+            Event::KeyReleased { key, meaning, modifiers } => {
+                self.key(tag::KEY_RELEASED, key, meaning, modifiers)
+            }
+            Event::KeyLabeled { key, character } => {
+                self.byte(tag::KEY_LABELED).byte(key.code()).varint(character.into())
+            }
+            Event::Composing { ref text } => self.byte(tag::COMPOSING).blob(text.as_bytes()),
+            Event::Pasted { ref text } => self.byte(tag::PASTED).blob(text.as_bytes()),
+            Event::MouseLeft => self.byte(tag::MOUSE_LEFT),
             Event::Text { character } => self.byte(tag::TEXT).varint(character.into()),
             Event::MousePressed { button, position } => {
                 self.byte(tag::MOUSE_PRESSED).byte(button.code()).vector(position)
@@ -83,6 +98,13 @@ impl Encoder {
             Event::Shown => self.byte(tag::SHOWN),
             Event::CloseRequested => self.byte(tag::CLOSE_REQUESTED),
         }
+    }
+
+    fn key(&mut self, tag: u8, key: Key, meaning: Key, modifiers: Modifiers) -> &mut Self {
+        if (meaning, modifiers) == (key, Modifiers::default()) {
+            return self.byte(tag).byte(key.code());
+        }
+        self.byte(tag + tag::WITH_MEANING).raw(&[key.code(), meaning.code(), modifiers.code()])
     }
 
     fn tick(&mut self, tick: Tick) -> &mut Self {

@@ -1,6 +1,7 @@
 //! The file behind `ENGINE_RECORD` and `ENGINE_REPLAY`, as docs/recording-format.md describes it.
 
 mod decode;
+mod digest;
 mod encode;
 mod reader;
 mod tape;
@@ -12,6 +13,7 @@ use glam::UVec2;
 
 use crate::input::Event;
 use crate::time::{Pacing, Span, Tick};
+pub(crate) use digest::digest;
 pub(crate) use tape::Tape;
 
 const SIGNATURE: &[u8] = b"pageflip-recording\n";
@@ -47,6 +49,11 @@ pub(crate) enum Entry {
     Render,
     SaveRead(Result<Option<Vec<u8>>, String>),
     SaveWritten(Result<(), String>),
+    /// By the order in which the game started them, from 0.
+    JobDone(u64),
+    /// By the order in which the game began to watch them, with the new bytes.
+    FileChanged(u64, Vec<u8>),
+    Digest(u64),
 }
 
 /// The first byte of an entry. These are in players' files: add to them, and never change one.
@@ -58,16 +65,25 @@ mod tag {
     pub(super) const SAVE_READ_FAILED: u8 = 0x05;
     pub(super) const SAVE_WRITTEN: u8 = 0x06;
     pub(super) const SAVE_WRITE_FAILED: u8 = 0x07;
+    pub(super) const JOB_DONE: u8 = 0x08;
+    pub(super) const FILE_CHANGED: u8 = 0x09;
+    pub(super) const DIGEST: u8 = 0x0A;
     pub(super) const KEY_PRESSED: u8 = 0x10;
     pub(super) const KEY_REPEATED: u8 = 0x11;
     pub(super) const KEY_RELEASED: u8 = 0x12;
     pub(super) const TEXT: u8 = 0x13;
+    /// Added to a key's tag if its meaning and modifiers follow.
+    pub(super) const WITH_MEANING: u8 = 0x04;
+    pub(super) const KEY_LABELED: u8 = 0x17;
+    pub(super) const COMPOSING: u8 = 0x18;
+    pub(super) const PASTED: u8 = 0x19;
     pub(super) const MOUSE_PRESSED: u8 = 0x20;
     pub(super) const MOUSE_RELEASED: u8 = 0x21;
     pub(super) const MOUSE_MOVED: u8 = 0x22;
     pub(super) const MOUSE_MOTION: u8 = 0x23;
     pub(super) const WHEEL: u8 = 0x24;
     pub(super) const TOUCH: u8 = 0x25;
+    pub(super) const MOUSE_LEFT: u8 = 0x26;
     pub(super) const GAMEPAD_CONNECTED: u8 = 0x30;
     pub(super) const GAMEPAD_DISCONNECTED: u8 = 0x31;
     pub(super) const GAMEPAD_PRESSED: u8 = 0x32;

@@ -10,6 +10,7 @@ use crate::system::{Source, open};
 
 pub(crate) struct Reader {
     path: PathBuf,
+    pub(super) version: u64,
     /// `None` after the end, a cut or an error.
     decoder: Option<Decoder<BufReader<Source>>>,
     peeked: Option<Entry>,
@@ -24,7 +25,10 @@ impl Reader {
             Fault::CutOff => Error::file(path, "the file is too short to be a Pageflip recording"),
             Fault::Refused(reason) => Error::file(path, reason),
         })?;
-        Ok((Self { path: path.into(), decoder: Some(decoder), peeked: None }, header))
+        Ok((
+            Self { path: path.into(), version: decoder.version, decoder: Some(decoder), peeked: None },
+            header,
+        ))
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -40,11 +40,18 @@ impl Tape {
         }
     }
 
-    /// The next entry of a replay, if it is `wanted`.
+    pub(crate) fn is_replaying_version_1(&self) -> bool {
+        matches!(self, Self::Replaying(reader) if reader.borrow().version == 1)
+    }
+
+    /// The next entry of a replay, if it is `wanted`. Digests that the game no longer asks for are skipped.
     pub(crate) fn next_if(&self, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
         let Self::Replaying(reader) = self else { return Ok(None) };
-        let is_wanted = reader.borrow_mut().peek()?.is_some_and(wanted);
-        if is_wanted { reader.borrow_mut().next() } else { Ok(None) }
+        let mut reader = reader.borrow_mut();
+        while reader.peek()?.is_some_and(|entry| matches!(entry, Entry::Digest(_)) && !wanted(entry)) {
+            reader.next()?;
+        }
+        if reader.peek()?.is_some_and(wanted) { reader.next() } else { Ok(None) }
     }
 
     pub(crate) fn is_at_end(&self) -> Result<bool> {
@@ -54,13 +61,46 @@ impl Tape {
 
     /// An error if a replay has entries left, which the game should have reached by now.
     pub(crate) fn expect_end(&self) -> Result<()> {
-        match self {
-            Self::Replaying(reader) if !self.is_at_end()? => Err(Error::file(
-                reader.borrow().path(),
-                "the game does not read and write its saves as it did when this was recorded",
-            )),
-            _ => Ok(()),
+        self.next_if(|_| false)?;
+        match self.is_at_end()? {
+            true => Ok(()),
+            false => {
+                Err(self
+                    .refusal("the game does not read and write its saves as it did when this was recorded"))
+            }
         }
+    }
+
+    /// Why a replay cannot go on.
+    pub(crate) fn refusal(&self, reason: impl std::fmt::Display) -> Error {
+        match self {
+            Self::Replaying(reader) => Error::file(reader.borrow().path(), reason),
+            _ => Error::misuse(reason),
+        }
+    }
+
+    pub(crate) fn went_another_way(&self, frame: u64, sign: &str) -> Error {
+        self.refusal(format!("the replay has gone another way at frame {frame}: {sign}"))
+    }
+
+    /// A recording from before the game checked its state has nothing to compare.
+    pub(crate) fn check_state(&self, frame: u64, digest: impl FnOnce() -> u64) -> Result<()> {
+        if matches!(self, Self::Recording(_)) {
+            self.record(&Entry::Digest(digest()));
+        } else if self
+            .next_if(|entry| matches!(entry, Entry::Digest(_)))?
+            .is_some_and(|recorded| recorded != Entry::Digest(digest()))
+        {
+            return Err(self.went_another_way(frame, "the game's state is not as it was recorded"));
+        }
+        Ok(())
+    }
+
+    /// Whether a replay goes on with anything but the reading of a save.
+    pub(crate) fn lacks_a_read(&self) -> Result<bool> {
+        self.next_if(|_| false)?;
+        let Self::Replaying(reader) = self else { return Ok(false) };
+        Ok(!matches!(reader.borrow_mut().peek()?, Some(Entry::SaveRead(_))))
     }
 
     pub(crate) fn read_save(

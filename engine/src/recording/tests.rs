@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::writer::Writer;
 use super::*;
 use crate::input::tests::{any_event, seeded};
-use crate::input::{GamepadAxis, GamepadButton, Key, MouseButton, TouchPhase};
+use crate::input::{GamepadAxis, GamepadButton, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
 use crate::time::Span;
 
 pub(super) const TICK: Tick = Tick {
@@ -68,9 +68,25 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
         (Entry::SaveRead(Err("no".into())), b"\x05\x02no"),
         (Entry::SaveWritten(Ok(())), b"\x06"),
         (Entry::SaveWritten(Err("full".into())), b"\x07\x04full"),
-        (event(Event::KeyPressed { key: Key::A }), b"\x10\x04"),
-        (event(Event::KeyRepeated { key: Key::Space }), b"\x11\x2c"),
-        (event(Event::KeyReleased { key: Key::RightSuper }), b"\x12\xe7"),
+        (event(Event::plain_key(Keystroke::Press, Key::A)), b"\x10\x04"),
+        (event(Event::plain_key(Keystroke::Repeat, Key::Space)), b"\x11\x2c"),
+        (event(Event::plain_key(Keystroke::Release, Key::RightSuper)), b"\x12\xe7"),
+        (Entry::JobDone(300), b"\x08\xac\x02"),
+        (Entry::FileChanged(1, vec![7]), b"\x09\x01\x01\x07"),
+        (Entry::Digest(0x0102), b"\x0a\x02\x01\0\0\0\0\0\0"),
+        (
+            event(Event::key(
+                Keystroke::Release,
+                Key::W,
+                Key::Z,
+                Modifiers { ctrl: true, ..Default::default() },
+            )),
+            b"\x16\x1a\x1d\x02",
+        ),
+        (event(Event::KeyLabeled { key: Key::W, character: 'z' }), b"\x17\x1az"),
+        (event(Event::Composing { text: "é".into() }), b"\x18\x02\xc3\xa9"),
+        (event(Event::Pasted { text: "hi".into() }), b"\x19\x02hi"),
+        (event(Event::MouseLeft), b"\x26"),
         (event(Event::Text { character: 'é' }), b"\x13\xe9\x01"),
         (event(Event::MousePressed { button: MouseButton::Left, position }), b"\x20\0\0\0\x80\x3f\0\0\0\xc0"),
         (

@@ -14,6 +14,8 @@ use crate::time::{Moment, Span, Tick};
 
 /// A replay that has fallen further behind than this does not race to catch up.
 const MOST_BEHIND: Span = Span::millis(250);
+/// A recorded dt up to this long is played, whatever the game now allows.
+const ALWAYS_BELIEVED: Span = Span::secs(10);
 
 pub(super) struct Game<A> {
     /// First, so that the game is dropped while the engine still stands.
@@ -40,11 +42,21 @@ pub(super) enum Replayed {
 impl<A: App> Game<A> {
     pub(super) fn replay_frame(&mut self, now: Moment, backbuffer: Option<Backbuffer>) -> Result<Replayed> {
         let mut replayed = Replayed::Nothing;
-        while let Some(Entry::Event(event)) = self.tape.next_if(|entry| matches!(entry, Entry::Event(_)))? {
-            self.input(event)?;
+        let between_frames =
+            |entry: &Entry| matches!(entry, Entry::Event(_) | Entry::JobDone(_) | Entry::FileChanged(..));
+        while let Some(entry) = self.tape.next_if(between_frames)? {
+            match entry {
+                Entry::Event(event) => self.input(event)?,
+                Entry::FileChanged(file, bytes) => self.ctx.watchers.deliver(file, bytes),
+                Entry::JobDone(job) if !self.ctx.jobs.finish(&self.ctx, job) => {
+                    return Err(self.tape.went_another_way(self.ctx.time.frame_count(), "a job is missing"));
+                }
+                _ => {}
+            }
             replayed = Replayed::Undrawn;
         }
         if let Some(Entry::Update(tick)) = self.tape.next_if(|entry| matches!(entry, Entry::Update(_)))? {
+            self.check_believable(tick.dt)?;
             self.replay_due = self.replay_due.max(now - MOST_BEHIND) + tick.dt;
             self.update(tick)?;
             replayed = Replayed::Undrawn;
@@ -54,6 +66,27 @@ impl<A: App> Game<A> {
             replayed = Replayed::Drawn;
         }
         Ok(replayed)
+    }
+
+    /// A game's fixed steps can make one huge dt cost minutes and gigabytes.
+    fn check_believable(&self, dt: Span) -> Result<()> {
+        let max_dt = self.ctx.time.settings().max_dt;
+        if dt <= ALWAYS_BELIEVED.max(max_dt + max_dt) {
+            return Ok(());
+        }
+        let (frame, dt, max_dt) = (self.ctx.time.frame_count() + 1, dt.as_secs(), max_dt.as_secs());
+        Err(self
+            .tape
+            .refusal(format!("frame {frame} has a dt of {dt} s, and this game's max_dt is {max_dt} s")))
+    }
+
+    /// Jobs that are done, and watched files that were saved.
+    pub(super) fn live_news(&mut self, stopwatch: fn() -> Moment) {
+        self.ctx.jobs.advance(&self.ctx, stopwatch, |job| self.tape.record(&Entry::JobDone(job)));
+        for (file, bytes) in std::mem::take(&mut self.ctx.watchers.news) {
+            self.tape.record(&Entry::FileChanged(file, bytes.clone()));
+            self.ctx.watchers.deliver(file, bytes);
+        }
     }
 
     pub(super) fn live_event(&mut self, event: Event) -> Result<()> {
@@ -85,8 +118,6 @@ impl<A: App> Game<A> {
         }
         self.ctx.input.apply(&event);
         self.ctx.window.apply(&event);
-        #[cfg(feature = "audio")]
-        self.ctx.audio.set_paused(self.ctx.is_paused());
         if event == Event::CloseRequested {
             self.ctx.quit();
         }
@@ -96,6 +127,8 @@ impl<A: App> Game<A> {
     pub(super) fn update(&mut self, tick: Tick) -> Result<()> {
         self.tape.record(&Entry::Update(tick));
         self.ctx.time.advance(tick);
+        #[cfg(feature = "audio")]
+        self.ctx.audio.advance(tick.dt + tick.dropped);
         self.profiler.lap(Hook::Input);
         self.profiler.updating(self.ctx.time.frame_count(), tick);
         let dt = self.ctx.time.dt();
@@ -112,8 +145,17 @@ impl<A: App> Game<A> {
         let screen = Screen::begin(ctx, layout, self.off_screen)?;
         self.app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
         ctx.renderer().flush();
+        let calls = ctx.renderer().draw_calls;
+        let mut above = screen.above_game();
+        // Copying a canvas is not the game's doing.
+        ctx.renderer().flush();
+        ctx.renderer().draw_calls = calls;
+        self.app
+            .render_ui(&mut screen.ui(ctx.window.scale_factor))
+            .map_err(|error| Error::from_hook("render", error))?;
+        ctx.renderer().flush();
         self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);
-        self.overlay.draw(&mut screen.above_game());
+        self.overlay.draw(&mut above);
         screen.end(backbuffer)
     }
 }

@@ -23,6 +23,7 @@ use crate::input::Event;
 use crate::pacer::{Pacer, Presents, SwapPlan, Timeline};
 use crate::profile::Hook;
 use crate::time::{Moment, Span};
+use crate::window::Request;
 
 /// How often a paused game is drawn, and files are checked for changes.
 const IDLE_INTERVAL: Span = Span::millis(250);
@@ -35,7 +36,7 @@ const REPLAY_CATCH_UP: usize = 16;
 #[derive(Clone, Copy, PartialEq)]
 enum Ending {
     TapeEnded,
-    /// A replay's window was closed, or any window was destroyed.
+    /// A replay's window was closed, any window was destroyed, or the system asked.
     Closed,
 }
 
@@ -49,12 +50,17 @@ pub(crate) struct Runner<A> {
     swaps: u64,
     began: Moment,
     reload_at: Moment,
+    keeps_awake: bool,
     ending: Option<Ending>,
 }
 
 impl<A> Runner<A> {
     pub(crate) fn ctx(&self) -> &Context {
         &self.game.ctx
+    }
+
+    pub(crate) fn ctx_mut(&mut self) -> &mut Context {
+        &mut self.game.ctx
     }
 }
 
@@ -77,6 +83,8 @@ impl<A: App> Runner<A> {
         }
 
         self.pacer.configure(self.game.ctx.time.settings());
+        #[cfg(feature = "audio")]
+        self.ctx().audio.set_paused(self.ctx().is_paused());
         self.game.ctx.input.end_frame();
         self.grant_requests(platform);
         Ok(())
@@ -105,6 +113,7 @@ impl<A: App> Runner<A> {
         ctx.renderer().tidy();
         if now >= self.reload_at {
             self.reload_at = now + IDLE_INTERVAL;
+            ctx.watchers.poll();
             let renderer = &mut *ctx.renderer();
             renderer.reloader.poll(&renderer.device);
         }
@@ -113,6 +122,10 @@ impl<A: App> Runner<A> {
 
     /// Input, update and render. Returns whether it drew.
     fn play(&mut self, now: Moment, backbuffer: Option<Backbuffer>) -> Result<bool> {
+        self.game.live_news(self.stopwatch);
+        if self.ctx().is_paused() {
+            self.pacer.pause();
+        }
         for event in self.inbox.drain(..) {
             self.game.live_event(event)?;
             if self.game.ctx.is_paused() {
@@ -179,7 +192,23 @@ impl<A: App> Runner<A> {
     }
 
     pub(crate) fn grant_requests(&mut self, platform: &mut impl Platform) {
-        self.game.ctx.window.requests.get_mut().drain(..).for_each(|request| platform.grant(request));
+        let in_play = self.ctx().window.focused && !self.ctx().window.hidden && !self.ctx().is_paused();
+        if std::mem::replace(&mut self.keeps_awake, in_play) != in_play {
+            platform.grant(Request::KeepAwake(in_play));
+        }
+        // A replay's viewer keeps their clipboard, and their gamepad still.
+        let is_live = !self.game.tape.is_replaying();
+        let applies = |request: &Request| {
+            is_live || !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. })
+        };
+        self.game
+            .ctx
+            .window
+            .requests
+            .get_mut()
+            .drain(..)
+            .filter(applies)
+            .for_each(|request| platform.grant(request));
     }
 
     /// The events for the next frame.
@@ -192,7 +221,7 @@ impl<A: App> Runner<A> {
         self.pacer.report_rate(rate);
     }
 
-    /// The window is gone.
+    /// Ends the game, whatever it says.
     pub(crate) fn close(&mut self) {
         self.ending = Some(Ending::Closed);
     }
@@ -229,13 +258,20 @@ impl<A: App> Runner<A> {
     /// Shuts down in order, whatever `outcome` the frames had. The first error wins.
     pub(crate) fn stop(mut self, now: Moment, outcome: Result<()>) -> Result<A> {
         let Game { app, profiler, tape, ctx, .. } = &mut self.game;
+        let frame = ctx.time.frame_count();
         profiler.end_frame(now, &mut ctx.stats, &self.pacer);
         profiler.settle(&mut ctx.stats, &self.pacer, true);
         ctx.renderer().flush();
         let saved =
             self.screenshot.as_ref().map_or(Ok(()), |path| ctx.renderer().screenshot()?.save_png(path));
         let exited = app.exit(ctx).map_err(|error| Error::from_hook("exit", error));
-        let in_step = if self.ending == Some(Ending::TapeEnded) { tape.expect_end() } else { Ok(()) };
+        let in_step = match self.ending {
+            Some(Ending::TapeEnded) => tape.expect_end(),
+            None if ctx.quitting.get() && !tape.is_replaying_version_1() && tape.expect_end().is_err() => {
+                Err(tape.went_another_way(frame, "the game quit before the recording's end"))
+            }
+            _ => Ok(()),
+        };
         outcome.and(exited).and(saved).and(in_step).map(|()| self.game.app)
     }
 }

@@ -11,6 +11,8 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{GpuTimer, Renderer};
+use crate::jobs::{Jobs, Patience};
+use crate::overlay::OverlayView;
 use crate::pacer::{Abilities, Pacer, Presents};
 use crate::profile::{Profiler, Scopes, Stats, Trace};
 use crate::recording::{Header, Tape};
@@ -53,18 +55,23 @@ impl<A: App> Runner<A> {
             stats: Stats::default(),
             scopes,
             saves: Saves::new(saves, Rc::clone(&tape)),
+            tape: Rc::clone(&tape),
+            jobs: Jobs::new(if headless { Patience::Wait } else { Patience::GoOn }),
+            watchers: Default::default(),
             #[cfg(feature = "audio")]
             audio: crate::audio::Audio::new(&config.title, headless),
             seed: header.seed,
             canvas: config.canvas,
             render_scale: Cell::new(1.0),
             overlay: Cell::new(config.overlay),
-            pause_in_background: config.pause_in_background,
+            pause_in_background: Cell::new(config.pause_in_background),
             quitting: Cell::new(false),
             gl_info,
             renderer: renderer.into(),
             window,
         };
+        ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replaying();
+        ctx.input.ignores_taps = tape.is_replaying_version_1();
         let force_pacing =
             |ctx: &Context| header.pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
         force_pacing(&ctx);
@@ -72,7 +79,7 @@ impl<A: App> Runner<A> {
         force_pacing(&ctx);
         // A recording is drawn as its replay will be, so that the two match to the bit.
         let off_screen = headless || config.screenshot.is_some() || !matches!(*tape, Tape::Live);
-        let (overlay, replay_due) = Default::default();
+        let (overlay, replay_due) = (OverlayView::new(config.overlay_key), Moment::ORIGIN);
         Ok(Self {
             game: Game { app, overlay, profiler, gpu, tape, off_screen, replay_due, ctx },
             pacer,
@@ -83,6 +90,7 @@ impl<A: App> Runner<A> {
             swaps: 0,
             began: Moment::ORIGIN,
             reload_at: Moment::ORIGIN,
+            keeps_awake: false,
             ending: None,
         })
     }

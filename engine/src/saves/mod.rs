@@ -88,8 +88,33 @@ impl Saves {
     /// This waits for the disk, which can take a few frames.
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         check_name(name)?;
-        let written =
-            self.tape.write_save(|| self.store(name, bytes.as_ref()).map_err(|error| error.to_string()))?;
+        self.write_with(name, || self.store(name, bytes.as_ref()))
+    }
+
+    /// Loads the file `name` and writes what `change` makes of it, while any other copy of the game that does
+    /// the same waits its turn: for a high score, say. An unreadable file counts as none, and is kept.
+    ///
+    /// # Errors
+    /// As for [`write`](Self::write), or if another copy takes over two seconds.
+    pub fn update<T, B: AsRef<[u8]>>(
+        &self,
+        name: &str,
+        parse: impl FnOnce(&[u8]) -> AppResult<T>,
+        change: impl FnOnce(Option<T>) -> B,
+    ) -> Result<()> {
+        check_name(name)?;
+        let lock = match &self.store {
+            Store::Folder(folder) => folder.lock(name).map(Some),
+            Store::Memory(_) => Ok(None),
+        };
+        // A recording from when the game only wrote here has nothing to load.
+        let before = if self.tape.lacks_a_read()? { None } else { self.load(name, parse).ok().flatten() };
+        let after = change(before);
+        self.write_with(name, || lock.and_then(|_held| self.store(name, after.as_ref())))
+    }
+
+    fn write_with(&self, name: &str, store: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
+        let written = self.tape.write_save(|| store().map_err(|error| error.to_string()))?;
         written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))
     }
 

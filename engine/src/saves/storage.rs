@@ -42,6 +42,11 @@ impl SaveFolder {
         self.set(name, &VERSION.chars().chain(bytes.iter().copied().map(char::from)).collect::<String>())
     }
 
+    /// Browsers have no lock that can be waited for here.
+    pub(crate) fn lock(&self, _name: &str) -> io::Result<impl Sized + use<>> {
+        Ok(())
+    }
+
     /// Copies a save to the first free `NAME.unreadable-N`, out of the next write's way.
     pub(crate) fn set_aside(&self, name: &str) -> io::Result<PathBuf> {
         let mut names = (1_u64..).map(|number| format!("{name}.unreadable-{number}"));

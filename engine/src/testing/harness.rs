@@ -1,8 +1,9 @@
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-use glam::{Vec2, uvec2};
+use glam::Vec2;
 
 use super::picture::{Tolerance, match_picture};
 use crate::app::App;
@@ -10,7 +11,7 @@ use crate::assets::Image;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
-use crate::input::{Button, Event, GamepadAxis, TouchPhase};
+use crate::input::{Key, Modifiers};
 use crate::pacer::PLAUSIBLE_RATES;
 use crate::platform::Headless;
 use crate::saves::Store;
@@ -38,10 +39,13 @@ use crate::time::Span;
 /// # }
 /// ```
 pub struct Harness<A> {
-    game: Headless<A>,
+    pub(super) game: Headless<A>,
     /// In the window's pixels.
-    mouse: Vec2,
-    gamepad: usize,
+    pub(super) mouse: Vec2,
+    pub(super) gamepad: usize,
+    pub(super) modifiers: Modifiers,
+    /// The keys that mean another.
+    pub(super) layout: HashMap<Key, Key>,
     failed: bool,
 }
 
@@ -68,7 +72,8 @@ impl<A: App> Harness<A> {
         let saves = Store::Memory(RefCell::new(
             saves.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
         ));
-        Ok(Self { game: Headless::new(&config, saves, start)?, mouse: Vec2::ZERO, gamepad: 0, failed: false })
+        let (mouse, gamepad, modifiers, layout, failed) = Default::default();
+        Ok(Self { game: Headless::new(&config, saves, start)?, mouse, gamepad, modifiers, layout, failed })
     }
 
     /// The game.
@@ -154,100 +159,6 @@ impl<A: App> Harness<A> {
     /// Makes the next frame start `seconds` late.
     pub fn stall(&mut self, seconds: f32) {
         self.game.stall(Span::from_secs(f64::from(seconds).clamp(0.0, 1e6)));
-    }
-
-    /// Sends an event that carries no data, such as [`Event::FocusLost`], or one that a game was given.
-    pub fn send(&mut self, event: Event) {
-        let layout = self.ctx().layout();
-        self.game.runner.inbox().push(event.map_position(|position| layout.to_window(position)));
-    }
-
-    /// Presses a key or button and holds it. An axis goes all the way.
-    pub fn press(&mut self, button: impl Into<Button>) {
-        self.set(button.into(), true);
-    }
-
-    /// Lets it go.
-    pub fn release(&mut self, button: impl Into<Button>) {
-        self.set(button.into(), false);
-    }
-
-    /// Presses and releases it within one frame.
-    pub fn tap(&mut self, button: impl Into<Button>) {
-        let button = button.into();
-        self.press(button);
-        self.release(button);
-    }
-
-    fn set(&mut self, button: Button, down: bool) {
-        let (position, gamepad) = (self.mouse, self.gamepad);
-        match (button, down) {
-            (Button::Key(key), true) => self.game.runner.inbox().push(Event::KeyPressed { key }),
-            (Button::Key(key), false) => self.game.runner.inbox().push(Event::KeyReleased { key }),
-            (Button::Mouse(button), true) => {
-                self.game.runner.inbox().push(Event::MousePressed { button, position })
-            }
-            (Button::Mouse(button), false) => {
-                self.game.runner.inbox().push(Event::MouseReleased { button, position })
-            }
-            (Button::Gamepad(button), true) => self.send(Event::GamepadPressed { gamepad, button }),
-            (Button::Gamepad(button), false) => self.send(Event::GamepadReleased { gamepad, button }),
-            (Button::AxisPositive(axis), _) => self.move_axis(axis, if down { 1.0 } else { 0.0 }),
-            (Button::AxisNegative(axis), _) => self.move_axis(axis, if down { -1.0 } else { 0.0 }),
-        }
-    }
-
-    /// Moves a stick, from -1 to 1, or a trigger, from 0 to 1.
-    pub fn move_axis(&mut self, axis: GamepadAxis, value: f32) {
-        let is_trigger = matches!(axis, GamepadAxis::LeftTrigger | GamepadAxis::RightTrigger);
-        let value = if value.is_nan() { 0.0 } else { value.clamp(if is_trigger { 0.0 } else { -1.0 }, 1.0) };
-        self.send(Event::GamepadMoved { gamepad: self.gamepad, axis, value });
-    }
-
-    /// Plugs in a gamepad, if it is not in already. Later gamepad input comes from it; at first, from 0.
-    pub fn connect_gamepad(&mut self, gamepad: usize) {
-        self.gamepad = gamepad;
-        self.send(Event::GamepadConnected { gamepad });
-    }
-
-    /// Unplugs a gamepad.
-    pub fn disconnect_gamepad(&mut self, gamepad: usize) {
-        self.send(Event::GamepadDisconnected { gamepad });
-    }
-
-    /// Moves the pointer to `position`, in the coordinates that the game now has.
-    pub fn move_mouse(&mut self, position: Vec2) {
-        self.mouse = self.ctx().layout().to_window(position);
-        self.send(Event::MouseMoved { position });
-    }
-
-    /// Sends raw mouse motion, as for mouse-look. The pointer stays where it is.
-    pub fn mouse_motion(&mut self, delta: Vec2) {
-        self.send(Event::MouseMotion { delta });
-    }
-
-    /// Turns the wheel, in lines.
-    pub fn wheel(&mut self, delta: Vec2) {
-        self.send(Event::Wheel { delta });
-    }
-
-    /// Puts a finger down, moves it or lifts it, in the coordinates that the game now has.
-    pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {
-        self.send(Event::Touch { id, phase, position });
-    }
-
-    /// Types text, without pressing keys. As from a keyboard, control characters type nothing.
-    pub fn type_text(&mut self, text: &str) {
-        text.chars()
-            .filter(|character| !character.is_control())
-            .for_each(|character| self.send(Event::Text { character }));
-    }
-
-    /// Gives the window a size in pixels, and a scale factor from 0.25 to 16.
-    pub fn resize(&mut self, width: u32, height: u32, scale_factor: f32) {
-        let [width, height] = [width, height].map(|side| side.clamp(1, Image::MAX_SIDE));
-        let scale_factor = if scale_factor.is_nan() { 1.0 } else { scale_factor.clamp(0.25, 16.0) };
-        self.send(Event::Resized { pixel_size: uvec2(width, height), scale_factor });
     }
 
     /// The last frame.

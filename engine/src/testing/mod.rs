@@ -2,6 +2,7 @@
 
 mod harness;
 mod picture;
+mod player;
 
 pub use harness::Harness;
 pub use picture::Tolerance;

@@ -1,4 +1,5 @@
 use crate::error::{Error, Result};
+use crate::input::Input;
 
 /// A dt this close to a whole number of steps counts as exactly that, so that 60 steps a second on a
 /// 59.94 Hz display is one step every frame. The steps then follow the display, at most this much off.
@@ -24,6 +25,8 @@ pub struct FixedStep {
     max_steps: u32,
     /// In steps; always below 1.
     remainder: f64,
+    /// What no step has seen yet, and then the input of each step; the last serves all further ones.
+    inputs: Vec<Input>,
 }
 
 impl FixedStep {
@@ -35,7 +38,12 @@ impl FixedStep {
         if !rate.is_normal() || rate < 0.0 {
             return Err(Error::invalid("the fixed-step rate", rate, "a number of steps per second above 0"));
         }
-        Ok(Self { step: rate.recip(), max_steps: (rate / 4.0).ceil() as u32, remainder: 0.0 })
+        Ok(Self {
+            step: rate.recip(),
+            max_steps: (rate / 4.0).ceil() as u32,
+            remainder: 0.0,
+            inputs: Vec::new(),
+        })
     }
 
     /// The most steps in one frame. Time beyond them is dropped, so slow steps cannot snowball.
@@ -44,7 +52,8 @@ impl FixedStep {
         Self { max_steps: max_steps.max(1), ..self }
     }
 
-    /// Adds `dt`, and yields the step's length once for each step that is due.
+    /// Adds `dt`, and yields the step's length once for each step that is due. A frame may have none or
+    /// several, so for steps that read presses use [`advance_with`](Self::advance_with).
     pub fn advance(&mut self, dt: f32) -> impl ExactSizeIterator<Item = f32> + use<> {
         let steps = if dt.is_finite() { f64::from(dt.max(0.0)) / f64::from(self.step) } else { 0.0 };
         let due = if (steps - steps.round()).abs() <= SAME_RATE * steps {
@@ -55,6 +64,41 @@ impl FixedStep {
             due
         };
         std::iter::repeat_n(self.step, (due as u32).min(self.max_steps) as usize)
+    }
+
+    /// The same, with an input for each step that shows every press and release, and all motion and text,
+    /// exactly once. Call it in every frame. While `dt` is 0, only the latest frame's presses are kept.
+    ///
+    /// ```no_run
+    /// # use engine::prelude::*;
+    /// # fn update(physics: &mut engine::FixedStep, speed: &mut f32, ctx: &Context, dt: f32) {
+    /// for (step, input) in physics.advance_with(ctx.input(), dt) {
+    ///     *speed = if input.was_pressed(Key::Space) { -400.0 } else { *speed + 900.0 * step };
+    /// }
+    /// # }
+    /// ```
+    pub fn advance_with<'a>(
+        &'a mut self,
+        input: &Input,
+        dt: f32,
+    ) -> impl ExactSizeIterator<Item = (f32, &'a Input)> + use<'a> {
+        let (steps, inputs) = (self.advance(dt), &mut self.inputs);
+        inputs.resize_with(inputs.len().max(3), Input::default);
+        if dt == 0.0 {
+            inputs[0].end_frame();
+        }
+        inputs[0].absorb(input);
+        let mut last = 0;
+        while last < steps.len() {
+            last += 1;
+            inputs.resize_with(inputs.len().max(last + 1), Input::default);
+            let (unseen, rest) = inputs.split_at_mut(1);
+            if !unseen[0].hand_over(&mut rest[last - 1]) {
+                break;
+            }
+        }
+        let inputs = &*inputs;
+        steps.enumerate().map(move |(index, step)| (step, &inputs[last.min(index + 1)]))
     }
 
     /// How far to blend from the state before the last step to the state after it, from 0 to 1.

@@ -18,6 +18,8 @@ struct Options {
     fail: String,
     /// The hook that panics.
     panic: String,
+    /// The hook that never returns.
+    hang: String,
     close_refusals: u32,
     /// Whether to draw `sprite.png` with `sprite.frag`.
     assets: bool,
@@ -26,6 +28,9 @@ struct Options {
 impl Options {
     fn enter(&self, hook: &str) -> AppResult {
         assert!(self.panic != hook, "told to panic in {hook}");
+        if self.hang == hook {
+            std::thread::sleep(std::time::Duration::MAX);
+        }
         if self.fail == hook { Err("the disk is made of cheese".into()) } else { Ok(()) }
     }
 }
@@ -166,11 +171,43 @@ fn obey(ctx: &Context, command: &str) -> AppResult {
         ("cursor", "confined") => window.set_cursor(Cursor::Confined),
         ("cursor", "grabbed") => window.set_cursor(Cursor::Grabbed),
         ("max-dt", seconds) => ctx.time().set_max_dt(seconds.parse()?)?,
+        ("cursor", "hand") => window.set_cursor_shape(engine::CursorShape::Hand),
+        ("cursor", "image") => window.set_cursor_image(&engine::Image::new(8, 8, vec![255; 256])?, 4, 4)?,
+        ("copy", text) => window.copy(text),
+        ("paste", _) => window.paste(),
+        ("caret", _) => window.set_text_input(Some(Rect::new(50.0, 60.0, 1.0, 20.0))),
+        ("save", text) => save_over_an_open_file(ctx, text)?,
         ("quit", _) => ctx.quit(),
         _ => return Err(format!("unknown command {command:?}").into()),
     }
     println!("obeyed {command}");
     Ok(())
+}
+
+/// As when a virus scanner is reading the last save.
+fn save_over_an_open_file(ctx: &Context, text: &str) -> AppResult {
+    ctx.saves().write("slot", "old")?;
+    let mut options = std::fs::File::options();
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+    let file = options.read(true).open(ctx.saves().folder().ok_or("no save folder")?.join("slot"))?;
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        drop(file);
+    });
+    Ok(ctx.saves().write("slot", text)?)
+}
+
+/// As a game would that has a use of its own for Ctrl+C.
+#[cfg(unix)]
+fn handle_interrupts() {
+    extern "C" fn handler(_: libc::c_int) {
+        let line = b"own handler\n";
+        // SAFETY: the length is the buffer's.
+        unsafe { libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len()) };
+    }
+    // SAFETY: the handler calls only what a handler may.
+    unsafe { libc::signal(libc::SIGINT, handler as extern "C" fn(_) as libc::sighandler_t) };
 }
 
 fn parse_arguments() -> AppResult<(Config, Options)> {
@@ -181,6 +218,11 @@ fn parse_arguments() -> AppResult<(Config, Options)> {
             ("size", size) => config = width_and_height(size).map(|(w, h)| config.size(w, h))?,
             ("fullscreen", monitor) => config = config.fullscreen_on(monitor.parse()?),
             ("msaa", samples) => config = config.msaa(samples.parse()?),
+            ("fixed-size", _) => config = config.resizable(false),
+            ("no-crash-log", _) => config = config.crash_log(false),
+            #[cfg(unix)]
+            ("own-handler", _) => handle_interrupts(),
+            ("hang", hook) => options.hang = hook.into(),
             ("gles", _) => config = config.gles(true),
             ("max-dt", seconds) => config = config.max_dt(seconds.parse()?),
             ("run-on", _) => config = config.pause_in_background(false),

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
 mod input;
+mod jobs;
 mod lifecycle;
 mod manual;
 mod overlay;
@@ -11,5 +12,7 @@ mod probe;
 mod process;
 mod replay;
 mod saves;
+mod steps;
 mod time;
+mod tools;
 mod variables;

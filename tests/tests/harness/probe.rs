@@ -61,9 +61,10 @@ impl App for Probe {
     }
 }
 
-/// Small, so that thousands of frames are quick, and deaf to the variables of whoever runs the tests.
+/// Small, so that thousands of frames are quick, and kept from the variables and the folders of whoever runs
+/// the tests.
 pub(crate) fn config() -> Config {
-    Config::new("Probe").size(64, 48).read_env(false)
+    Config::new("Probe").size(64, 48).read_env(false).crash_log(false)
 }
 
 pub(crate) fn start(config: Config) -> Harness<Probe> {

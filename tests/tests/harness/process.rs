@@ -6,8 +6,8 @@ use std::sync::Mutex;
 
 const FOLDER: &str = "HARNESS_TEST_FOLDER";
 
-/// Runs the test `name` again in a child process with `variables`, in a fresh folder that is also its
-/// `XDG_DATA_HOME`. The child gets that folder; the parent gets `None` once the child has passed.
+/// Runs the test `name` again in a child process with `variables`, in a fresh folder that also holds its
+/// saves. The child gets that folder; the parent gets `None` once the child has passed.
 pub(crate) fn in_child(name: &str, variables: &[(&str, &str)]) -> Option<PathBuf> {
     if let Some(folder) = std::env::var_os(FOLDER) {
         return Some(folder.into());
@@ -18,7 +18,12 @@ pub(crate) fn in_child(name: &str, variables: &[(&str, &str)]) -> Option<PathBuf
         child.env_remove(name);
     }
     child.args([name, "--exact", "--include-ignored"]).current_dir(&folder).envs(variables.iter().copied());
-    let output = child.env(FOLDER, folder.path()).env("XDG_DATA_HOME", folder.path()).output().unwrap();
+    let output = child
+        .env(FOLDER, folder.path())
+        .env("XDG_DATA_HOME", folder.path())
+        .env("APPDATA", folder.path())
+        .output()
+        .unwrap();
     let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(output.status.success() && out.contains(" 1 passed"), "{out}{err}");
     None

@@ -244,6 +244,23 @@ fn a_killed_games_recording_plays_to_its_last_frame_with_one_warning() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
+fn a_dt_far_past_what_the_game_allows_is_refused_before_the_game_gets_it() {
+    let (file, patient) = (NamedTempFile::new().unwrap(), || config().max_dt(40_000.0));
+    let mut game = start(patient().record(file.path()));
+    game.step(2).unwrap();
+    game.stall(9.0 * 3600.0);
+    game.step(2).unwrap();
+    let dts = game.finish().unwrap().dts();
+    assert!(dts[2] > 30_000.0, "{dts:?}");
+
+    let mut replay = start(config().replay(file.path()));
+    assert_says(replay.run_to_end().unwrap_err(), &["frame 3 has a dt of 324", "max_dt is 0.1 s"]);
+    assert_eq!(replay.app().dts(), dts[..2]);
+    start(patient().replay(file.path())).run_to_end().unwrap();
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
 fn a_foreign_newer_empty_or_missing_file_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes, reason) in [

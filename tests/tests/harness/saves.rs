@@ -8,6 +8,32 @@ fn best(ctx: &Context) -> engine::Result<Option<u32>> {
     ctx.saves().load("best", |bytes| Ok(str::from_utf8(bytes)?.parse()?))
 }
 
+fn add_one(ctx: &Context) -> engine::Result<()> {
+    ctx.saves().update(
+        "best",
+        |bytes| Ok(str::from_utf8(bytes)?.parse()?),
+        |best: Option<u32>| (best.unwrap_or(0) + 1).to_string(),
+    )
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_update_replays_also_where_the_recorded_game_only_wrote() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let play = |config, save: fn(&Context) -> engine::Result<()>| {
+        let mut game =
+            start_with(config, move |call, ctx| if call == Call::Render { Ok(save(ctx)?) } else { Ok(()) });
+        game.step(3).unwrap();
+        game.finish().unwrap().calls
+    };
+    for recorded_with in [add_one, |ctx: &Context| ctx.saves().write("best", "1")] {
+        assert_eq!(
+            play(config().record(file.path()), recorded_with),
+            play(config().replay(file.path()), add_one)
+        );
+    }
+}
+
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
 fn each_harness_has_saves_of_its_own() {
@@ -29,8 +55,8 @@ fn a_bad_name_or_bad_contents_is_an_error_that_names_the_save() {
     assert_says(best(game.ctx()).unwrap_err(), &["best", "invalid digit"]);
 }
 
-/// Only on Linux can a variable move the folder.
-#[cfg(target_os = "linux")]
+/// On macOS no variable moves only this folder.
+#[cfg(not(target_os = "macos"))]
 mod real {
     use std::cell::Cell;
     use std::fs;
@@ -98,6 +124,27 @@ mod real {
         })
         .unwrap();
         assert_eq!(files(&home), ["best=10"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn copies_of_a_game_that_update_one_save_lose_nothing() {
+        let Some(home) = in_child("saves::real::copies_of_a_game_that_update_one_save_lose_nothing", &[])
+        else {
+            return;
+        };
+        let copy = || {
+            engine::run(config().id("probe").headless(true).frames(20), |_| {
+                Ok(Probe::new(|call, ctx| match call {
+                    Call::Render => Ok(add_one(ctx)?),
+                    _ => Ok(()),
+                }))
+            })
+        };
+        for copy in [(); 3].map(|()| std::thread::spawn(copy)) {
+            copy.join().unwrap().unwrap();
+        }
+        assert_eq!(fs::read_to_string(home.join("probe/best")).unwrap(), "60");
     }
 
     #[test]

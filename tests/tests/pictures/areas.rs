@@ -130,7 +130,7 @@ fn assert_covers(stage: &mut Stage, transform: Affine2, (draw, inside): (Draw, I
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
 fn any_shape_covers_its_true_area_and_no_pixel_twice() {
-    for gles in [false, true] {
+    for &gles in GLES_OR_NOT {
         let mut stage = Stage::new(config(), gles);
         for seed in (0..200).map(|seed| seed + 200 * u64::from(gles)) {
             let random = &mut Rng::with_seed(seed);

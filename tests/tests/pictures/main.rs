@@ -1,4 +1,4 @@
-//! The renderer on real GL. Every test runs on GL 3.3 and on GLES 3.0, and ends with no GL error.
+//! The renderer on real GL. Every test runs on GL 3.3 and, on Linux, GLES 3.0, and ends with no GL error.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail it too")]
 
 mod areas;

@@ -139,7 +139,7 @@ fn an_object_of_another_context_is_an_error() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn two_games_take_turns_on_one_thread() {
     on_both(|stage| {
-        let mut other = Stage::new(config(), !stage.ctx().gl_info().gles);
+        let mut other = Stage::new(config(), GLES_OR_NOT.contains(&true) && !stage.ctx().gl_info().gles);
         let (red, blue) = (stage.texture(1, &[RED]), other.texture(1, &[BLUE]));
         for _ in 0..2 {
             assert_eq!(stage.draw(|frame| frame.sprite(&red, Vec2::ZERO)).at(0, 0), RED);

@@ -15,6 +15,9 @@ pub(crate) const BLUE: Pixel = [0, 0, 255, 255];
 pub(crate) const QUADRANTS: [Pixel; 4] = [RED, GREEN, BLUE, WHITE];
 pub(crate) const ALL: Rect = Rect::new(0.0, 0.0, 64.0, 64.0);
 
+/// macOS has no OpenGL ES, nor has Wine or many a Windows driver.
+pub(crate) const GLES_OR_NOT: &[bool] = if cfg!(target_os = "linux") { &[false, true] } else { &[false] };
+
 type Draw<'a> = &'a mut dyn FnMut(&mut Frame);
 
 pub(crate) struct Scene {
@@ -46,7 +49,7 @@ pub(crate) fn on_both(test: impl Fn(&mut Stage)) {
 }
 
 pub(crate) fn on_both_with(config: impl Fn() -> Config, test: impl Fn(&mut Stage)) {
-    for gles in [false, true] {
+    for &gles in GLES_OR_NOT {
         println!("on {}", if gles { "GLES" } else { "GL" });
         let mut stage = Stage::new(config(), gles);
         test(&mut stage);

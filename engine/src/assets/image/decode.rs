@@ -10,21 +10,14 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::Image;
 use super::orientation::upright;
+use crate::assets::foreign::refuse_foreign;
 
 pub(super) fn decode(bytes: &[u8], max_side: u32) -> Result<Image, String> {
-    let unsupported =
-        |format| Err(format!("it is a {format} image, which is not supported; save it as PNG or JPEG"));
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => decode_png(bytes, max_side),
         [0xff, 0xd8, ..] => decode_jpeg(bytes, max_side),
-        [b'G', b'I', b'F', b'8', ..] => unsupported("GIF"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => unsupported("WebP"),
-        [b'B', b'M', ..] => unsupported("BMP"),
         [] => Err("the file is empty".into()),
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            Err("it is a Git LFS pointer, not the image; run `git lfs pull`".into())
-        }
-        _ => Err("it is not a PNG or JPEG image".into()),
+        _ => refuse_foreign(bytes, "PNG or JPEG").and(Err("it is not a PNG or JPEG image".into())),
     }
 }
 

@@ -9,6 +9,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::asset::Asset;
+use super::limit;
 use crate::error::{Error, Result};
 use crate::system;
 
@@ -54,7 +55,7 @@ impl Image {
 
     /// Refuses a larger image from its header, before memory is spent on its pixels.
     pub(crate) fn load_within(asset: &Asset, max_side: u32) -> Result<Self> {
-        decode::decode(&asset.read()?, max_side.min(Self::MAX_SIDE))
+        decode::decode(&asset.read_within(limit::IMAGE)?, max_side.min(Self::MAX_SIDE))
             .map_err(|reason| Error::file(asset.path(), reason))
     }
 
@@ -93,7 +94,7 @@ impl Image {
         system::write(path, &png).map_err(|error| Error::file(path, format!("cannot write it: {error}")))
     }
 
-    fn encode_png(&self) -> Result<Vec<u8>, png::EncodingError> {
+    pub(crate) fn encode_png(&self) -> Result<Vec<u8>, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
         encoder.set_color(png::ColorType::Rgba);

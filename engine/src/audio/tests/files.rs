@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::Error;
+use crate::audio::repair::repair;
 use crate::audio::stream::Reader;
 
 const LONG_OGG: &[u8] = include_bytes!("fixtures/long.ogg");
@@ -23,7 +24,7 @@ fn assert_refused(name: &'static str, bytes: &[u8], cause: &str) {
 }
 
 fn lap(reader: &mut Reader) -> Vec<kira::Frame> {
-    reader.rewind();
+    reader.seek(0);
     reader.collect()
 }
 
@@ -44,14 +45,112 @@ fn every_lap_of_a_stream_is_the_whole_file_to_the_sample() {
     }
 }
 
-#[test]
-fn a_wav_that_states_no_length_plays_to_its_end() {
-    let mut bytes = tone_wav(1, 8000);
-    bytes[4..8].fill(0xff);
-    bytes[40..44].fill(0xff);
-    let sources = both_ways("piped.wav", &bytes).map(|sound| sound.unwrap().source);
+/// The frames of a file, which must be the same loaded and streamed.
+#[track_caller]
+fn frames_of(name: &'static str, bytes: &[u8]) -> Vec<kira::Frame> {
+    let sources = both_ways(name, bytes).map(|sound| sound.unwrap().source);
+    assert!((sources[0].seconds() - sources[1].seconds()).abs() < 0.005, "{name}");
     let [Source::Decoded { frames, .. }, Source::Streamed(stream)] = sources else { panic!() };
-    assert_eq!((frames.len(), stream.reader().count()), (4000, 4000));
+    assert!(lap(&mut stream.reader()) == *frames, "{name}");
+    frames.to_vec()
+}
+
+#[test]
+fn a_stream_seeks_to_the_sample() {
+    for (name, bytes) in tone_files().into_iter().chain([("long.ogg", LONG_OGG.into())]) {
+        let (frames, Ok(Source::Streamed(stream))) = (
+            frames_of(name, &bytes),
+            Sound::stream(Asset::from_bytes(name, bytes)).map(|sound| sound.source),
+        ) else {
+            panic!()
+        };
+        for start in [1, 1151, frames.len() / 2, frames.len() - 1, frames.len(), usize::MAX] {
+            let (mut reader, rest) = (stream.reader(), &frames[start.min(frames.len())..]);
+            reader.seek(start);
+            let read: Vec<_> = reader.collect();
+            assert!(
+                read.len() == rest.len()
+                    && read.iter().zip(rest).all(|(a, b)| (a.left - b.left).abs() < 1e-4),
+                "{name} at {start}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wav_plays_whole_whatever_sizes_it_states() {
+    let tagged = [tone_wav(1, 8000), b"LIST\x04\0\0\0INFO".into()].concat();
+    assert_eq!(frames_of("tagged.wav", &tagged).len(), 4000);
+    for (file, samples) in [
+        (u32::MAX, u32::MAX),
+        (0, 0),
+        (36, 0),
+        (8032, 8000),
+        (8044, 8044),
+        (0x7fff_f024, 0x7fff_f000),
+        (136, 100),
+    ] {
+        let mut bytes = tone_wav(1, 8000);
+        bytes[4..8].copy_from_slice(&file.to_le_bytes());
+        bytes[40..44].copy_from_slice(&samples.to_le_bytes());
+        assert!(!repair(bytes.clone().into()).1, "it is not cut short");
+        assert_eq!(frames_of("wrong.wav", &bytes).len(), 4000, "{file} {samples}");
+    }
+    assert!(repair(tone_wav(1, 8000)[..4000].to_vec().into()).1);
+}
+
+#[test]
+fn cover_art_of_any_size_is_passed_over() {
+    let (mp3, size) = (include_bytes!("fixtures/mono.mp3"), 3 << 20);
+    let header = [&b"ID3\x03\0\0"[..], &[21, 14, 7, 0].map(|shift| (size >> shift & 0x7f) as u8)].concat();
+    assert!(
+        frames_of("cover.mp3", &[header, vec![0xff; size], mp3.into()].concat())
+            == frames_of("mono.mp3", mp3)
+    );
+}
+
+#[test]
+fn files_joined_end_to_end_play_one_after_the_other() {
+    let files = tone_files();
+    for (first, second) in
+        [(2, 2), (2, 3), (3, 2), (4, 4), (4, 5), (5, 4)].map(|(a, b)| (&files[a], &files[b]))
+    {
+        let (alone, both) =
+            (frames_of(first.0, &first.1).len(), frames_of(first.0, &[&first.1[..], &second.1].concat()));
+        // Only the first MP3's padding is known.
+        assert!(
+            (1.99..2.4).contains(&(both.len() as f32 / alone as f32)),
+            "{} and {}: {}",
+            first.0,
+            second.0,
+            both.len()
+        );
+        let late: Vec<_> =
+            both[alone * 7 / 5..alone * 9 / 5].iter().map(|frame| [frame.left, frame.right]).collect();
+        assert!(
+            is_tone(&late, 440.0 * SECOND as f32 / (2 * alone) as f32, [0.5; 2]),
+            "{} and {}",
+            first.0,
+            second.0
+        );
+    }
+}
+
+#[test]
+fn surround_is_mixed_down_with_each_channel_on_its_side() {
+    let one_channel = |loud: usize| {
+        (0..6).flat_map(|channel| (i16::from(channel == loud) * 16384).to_le_bytes()).collect::<Vec<_>>()
+    };
+    let heard = |loud| {
+        frames_of("surround.wav", &wav(1, 6, 8000, 16, &one_channel(loud)))
+            .iter()
+            .map(|frame| [frame.left > 0.0, frame.right > 0.0])
+            .next()
+    };
+    assert_eq!(
+        [0, 1, 2, 3, 4, 5].map(|loud| heard(loud).unwrap().map(u8::from)),
+        [[1, 0], [0, 1], [1, 1], [0, 0], [1, 0], [0, 1]]
+    );
 }
 
 #[test]
@@ -59,27 +158,26 @@ fn files_that_are_not_sound_are_refused_by_name() {
     assert_refused("empty.ogg", b"", "is empty");
     assert_refused("text.mp3", &b"not a sound ".repeat(100), "MP3");
     assert_refused("hollow.wav", &wav(1, 1, 8000, 16, &[]), "no samples");
-    assert_refused("surround.wav", &tone_wav(6, 8000), "6 channels");
+    assert_refused("small.wav", &wav(0x11, 1, 8000, 4, &[0; 64]), "ADPCM");
     assert_refused("still.wav", &wav(1, 1, 0, 16, &[0; 64]), "");
     assert_refused("fast.wav", &wav(1, 1, 2_000_000_000, 16, &[0; 64]), "sample rate");
 }
 
 #[test]
-fn a_file_cut_anywhere_is_refused_by_name() {
+fn a_file_cut_anywhere_plays_up_to_there_or_is_refused_by_name() {
     for (name, bytes) in tone_files().into_iter().chain([("long.ogg", LONG_OGG.into())]) {
-        let pages = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"OggS"));
-        for length in (1..40).map(|part| bytes.len() * part / 40).chain(pages).chain([bytes.len() - 1]) {
-            assert_refused(name, &bytes[..length], "");
+        let (whole, mut played) = (frames_of(name, &bytes), 0);
+        for cut in (1..=20).map(|part| &bytes[..bytes.len() * part / 20 - 1]) {
+            if Sound::load(Asset::from_bytes(name, cut.to_vec())).is_err() {
+                assert_refused(name, cut, "");
+            } else {
+                played += 1;
+                assert!(whole.starts_with(&frames_of(name, cut)), "{name} at {}", cut.len());
+            }
         }
+        // The short Ogg files have all their sound on one page.
+        assert!(played > 0 || name.ends_with("o.ogg"), "{name}");
     }
-}
-
-#[test]
-fn an_ogg_damaged_in_the_middle_is_refused() {
-    let mut bytes = LONG_OGG.to_vec();
-    let pages: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"OggS")).collect();
-    bytes[pages[pages.len() - 1] - 10] ^= 0xff;
-    assert_refused("long.ogg", &bytes, "crc mismatch");
 }
 
 #[test]

@@ -187,3 +187,65 @@ fn a_stream_is_let_go_with_its_sound() {
         !is_being_decoded(&playing) && !is_being_decoded(&queued)
     });
 }
+
+#[test]
+fn a_group_has_its_own_volume_under_that_of_all() {
+    let mut bench = Bench::new();
+    bench.audio.set_group_volume("music", 0.5);
+    bench.audio.play(&tone().looping(true).group("music").pan(-1.0));
+    bench.audio.play(&tone().looping(true).group("effects").pan(1.0));
+    let full = 0.5 * 2.0_f32.sqrt();
+    assert!(is_tone(&bench.render(0.1), 440.0, [0.5 * full, full]));
+    bench.audio.set_group_volume("effects", 0.0);
+    bench.audio.set_volume(0.5);
+    assert!(is_tone(&bench.settled(), 440.0, [0.25 * full, 0.0]));
+}
+
+#[test]
+fn many_copies_are_turned_down_and_not_clipped_and_the_level_comes_back() {
+    let mut bench = Bench::new();
+    (0..8).for_each(|_| drop(bench.audio.play(&tone())));
+    let loud = bench.render(0.4);
+    assert!(loud.iter().all(|frame| frame[0].abs() < 0.999));
+    assert!(is_tone(&loud[480..], 440.0, [0.98; 2]), "a clipped sine would have more power");
+    bench.render(3.0);
+    bench.audio.play(&tone());
+    assert!(is_tone(&bench.render(0.2), 440.0, [0.5; 2]));
+}
+
+#[test]
+fn what_a_voice_says_of_its_place_is_where_the_mixer_is() {
+    // Two seconds in which each sample is a quarter of its own time.
+    let ramp: Vec<_> = (0..16_000).flat_map(|i| (i as f32 / 32_000.0).to_le_bytes()).collect();
+    let ramp = Asset::from_bytes("ramp.wav", wav(3, 1, 8000, 32, &ramp));
+    for sound in [Sound::load(&ramp), Sound::stream(&ramp)].map(Result::unwrap) {
+        let mut bench = Bench::new();
+        assert_eq!(sound.length(), 2.0);
+        let voice = bench.audio.play(&sound.clone().start_at(0.25).loop_from(1.0));
+        let steps: [(&dyn Fn(), f32); 7] = [
+            (&|| {}, 0.75),
+            (&|| voice.set_pitch(3.0, 0.25), 1.0),
+            (&|| voice.set_pitch(1.0, 0.0), 1.505),
+            (&|| voice.seek(0.1), 0.6),
+            (&|| voice.pause(0.2), 0.8),
+            (&|| voice.seek(1.7), 1.7),
+            (&|| voice.resume(0.0), 1.2),
+        ];
+        for (order, position) in steps {
+            order();
+            bench.audio.advance(crate::time::Span::millis(510));
+            let (heard, said) = (4.0 * bench.render(0.51).last().unwrap()[0], voice.position());
+            assert_eq!(voice.is_playing(), heard > 0.0, "at {position}");
+            assert!(
+                (said - position).abs() < 0.06 && (heard == 0.0 || (heard - said).abs() < 0.01),
+                "{heard}, {said}, {position}"
+            );
+        }
+        let once = bench.audio.play(&sound.start_at(1.9));
+        voice.stop(0.05);
+        assert!(once.is_playing() && voice.is_playing());
+        bench.audio.advance(crate::time::Span::millis(110));
+        once.seek(0.0);
+        assert_eq!((once.is_playing(), once.position(), voice.is_playing()), (false, 2.0, false));
+    }
+}

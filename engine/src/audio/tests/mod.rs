@@ -63,6 +63,7 @@ fn tone_files() -> Vec<(&'static str, Vec<u8>)> {
         ("stereo.ogg", include_bytes!("fixtures/stereo.ogg").into()),
         ("mono.mp3", include_bytes!("fixtures/mono.mp3").into()),
         ("stereo.mp3", include_bytes!("fixtures/stereo.mp3").into()),
+        ("mono.flac", include_bytes!("fixtures/mono.flac").into()),
     ]
 }
 

@@ -1,7 +1,7 @@
 //! The PulseAudio output, against a private server whose sink is recorded.
 
 use std::io::Read;
-use std::os::unix::net::UnixListener;
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
@@ -19,9 +19,7 @@ const CHILD: &str = "AUDIO_TEST_CHILD";
 
 fn connect(socket: &Path) -> Audio {
     let socket = socket.to_owned();
-    Audio::with_output(Some(Box::new(move |renderer, owner| {
-        pulse::play(&socket, Vec::new(), "Tëst\0game", renderer, owner)
-    })))
+    Audio::with_output(Some(pulse::output("Tëst\0game", move || (vec![socket.clone()], Vec::new()))))
 }
 
 struct Process(Child);
@@ -35,23 +33,28 @@ impl Drop for Process {
 
 struct Server {
     _recorder: Process,
-    daemon: Process,
+    daemons: Vec<Process>,
     recording: Receiver<Vec<Stereo>>,
     socket: PathBuf,
     folder: TempDir,
 }
 
+/// It cannot find the user's own server, bus or settings.
+fn private_command(program: &str, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).stdin(Stdio::null());
+    command.env("HOME", folder).env("XDG_RUNTIME_DIR", folder).env("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
+    command
+}
+
 impl Server {
     fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::start_in(tempfile::tempdir().unwrap())
+    }
+
+    fn start_in(folder: TempDir) -> Self {
         let socket = folder.path().join("pulse/native");
-        // Neither program may find the user's own server, bus or settings.
-        let command = |program| {
-            let mut command = Command::new(program);
-            command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).stdin(Stdio::null());
-            command.env("HOME", folder.path()).env("XDG_RUNTIME_DIR", folder.path());
-            command
-        };
+        let command = |program| private_command(program, folder.path());
         let daemon = command("pulseaudio")
             .args(["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm"])
             .args(["--realtime=no", "--high-priority=no", "--log-level=error"])
@@ -59,9 +62,44 @@ impl Server {
             .arg(format!("--load=module-native-protocol-unix auth-anonymous=1 socket={}", socket.display()))
             .spawn();
         let daemon = Process(daemon.expect("pulseaudio is not installed"));
-        wait_until("the server listens", || std::os::unix::net::UnixStream::connect(&socket).is_ok());
+        wait_until("the server listens", || UnixStream::connect(&socket).is_ok());
+        Self::record(vec![daemon], socket, folder)
+    }
 
-        let recorder = command("parec")
+    fn start_pipewire() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let bus = format!("unix:path={}/bus", folder.path().display());
+        let start = |program, arguments: &[&str], socket: &str| {
+            let mut command = private_command(program, folder.path());
+            let daemon = Process(
+                command
+                    .args(arguments)
+                    .env("DBUS_SESSION_BUS_ADDRESS", &bus)
+                    .stderr(Stdio::null())
+                    .spawn()
+                    .expect(program),
+            );
+            wait_until(program, || UnixStream::connect(folder.path().join(socket)).is_ok());
+            daemon
+        };
+        let daemons = vec![
+            start("dbus-daemon", &["--session", "--nofork", "--address", &bus], "bus"),
+            start("pipewire", &[], "pipewire-0"),
+            start("wireplumber", &[], "pipewire-0"),
+            start("pipewire-pulse", &[], "pulse/native"),
+        ];
+        let pactl =
+            |arguments: &[&str]| private_command("pactl", folder.path()).args(arguments).output().unwrap();
+        assert!(pactl(&["load-module", "module-null-sink", "sink_name=test"]).status.success());
+        wait_until("the sink is the default", || {
+            pactl(&["set-default-sink", "test"]);
+            pactl(&["get-default-sink"]).stdout == b"test\n"
+        });
+        Self::record(daemons, folder.path().join("pulse/native"), folder)
+    }
+
+    fn record(daemons: Vec<Process>, socket: PathBuf, folder: TempDir) -> Self {
+        let recorder = private_command("parec", folder.path())
             .arg(format!("--server=unix:{}", socket.display()))
             .args(["--device=test.monitor", "--format=float32ne", "--rate=48000", "--channels=2"])
             .arg("--latency-msec=20")
@@ -76,8 +114,8 @@ impl Server {
                 && sender.send(window.clone()).is_ok()
             {}
         });
-        let server = Self { _recorder: recorder, daemon, recording, socket, folder };
-        server.hear("the recording start", 1, is_silent);
+        let server = Self { _recorder: recorder, daemons, recording, socket, folder };
+        server.hear("the recording start", 1, |_| true);
         server
     }
 
@@ -112,7 +150,7 @@ impl Server {
     }
 
     fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.daemon.0.id());
+        let kill = format!("kill -{name} {}", self.daemons[0].0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 }
@@ -153,16 +191,11 @@ fn assert_warns_once(test: &str, body: impl FnOnce() -> PathBuf) {
     assert!(matches!(&warnings[..], [one] if one.contains(socket.to_str().unwrap())), "{warnings:?}");
 }
 
-/// Checks that a failed output lets go of its streams, and takes no more.
-fn assert_falls_silent(audio: &Audio, music: &Sound) {
-    wait_until("the output gives up", || !is_being_decoded(music));
-    wait_until("sounds are refused", || {
-        let late = streamed_tone().looping(true);
-        audio.play(&late).stop(1.0);
-        !is_being_decoded(&late)
-    });
-    audio.set_volume(0.5);
-    audio.set_paused(true);
+/// Returns once the output has failed: only then do sounds end with no server.
+fn wait_for_failure(audio: &Audio) {
+    let effect = streamed_tone();
+    audio.play(&effect);
+    wait_until("the effect has passed unheard", || !is_being_decoded(&effect));
 }
 
 #[test]
@@ -245,17 +278,43 @@ fn a_stalled_server_holds_nothing_up_and_sound_returns_with_it() {
 
 #[test]
 #[ignore = "needs pulseaudio and parec; run tests/run"]
-fn a_killed_server_is_one_warning() {
-    assert_warns_once("a_killed_server_is_one_warning", || {
+fn a_killed_server_is_one_warning_and_sound_returns_with_the_next() {
+    assert_warns_once("a_killed_server_is_one_warning_and_sound_returns_with_the_next", || {
         let server = Server::start();
-        let (audio, music) = (connect(&server.socket), streamed_tone().looping(true));
-        let voice = audio.play(&music);
+        let audio = connect(&server.socket);
+        let voice = audio.play(&streamed_tone().looping(true));
         server.hear_tone(440.0, [0.5; 2]);
         server.signal("KILL");
-        assert_falls_silent(&audio, &music);
+        wait_for_failure(&audio);
         voice.set_pitch(2.0, 0.0);
+        let server = Server::start_in(server.folder);
+        server.hear_tone(880.0, [0.5; 2]);
+        // Before the server, whose end would be another warning.
+        let music = streamed_tone().looping(true);
+        audio.play(&music);
+        drop(audio);
+        wait_until("the output ends", || !is_being_decoded(&music));
         server.socket.clone()
     });
+}
+
+#[test]
+#[ignore = "needs pulseaudio and parec; run tests/run"]
+fn a_server_that_comes_late_gets_the_music() {
+    let folder = tempfile::tempdir().unwrap();
+    let audio = connect(&folder.path().join("pulse/native"));
+    audio.play(&tone().looping(true));
+    wait_for_failure(&audio);
+    Server::start_in(folder).hear_tone(440.0, [0.5; 2]);
+}
+
+#[test]
+#[ignore = "needs pipewire, wireplumber and parec; run tests/run"]
+fn pipewire_plays_it_too() {
+    let server = Server::start_pipewire();
+    let audio = connect(&server.socket);
+    audio.play(&streamed_tone().looping(true).pitch(1.5));
+    server.hear_tone(660.0, [0.5; 2]);
 }
 
 #[test]
@@ -280,9 +339,9 @@ fn no_server_is_one_warning() {
     assert_warns_once("no_server_is_one_warning", || {
         let folder = tempfile::tempdir().unwrap();
         let socket = folder.path().join("absent");
-        let (audio, music) = (connect(&socket), streamed_tone().looping(true));
-        audio.play(&music);
-        assert_falls_silent(&audio, &music);
+        let audio = connect(&socket);
+        // Long enough for a second try.
+        (0..3).for_each(|_| wait_for_failure(&audio));
         socket
     });
 }

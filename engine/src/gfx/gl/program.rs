@@ -5,7 +5,7 @@ use glow::{HasContext, UniformLocation};
 
 use super::device::{Device, Owned};
 use super::glsl::{declared, explain, prepare, unwritten_input};
-use crate::assets::Asset;
+use crate::assets::{Asset, limit};
 use crate::error::{Error, Result};
 
 pub(crate) mod attribute {
@@ -175,7 +175,7 @@ fn normal_matrix(model: Mat4) -> Mat3 {
 /// Attaches one stage to `program`, and returns its source.
 fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -> Result<String> {
     // A comment may be in any encoding.
-    let (gl, source) = (&device.gl, asset.read_text_lossy()?);
+    let (gl, source) = (&device.gl, asset.read_text_lossy(limit::SHADER)?);
     if source.trim().is_empty() {
         return Err(Error::file(asset.path(), "the file is empty"));
     }

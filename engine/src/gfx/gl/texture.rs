@@ -1,5 +1,6 @@
 use std::cell::Cell;
 use std::fmt;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2, uvec2};
@@ -12,6 +13,7 @@ use crate::assets::{Asset, Image};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gfx::color::premultiplied;
+use crate::jobs::Job;
 
 /// The last unit that every driver has. Uploads use it, so that they leave a waiting batch's textures bound.
 pub(crate) const SPARE_UNIT: u32 = 15;
@@ -80,6 +82,34 @@ impl Texture {
     /// As for [`from_image`](Self::from_image).
     pub fn from_data(ctx: &Context, image: &Image) -> Result<Self> {
         Self::from_image_as(ctx, image, Format::Data)
+    }
+
+    /// As [`load`](Self::load), while frames go on: the file is decoded on another thread, and goes to the
+    /// GPU a strip at a time.
+    pub fn load_in_background(ctx: &Context, asset: impl Into<Asset>) -> Job<Self> {
+        let (asset, max_side) = (asset.into(), ctx.renderer().device.max_side);
+        let (file, mut begun) = (asset.clone(), None);
+        let decode = move || Ok((Image::load_within(&file, max_side)?, 0));
+        ctx.jobs.spawn(decode, move |ctx, (image, row): (Image, u32)| {
+            let mut renderer = ctx.renderer();
+            let Some(Self { storage, .. }) = &begun else {
+                begun =
+                    Some(Self::blank(&renderer.device, uvec2(image.width(), image.height()), Format::Color)?);
+                return Ok(ControlFlow::Continue((image, row)));
+            };
+            let row_bytes = image.width() as usize * 4;
+            let end = image.height().min(row + STRIP_BYTES.div_ceil(row_bytes) as u32);
+            let strip = &image.pixels()[row as usize * row_bytes..end as usize * row_bytes];
+            storage.write_image(&renderer.device, uvec2(0, row), image.width(), strip);
+            if end < image.height() {
+                return Ok(ControlFlow::Continue((image, end)));
+            }
+            renderer.reloader.watch(storage, vec![asset.clone()]);
+            Ok(ControlFlow::Break(Self {
+                storage: storage.clone(),
+                sampling: (renderer.default_filter(), false),
+            }))
+        })
     }
 
     fn load_as(ctx: &Context, asset: Asset, format: Format) -> Result<Self> {

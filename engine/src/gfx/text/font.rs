@@ -9,7 +9,7 @@ use swash::{CacheKey, FontRef};
 use super::bitmap::Sheet;
 use super::bmfont;
 use super::outline::Outlines;
-use crate::assets::{Asset, Image};
+use crate::assets::{Asset, Image, limit, refuse_foreign};
 use crate::error::{Error, Result};
 
 /// A font, for [`TextStyle::font`](crate::TextStyle::font). The default is the built-in one. Cloning is cheap.
@@ -50,11 +50,13 @@ impl Font {
     /// If a file is missing, cut short or not such a font, or its glyphs are of a kind that cannot be drawn.
     pub fn load(asset: impl Into<Asset>) -> Result<Self> {
         let asset = asset.into();
-        let bytes = asset.read()?;
-        if bytes.starts_with(b"BMF") {
-            return Err(Error::file(asset.path(), "it is a binary BMFont file; export it as text or XML"));
-        }
-        let text = FontRef::from_index(&bytes, 0).is_none().then(|| asset.read_text_lossy().ok()).flatten();
+        let bytes = asset.read_within(limit::FONT)?;
+        refuse_foreign(&bytes, "TrueType, OpenType, or BMFont in text or XML")
+            .map_err(|reason| Error::file(asset.path(), reason))?;
+        let text = FontRef::from_index(&bytes, 0)
+            .is_none()
+            .then(|| asset.read_text_lossy(limit::FONT).ok())
+            .flatten();
         Ok(Self::of(match text.filter(|text| bmfont::is_bmfont(text)) {
             Some(text) => Glyphs::Bitmap(Arc::new(bmfont::read(&asset, &text)?)),
             None => {

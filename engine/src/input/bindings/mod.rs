@@ -8,6 +8,7 @@ use std::fmt::Debug;
 
 use glam::{Vec2, vec2};
 
+use super::held::Group;
 use super::{Button, Input};
 
 /// Maps a game's actions to buttons. An action is down while any of its buttons is.
@@ -31,13 +32,14 @@ use super::{Button, Input};
 pub struct Bindings<A> {
     actions: Vec<(A, Vec<Button>)>,
     dead_zone: f32,
+    gamepad: Option<usize>,
     /// Loaded lines for actions that this version of the game lacks: the name, and the buttons as written.
     unknown: Vec<(String, String)>,
 }
 
 impl<A> Default for Bindings<A> {
     fn default() -> Self {
-        Self { actions: Vec::new(), dead_zone: 0.15, unknown: Vec::new() }
+        Self { actions: Vec::new(), dead_zone: 0.15, gamepad: None, unknown: Vec::new() }
     }
 }
 
@@ -62,6 +64,13 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
         self
     }
 
+    /// Listens to this gamepad only, for one player of several. Its keys and mouse buttons still count.
+    #[must_use]
+    pub fn gamepad(mut self, id: usize) -> Self {
+        self.gamepad = Some(id);
+        self
+    }
+
     /// Adds `button` to those of `action`. One button may do several actions.
     pub fn bind(&mut self, action: A, button: impl Into<Button>) {
         let (buttons, button) = (self.buttons_mut(action), button.into());
@@ -83,17 +92,17 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
 
     /// Whether any button of `action` is held.
     pub fn is_down(&self, input: &Input, action: A) -> bool {
-        self.buttons(action).iter().any(|&button| input.is_down(button))
+        input.held.is_down(self.group(action))
     }
 
     /// Whether `action` began since the last frame. A second button, while one is held, is not a new press.
     pub fn was_pressed(&self, input: &Input, action: A) -> bool {
-        input.held.was_pressed(self.buttons(action))
+        input.held.went(true, self.group(action))
     }
 
     /// Whether the last held button of `action` came up since the last frame.
     pub fn was_released(&self, input: &Input, action: A) -> bool {
-        input.held.was_released(self.buttons(action))
+        input.held.went(false, self.group(action))
     }
 
     /// How far `action` is pushed: 0 up to the edge of the dead zone, rising to 1.
@@ -102,9 +111,11 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
     }
 
     /// Four actions as a vector, y down. It is never longer than 1, so diagonals are no faster, and its
-    /// dead zone is round, so a stick keeps its angle.
+    /// dead zone is round, so a stick keeps its angle. A tap shorter than a frame counts for that frame.
     pub fn direction(&self, input: &Input, left: A, right: A, up: A, down: A) -> Vec2 {
-        let travel = |action| self.travel(input, action);
+        let was_tapped =
+            |action| !input.ignores_taps && self.was_pressed(input, action) && !self.is_down(input, action);
+        let travel = |action| if was_tapped(action) { 1.0 } else { self.travel(input, action) };
         let raw = vec2(travel(right) - travel(left), travel(down) - travel(up));
         let direction = raw.normalize_or_zero() * self.past_dead_zone(raw.length());
         // Rounding can leave a unit vector a hair too long.
@@ -112,7 +123,15 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
     }
 
     fn travel(&self, input: &Input, action: A) -> f32 {
-        self.buttons(action).iter().map(|&button| input.value(button)).fold(0.0, f32::max)
+        let value = |&button: &Button| match (button, self.gamepad) {
+            (Button::Key(_) | Button::Mouse(_), _) | (_, None) => input.value(button),
+            (_, Some(id)) => input.gamepad(id).map_or(0.0, |pad| pad.value(button)),
+        };
+        self.buttons(action).iter().map(value).fold(0.0, f32::max)
+    }
+
+    fn group(&self, action: A) -> Group<'_> {
+        Group(self.buttons(action), self.gamepad)
     }
 
     fn past_dead_zone(&self, travel: f32) -> f32 {

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::input::GamepadAxis::{LeftX, LeftY};
+use crate::input::Keystroke;
 use crate::input::tests::{any_event, frame, seeded, stick};
 use crate::input::{Event, GamepadButton, Key, MouseButton};
 
@@ -39,7 +40,8 @@ fn direction(events: &[Event]) -> Vec2 {
 #[test]
 fn two_buttons_make_one_press_and_one_release() {
     let (bindings, mut input) = (defaults(), Input::default());
-    let (down, up) = (|key| Event::KeyPressed { key }, |key| Event::KeyReleased { key });
+    let (down, up) =
+        (|key| Event::plain_key(Keystroke::Press, key), |key| Event::plain_key(Keystroke::Release, key));
     let seen = [down(Key::A), down(Key::B), up(Key::A), up(Key::B)].map(|event| {
         frame(&mut input, &[event]);
         (bindings.was_pressed(&input, Fire), bindings.was_released(&input, Fire))
@@ -56,7 +58,7 @@ fn the_dead_zone_is_round_and_leaves_no_step() {
 
 #[test]
 fn keys_are_as_fast_on_a_diagonal() {
-    let [right, down] = [Key::D, Key::S].map(|key| Event::KeyPressed { key });
+    let [right, down] = [Key::D, Key::S].map(|key| Event::plain_key(Keystroke::Press, key));
     assert_eq!(direction(std::slice::from_ref(&right)), Vec2::X);
     assert!(direction(&[right, down]).abs_diff_eq(Vec2::ONE.normalize(), 1e-6));
 }

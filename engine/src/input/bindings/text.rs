@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 const SIGNATURE: &str = "pageflip-bindings";
 const VERSION: u32 = 1;
 
+const LONGEST_TEXT: usize = 1 << 20;
+
 impl<A: Copy + Eq + Debug> Bindings<A> {
     /// The bindings as text to save: a line for each action, under its `Debug` name.
     pub fn to_text(&self) -> String {
@@ -32,6 +34,13 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
     /// If the text is not bindings or is of a newer version, or a line has no `=`, names an unknown
     /// button or repeats an action. The error names the line, and nothing is changed.
     pub fn load_text(&mut self, text: &str) -> Result<()> {
+        if text.len() > LONGEST_TEXT {
+            return Err(Error::invalid(
+                "the length of the bindings",
+                text.len(),
+                format!("at most {LONGEST_TEXT} bytes"),
+            ));
+        }
         let text = plain(text);
         let mut lines = meaningful_lines(&text);
         let (number, first) = lines.next().unwrap_or((1, ""));

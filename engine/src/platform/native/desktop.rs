@@ -3,18 +3,23 @@
 use std::rc::Rc;
 
 use glam::UVec2;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalPosition, LogicalSize};
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{CursorIcon, CustomCursor};
 
+use super::clipboard::Clipboard;
 use super::clock::{now, sleep_until};
+use super::gamepads::Gamepads;
 use super::gl_window::GlWindow;
+use super::screensaver::Screensaver;
 use crate::assets::Image;
 use crate::error::Result;
-use crate::gfx::Backbuffer;
+use crate::gfx::{Backbuffer, Rect};
 use crate::input::Event;
 use crate::pacer::{Abilities, Hold, Presents, Report};
 use crate::runner::{Platform, Visibility};
 use crate::time::Moment;
-use crate::window::{Cursor, Request};
+use crate::window::{Cursor, Pointer, Request};
 
 pub(super) struct Desktop {
     pub visibility: Visibility,
@@ -23,13 +28,57 @@ pub(super) struct Desktop {
     size: UVec2,
     cursor: Cursor,
     grab_refused: bool,
+    /// Waits for the event loop, which alone can make a cursor.
+    pointer: Option<Pointer>,
+    takes_text: bool,
+    pub gamepads: Gamepads,
+    // These two come before `gl`, whose display they use.
+    pub clipboard: Clipboard,
+    pub screensaver: Screensaver,
     pub gl: Rc<GlWindow>,
 }
 
 impl Desktop {
     pub(super) fn new(gl: Rc<GlWindow>) -> Self {
-        let (visibility, resized, cursor, grab_refused) = Default::default();
-        Self { visibility, resized, size: gl.size(), cursor, grab_refused, gl }
+        let (visibility, resized, cursor, grab_refused, pointer, takes_text) = Default::default();
+        // SAFETY: both are dropped before `gl`, by the order of the fields.
+        let (clipboard, screensaver) = unsafe { (Clipboard::new(gl.display), Screensaver::new(&gl)) };
+        let (size, gamepads) = (gl.size(), Gamepads::new());
+        Self {
+            visibility,
+            resized,
+            size,
+            cursor,
+            grab_refused,
+            pointer,
+            takes_text,
+            gamepads,
+            clipboard,
+            screensaver,
+            gl,
+        }
+    }
+
+    /// Whether the X server holds the pointer for this window.
+    pub(super) fn has_x11_grab(&self) -> bool {
+        let is_held = matches!(self.cursor, Cursor::Confined | Cursor::Grabbed) && !self.grab_refused;
+        is_held && self.gl.is_x11() && self.visibility.focused() != Some(false)
+    }
+
+    pub(super) fn apply_pointer(&mut self, event_loop: &ActiveEventLoop) {
+        match self.pointer.take() {
+            Some(Pointer::Shape(shape)) => {
+                self.gl.window.set_cursor(shape.css_name().parse::<CursorIcon>().unwrap_or_default())
+            }
+            Some(Pointer::Image(image, point)) => {
+                let [width, height, x, y] =
+                    [image.width(), image.height(), point.x, point.y].map(|n| n as u16);
+                if let Ok(source) = CustomCursor::from_rgba(image.pixels(), width, height, x, y) {
+                    self.gl.window.set_cursor(event_loop.create_custom_cursor(source));
+                }
+            }
+            None => {}
+        }
     }
 
     pub(super) fn pixel_size(&self) -> UVec2 {
@@ -110,6 +159,23 @@ impl Platform for Desktop {
                 self.apply_cursor();
             }
             Request::Cursor(_) => {}
+            Request::Pointer(pointer) => self.pointer = Some(pointer),
+            Request::TextInput(caret) => {
+                if std::mem::replace(&mut self.takes_text, caret.is_some()) != caret.is_some() {
+                    self.gl.window.set_ime_allowed(self.takes_text);
+                }
+                if let Some(Rect { x, y, w, h }) = caret {
+                    // X11 takes only the point under which the candidates go.
+                    let y = if self.gl.is_x11() { y + h } else { y };
+                    self.gl.window.set_ime_cursor_area(LogicalPosition::new(x, y), LogicalSize::new(w, h));
+                }
+            }
+            Request::Copy(text) => self.clipboard.order(Some(text)),
+            Request::KeepAwake(awake) => self.screensaver.keep_off(awake),
+            Request::Paste => self.clipboard.order(None),
+            Request::Rumble { gamepad, strength, seconds } => {
+                self.gamepads.rumble(gamepad, strength, seconds)
+            }
         }
     }
 }

@@ -17,12 +17,17 @@ mod absent {
         }
 
         pub(crate) fn poll(&mut self, _out: &mut Vec<Event>) {}
+
+        pub(crate) fn rumble(&mut self, _gamepad: usize, _strength: f32, _seconds: f32) {}
     }
 }
 
 #[cfg(feature = "gamepad")]
 mod real {
-    use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
+    use std::collections::HashMap;
+
+    use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Ticks};
+    use gilrs::{Axis, Button, EventType, Gilrs};
 
     use crate::input::{Event, GamepadAxis, GamepadButton};
 
@@ -30,15 +35,33 @@ mod real {
         gilrs: Option<Gilrs>,
         /// gilrs sends no event for the pads that it finds at the start.
         unannounced: Vec<usize>,
+        /// An effect ends when it is dropped.
+        rumbles: HashMap<usize, Effect>,
     }
 
     impl Gamepads {
         pub(crate) fn new() -> Self {
-            // Force feedback would start a thread that wakes for nothing.
-            let gilrs = GilrsBuilder::new().with_force_feedback(false).build();
-            let gilrs = gilrs.map_err(|error| log::warn!("gamepads will not work: {error}")).ok();
+            let gilrs = Gilrs::new().map_err(|error| log::warn!("gamepads will not work: {error}")).ok();
             let unannounced = gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| id.into()).collect();
-            Self { gilrs, unannounced }
+            Self { gilrs, unannounced, rumbles: HashMap::new() }
+        }
+
+        pub(crate) fn rumble(&mut self, gamepad: usize, strength: f32, seconds: f32) {
+            self.rumbles.remove(&gamepad);
+            let Some(gilrs) = &mut self.gilrs else { return };
+            let Some((id, _)) = gilrs.gamepads().find(|&(id, _)| usize::from(id) == gamepad) else { return };
+            let (magnitude, mut effect) = ((strength * f32::from(u16::MAX)) as u16, EffectBuilder::new());
+            for kind in [BaseEffectType::Strong { magnitude }, BaseEffectType::Weak { magnitude }] {
+                effect.add_effect(BaseEffect { kind, ..Default::default() });
+            }
+            let made = effect
+                .repeat(Repeat::For(Ticks::from_ms((seconds * 1e3) as u32)))
+                .gamepads(&[id])
+                .finish(gilrs);
+            let playing = made.and_then(|effect| effect.play().map(|()| (gamepad, effect)));
+            self.rumbles.extend(
+                playing.inspect_err(|error| log::debug!("gamepad {gamepad} does not rumble: {error}")),
+            );
         }
 
         pub(crate) fn poll(&mut self, out: &mut Vec<Event>) {

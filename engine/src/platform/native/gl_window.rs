@@ -15,7 +15,7 @@ use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle,
     WindowHandle,
 };
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{CursorGrabMode, Fullscreen, Icon, WindowAttributes};
@@ -36,7 +36,10 @@ pub(super) struct GlWindow {
     pub window: winit::window::Window,
     pub has_alpha: bool,
     pub is_wayland: bool,
+    pub display: RawDisplayHandle,
     interval: Cell<Option<u32>>,
+    /// The size to come back to, while a window that is not resizable is fullscreen.
+    fixed_size: Cell<Option<PhysicalSize<u32>>>,
 }
 
 impl GlWindow {
@@ -50,8 +53,10 @@ impl GlWindow {
         let display_handle = event_loop.display_handle().map_err(|error| refused(&error))?.as_raw();
         let is_wayland = matches!(display_handle, RawDisplayHandle::Wayland(_));
         let monitors = primary_first(event_loop.available_monitors(), event_loop.primary_monitor());
-        let attributes = attributes(config)
-            .with_fullscreen(fullscreen(monitors, config.fullscreen.filter(|_| !is_wayland)));
+        let attributes = attributes(config).with_fullscreen(fullscreen(
+            monitors,
+            config.fullscreen.filter(|_| can_open_fullscreen(config, is_wayland)),
+        ));
         // WGL needs the window before the pixel format, and X11 the pixel format before the window.
         let early = cfg!(windows).then(|| create(attributes.clone())).transpose()?;
         let early_handle = early.as_ref().map(raw).transpose()?;
@@ -81,6 +86,10 @@ impl GlWindow {
                 .fold(named, |named, visual| named.with_x11_visual(visual.visual_id() as u32))
         };
         let window = early.map_or_else(|| create(attributes), Ok)?;
+        #[cfg(windows)]
+        super::signals::hear_of_logging_off(raw(&window)?);
+        #[cfg(target_os = "linux")]
+        super::x11::outlive(raw(&window)?, display_handle);
         let [width, height] = non_zero(pixel_size(&window));
         let surface = SurfaceAttributesBuilder::<WindowSurface>::new().build(raw(&window)?, width, height);
         // SAFETY: the window outlives the surface, by the order of the fields.
@@ -96,7 +105,9 @@ impl GlWindow {
             window,
             has_alpha: format.alpha_size() > 0,
             is_wayland,
+            display: display_handle,
             interval: Cell::new(None),
+            fixed_size: Cell::new(None),
         });
 
         let mut device = Device::new(this.clone(), config.msaa)?;
@@ -132,7 +143,20 @@ impl GlWindow {
     }
 
     pub(super) fn set_fullscreen(&self, monitor: Option<usize>) {
+        // X11's window managers keep a fixed size even then.
+        if monitor.is_some() && self.is_x11() && !self.window.is_resizable() {
+            self.fixed_size.set(Some(self.window.inner_size()));
+            self.window.set_resizable(true);
+        }
         self.window.set_fullscreen(fullscreen(self.monitors(), monitor));
+        if let Some(size) = monitor.is_none().then(|| self.fixed_size.take()).flatten() {
+            self.window.set_resizable(false);
+            _ = self.window.request_inner_size(size);
+        }
+    }
+
+    pub(super) fn is_x11(&self) -> bool {
+        matches!(self.display, RawDisplayHandle::Xlib(_))
     }
 
     /// Returns whether to try again: on X11 the window manager may still hold the pointer after a click.
@@ -236,7 +260,7 @@ unsafe fn timing(
         }
     }
     #[cfg(windows)]
-    return Box::new(super::windows::Dwm::new(window));
+    return Box::new(super::dwm::Dwm::new(window));
     #[cfg(not(windows))]
     Box::new(super::timing::Untimed)
 }
@@ -246,6 +270,12 @@ unsafe fn timing(
 fn uncut(hz: f64) -> f64 {
     let was_cut = cfg!(windows) && [24.0, 30.0].iter().any(|base| (hz + 1.0) % base == 0.0);
     if was_cut { (hz + 1.0) / 1.001 } else { hz }
+}
+
+/// Where not, it is asked for after the first frame. sway would give a floating window no size, X11 would
+/// keep a fixed one, and on Windows winit would press Alt to bring the window forward.
+pub(super) fn can_open_fullscreen(config: &Config, is_wayland: bool) -> bool {
+    cfg!(target_os = "macos") || (!cfg!(windows) && !is_wayland && config.resizable)
 }
 
 fn attributes(config: &Config) -> WindowAttributes {

@@ -1,26 +1,36 @@
 //! The desktop: winit, glutin and the real clock.
 
+mod clipboard;
 mod clock;
+mod crash;
 mod desktop;
+mod dialog;
 #[cfg(target_os = "linux")]
 mod display_server;
+#[cfg(windows)]
+mod dwm;
 mod gamepads;
 mod gl;
 mod gl_window;
 #[cfg(target_os = "linux")]
 mod glx;
+mod labels;
 mod offscreen;
+mod screensaver;
 mod session;
+mod signals;
 mod timing;
 mod translate;
 #[cfg(target_os = "linux")]
 mod wayland;
 mod windowed;
-#[cfg(windows)]
-mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
+#[cfg(target_os = "linux")]
+mod xkb;
 
 pub(super) use clock::now;
+pub(super) use crash::{Reporter, note_driver};
 pub(super) use offscreen::Offscreen;
+pub(super) use signals::Signals;
 pub(super) use windowed::run_windowed;

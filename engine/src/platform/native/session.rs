@@ -7,9 +7,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 
 use super::clock::{instant, now, sleep_until};
 use super::desktop::Desktop;
-use super::gamepads::Gamepads;
-use super::gl_window::GlWindow;
+use super::gl_window::{GlWindow, can_open_fullscreen};
+use super::labels::labels;
 use super::translate::Translator;
+#[cfg(target_os = "linux")]
+use super::x11::loss;
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
@@ -34,7 +36,6 @@ const FOCUS_SETTLES: Span = Span::secs(1);
 pub(super) struct Session<A> {
     runner: Runner<A>,
     translator: Translator,
-    gamepads: Gamepads,
     focus_changed_at: Moment,
     poll_at: Moment,
     desktop: Desktop,
@@ -50,8 +51,7 @@ impl<A: App> Session<A> {
         let desktop = Desktop::new(gl.clone());
         let mut window = Window::new(Some(gl.clone()), desktop.pixel_size(), gl.window.scale_factor() as f32);
         window.fullscreen = gl.window.fullscreen().is_some();
-        // Asked for after the first frame: sway gives a floating window that opens fullscreen no size.
-        if let Some(monitor) = config.fullscreen.filter(|_| gl.is_wayland) {
+        if let Some(monitor) = config.fullscreen.filter(|_| !can_open_fullscreen(config, gl.is_wayland)) {
             window.set_fullscreen_on(monitor);
         }
         window.monitors = gl.monitors().iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
@@ -64,21 +64,41 @@ impl<A: App> Session<A> {
             refresh_rate: gl.refresh_rate(),
             stopwatch: now,
         };
+        let mut runner = Runner::start(config, desktop.abilities(), equipment, start)?;
+        // SAFETY: the window keeps its display alive.
+        runner.inbox().extend(unsafe { labels(gl.display) });
         Ok(Self {
-            runner: Runner::start(config, desktop.abilities(), equipment, start)?,
+            runner,
             translator: Translator::default(),
-            gamepads: Gamepads::new(),
             focus_changed_at: Moment::ORIGIN,
             poll_at: now() + POLL,
             desktop,
         })
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        !self.runner.is_running()
+    pub(super) fn goes_on(&self) -> bool {
+        self.runner.is_running() && loss().is_none()
     }
 
-    pub(super) fn close(self, outcome: Result<()>) -> Result<()> {
+    /// Asks the server.
+    pub(super) fn finds_window_gone(&self) -> bool {
+        self.desktop.gl.is_x11() && {
+            self.desktop.gl.is_minimized();
+            loss().is_some()
+        }
+    }
+
+    pub(super) fn end(&mut self) {
+        self.runner.close();
+    }
+
+    pub(super) fn close(mut self, mut outcome: Result<()>) -> Result<()> {
+        if let Some(loss) = loss() {
+            self.end();
+            // Any error since is only a sign of this. A driver may crash if it tidies up what has gone.
+            outcome = loss;
+            std::mem::forget(self.desktop.gl.clone());
+        }
         self.runner.stop(now(), outcome).map(drop)
     }
 
@@ -94,12 +114,14 @@ impl<A: App> Session<A> {
                 (self.focus_changed_at, self.poll_at) = (now(), now());
                 self.desktop.apply_cursor();
             }
-            _ => self.translator.window_event(event, self.runner.inbox()),
+            _ => {}
         }
+        self.translator.window_event(event, self.runner.inbox());
         Ok(())
     }
 
     pub(super) fn device_event(&mut self, event: &DeviceEvent) {
+        self.translator.motion_is_doubled = self.desktop.has_x11_grab();
         self.translator.device_event(event, self.runner.inbox());
     }
 
@@ -111,14 +133,15 @@ impl<A: App> Session<A> {
         self.frame_if_due()?;
         // The sleep comes before the event loop's next turn, so that input is read after it. Asking from
         // in here keeps frames coming while a window is dragged on Windows.
-        if !self.is_over() && self.wake_at() - now() <= LONGEST_SLEEP {
+        if self.goes_on() && self.wake_at() - now() <= LONGEST_SLEEP {
             sleep_until(self.wake_at());
             self.desktop.gl.window.request_redraw();
         }
         Ok(())
     }
 
-    pub(super) fn about_to_wait(&mut self) -> Result<ControlFlow> {
+    pub(super) fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<ControlFlow> {
+        self.desktop.apply_pointer(event_loop);
         if now() >= self.poll_at {
             self.poll();
         }
@@ -142,7 +165,8 @@ impl<A: App> Session<A> {
 
     fn frame_if_due(&mut self) -> Result<()> {
         if self.wake_at() <= now() {
-            self.gamepads.poll(self.runner.inbox());
+            self.desktop.gamepads.poll(self.runner.inbox());
+            self.runner.inbox().extend(self.desktop.clipboard.pasted.try_iter());
             self.runner.frame(&mut self.desktop)?;
         }
         if self.desktop.resized {
@@ -161,6 +185,7 @@ impl<A: App> Session<A> {
     fn poll(&mut self) {
         self.poll_at = now() + POLL;
         self.desktop.retry_grab();
+        self.desktop.screensaver.poll();
         let Desktop { gl, visibility, .. } = &mut self.desktop;
         self.runner.report_rate(gl.refresh_rate());
         // Asking waits for the X server, so a game that has had the focus for a while is spared it.
@@ -177,4 +202,9 @@ impl<A: App> Session<A> {
         self.runner.inbox().extend(self.desktop.resize());
         self.poll_at = now();
     }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn loss() -> Option<Result<()>> {
+    None
 }

@@ -1,12 +1,15 @@
 //! winit's keyboard, mouse and touch events, as the engine's.
 
 use glam::{Vec2, vec2};
-use winit::event::{self, DeviceEvent, ElementState, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{ModifiersState, PhysicalKey};
+use winit::event::{self, DeviceEvent, ElementState, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{self, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::input::{Event, Key, MouseButton, TouchPhase};
-use crate::platform::input::{KEYS, push_cursor_move, push_motion};
+use crate::input::{Event, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
+use crate::platform::input::{KEYS, Keypress, MEANINGS, push_cursor_move, push_motion, push_text};
 
+/// X11's buttons for turning a wheel.
+const WHEEL_BUTTONS: std::ops::RangeInclusive<u32> = 4..=7;
 /// A touchpad scrolls in pixels and a wheel in lines; a game is given one unit.
 const PIXELS_PER_LINE: f32 = 40.0;
 
@@ -15,7 +18,14 @@ const PIXELS_PER_LINE: f32 = 40.0;
 pub(crate) struct Translator {
     /// winit's clicks carry no position.
     cursor: Vec2,
-    modifiers: ModifiersState,
+    modifiers: Modifiers,
+    /// Keys that were down when the focus came. X11 repeats them as if they were new.
+    held_over: Vec<PhysicalKey>,
+    /// X11 sends each raw motion twice while the pointer is grabbed.
+    pub motion_is_doubled: bool,
+    unpaired_motion: Option<Vec2>,
+    /// winit takes the release of a wheel's button for another turn. Only the raw event before it tells.
+    wheel_released: bool,
 }
 
 impl Translator {
@@ -23,11 +33,25 @@ impl Translator {
     pub(crate) fn window_event(&mut self, event: &WindowEvent, out: &mut Vec<Event>) {
         match *event {
             // Made up for keys that were already down when focus came, such as the Tab of Alt+Tab.
-            WindowEvent::KeyboardInput { is_synthetic: true, ref event, .. } if event.state.is_pressed() => {}
-            WindowEvent::KeyboardInput { ref event, .. } => {
-                self.keystroke(event.physical_key, event.state, event.repeat, event.text.as_deref(), out);
+            WindowEvent::KeyboardInput { is_synthetic: true, ref event, .. } if event.state.is_pressed() => {
+                self.held_over.push(event.physical_key);
             }
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { ref event, .. } => self.keystroke(event, out),
+            WindowEvent::Focused(false) => self.held_over.clear(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                let held = modifiers.state();
+                self.modifiers = Modifiers {
+                    shift: held.shift_key(),
+                    ctrl: held.control_key(),
+                    alt: held.alt_key(),
+                    logo: held.super_key(),
+                };
+            }
+            WindowEvent::Ime(Ime::Preedit(ref text, _)) => out.push(Event::Composing { text: text.clone() }),
+            WindowEvent::Ime(Ime::Commit(ref text)) => push_text(out, text),
+            WindowEvent::Ime(Ime::Disabled) => out.push(Event::Composing { text: String::new() }),
+            WindowEvent::CursorLeft { .. } => out.push(Event::MouseLeft),
+            WindowEvent::MouseWheel { .. } if std::mem::take(&mut self.wheel_released) => {}
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = vec2(position.x as f32, position.y as f32);
                 push_cursor_move(out, self.cursor);
@@ -59,30 +83,40 @@ impl Translator {
     }
 
     pub(crate) fn device_event(&mut self, event: &DeviceEvent, out: &mut Vec<Event>) {
-        let DeviceEvent::MouseMotion { delta: (x, y) } = *event else { return };
-        push_motion(out, vec2(x as f32, y as f32));
+        match *event {
+            DeviceEvent::MouseMotion { delta: (x, y) } => {
+                let delta = vec2(x as f32, y as f32);
+                if self.unpaired_motion.take() != Some(delta) {
+                    self.unpaired_motion = self.motion_is_doubled.then_some(delta);
+                    push_motion(out, delta);
+                }
+            }
+            DeviceEvent::Button { button, state } => {
+                self.wheel_released =
+                    cfg!(target_os = "linux") && WHEEL_BUTTONS.contains(&button) && !state.is_pressed();
+            }
+            DeviceEvent::MouseWheel { .. } => self.wheel_released = false,
+            _ => {}
+        }
     }
 
-    fn keystroke(
-        &self,
-        physical: PhysicalKey,
-        state: ElementState,
-        repeat: bool,
-        text: Option<&str>,
-        out: &mut Vec<Event>,
-    ) {
-        out.extend(key(physical).map(|key| match state {
-            ElementState::Pressed if repeat => Event::KeyRepeated { key },
-            ElementState::Pressed => Event::KeyPressed { key },
-            ElementState::Released => Event::KeyReleased { key },
-        }));
-        // winit gives Ctrl+S the text "s". Ctrl with Alt may be AltGr, which does type.
-        let shortcut =
-            self.modifiers.super_key() || (self.modifiers.control_key() && !self.modifiers.alt_key());
-        if state.is_pressed() && !shortcut {
-            let typed = text.unwrap_or_default().chars().filter(|character| !character.is_control());
-            out.extend(typed.map(|character| Event::Text { character }));
-        }
+    fn keystroke(&mut self, event: &KeyEvent, out: &mut Vec<Event>) {
+        let stroke = match event.state {
+            ElementState::Pressed if self.held_over.contains(&event.physical_key) => return,
+            ElementState::Pressed if event.repeat => Keystroke::Repeat,
+            ElementState::Pressed => Keystroke::Press,
+            ElementState::Released => Keystroke::Release,
+        };
+        self.held_over.retain(|&held| held != event.physical_key);
+        let named = MEANINGS.iter().find(|(name, _)| event.logical_key == *name).map(|&(_, key)| key);
+        let bare = match event.key_without_modifiers() {
+            keyboard::Key::Character(text) => text.parse().ok(),
+            keyboard::Key::Dead(accent) => accent,
+            _ => None,
+        };
+        let text = event.text.as_deref().unwrap_or_default();
+        Keypress { stroke, key: key(event.physical_key), named, bare, text, modifiers: self.modifiers }
+            .push(out);
     }
 }
 
@@ -103,9 +137,8 @@ fn key(physical: PhysicalKey) -> Option<Key> {
 
 #[cfg(test)]
 mod tests {
-    use winit::event::ElementState::{Pressed, Released};
+    use winit::event::ElementState::Pressed;
     use winit::event::{DeviceId, TouchPhase};
-    use winit::keyboard::KeyCode;
 
     use super::*;
 
@@ -114,36 +147,6 @@ mod tests {
         for &wanted in Key::ALL {
             assert!(KEYS.iter().any(|&(code, _)| key(code.into()) == Some(wanted)), "{wanted:?}");
         }
-    }
-
-    #[test]
-    fn a_key_is_its_position_and_its_text_follows_the_layout() {
-        let (translator, mut out) = (Translator::default(), Vec::new());
-        for (state, repeat) in [(Pressed, false), (Pressed, true), (Released, false)] {
-            translator.keystroke(KeyCode::KeyW.into(), state, repeat, Some("z"), &mut out);
-        }
-        let (key, z) = (Key::W, Event::Text { character: 'z' });
-        assert_eq!(
-            out,
-            [Event::KeyPressed { key }, z.clone(), Event::KeyRepeated { key }, z, Event::KeyReleased { key }]
-        );
-    }
-
-    #[test]
-    fn control_characters_and_shortcuts_type_nothing() {
-        let typed = |modifiers: ModifiersState, text| {
-            let (mut translator, mut out) = (Translator::default(), Vec::new());
-            translator.window_event(&WindowEvent::ModifiersChanged(modifiers.into()), &mut out);
-            translator.keystroke(KeyCode::Lang1.into(), Pressed, false, Some(text), &mut out);
-            out
-        };
-        assert_eq!(typed(ModifiersState::empty(), "\r\t\u{8}\u{1b}\u{7f}"), []);
-        assert_eq!(typed(ModifiersState::CONTROL, "s"), []);
-        assert_eq!(typed(ModifiersState::SUPER, "s"), []);
-        assert_eq!(
-            typed(ModifiersState::CONTROL | ModifiersState::ALT, "€"),
-            [Event::Text { character: '€' }]
-        );
     }
 
     #[test]

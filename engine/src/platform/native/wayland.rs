@@ -46,22 +46,35 @@ struct Heard {
     reports: VecDeque<Report>,
 }
 
+/// winit's connection and surface, if they are Wayland's.
+///
+/// # Safety
+/// The display and the window must outlive the result.
+pub(super) unsafe fn connect(
+    display: RawDisplayHandle,
+    window: RawWindowHandle,
+) -> Option<(Connection, WlSurface)> {
+    let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(window)) = (display, window) else {
+        return None;
+    };
+    // SAFETY: the caller's promise.
+    let (backend, surface) = unsafe {
+        let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
+        (backend, ObjectId::from_ptr(WlSurface::interface(), window.surface.as_ptr().cast()).ok()?)
+    };
+    let connection = Connection::from_backend(backend);
+    let surface = WlSurface::from_id(&connection, surface).ok()?;
+    Some((connection, surface))
+}
+
 impl Compositor {
     /// # Safety
     /// The display and the window must outlive the result.
     pub(super) unsafe fn new(display: RawDisplayHandle, window: RawWindowHandle) -> Option<Self> {
-        let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(window)) = (display, window) else {
-            return None;
-        };
         // SAFETY: the caller's promise.
-        let (backend, surface) = unsafe {
-            let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
-            (backend, ObjectId::from_ptr(WlSurface::interface(), window.surface.as_ptr().cast()).ok()?)
-        };
-        let connection = Connection::from_backend(backend);
+        let (connection, surface) = unsafe { connect(display, window) }?;
         let (globals, queue) = registry_queue_init(&connection).ok()?;
         let presentation = globals.bind(&queue.handle(), 1..=1, ()).ok();
-        let surface = WlSurface::from_id(&connection, surface).ok()?;
         Some(Self { surface, presentation, queue, heard: Heard::default(), asked: false })
     }
 

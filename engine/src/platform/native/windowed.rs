@@ -10,6 +10,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use super::session::Session;
+use super::signals::Signals;
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
@@ -32,8 +33,14 @@ pub(crate) fn run_windowed<A: App>(
         error => Error::NoDisplay { reason: without_source_location(&error) },
     })?;
 
-    let mut handler = Handler { config, start: Some(start), session: None, outcome: Ok(()), panic: None };
-    let ran = event_loop.run_app(&mut handler);
+    let mut handler =
+        Handler { config, start: Some(start), session: None, signals: None, outcome: Ok(()), panic: None };
+    // winit panics when an X11 window goes from under it, also between our calls.
+    let ran = catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut handler))).unwrap_or_else(|panic| {
+        handler.caught(panic);
+        handler.close();
+        Ok(())
+    });
     if let Some(panic) = handler.panic {
         resume_unwind(panic);
     }
@@ -56,22 +63,23 @@ struct Handler<A, F> {
     config: Config,
     start: Option<F>,
     session: Option<Session<A>>,
+    signals: Option<Signals>,
     outcome: Result<()>,
     panic: Option<Box<dyn Any + Send>>,
 }
 
 impl<A: App, F> Handler<A, F> {
     /// A panic must not unwind through the system's frames, so it is caught, and goes on after the shutdown.
-    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Self) -> Result<()>) {
+    fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
         match catch_unwind(AssertUnwindSafe(|| work(self))) {
             Ok(outcome) => self.outcome = outcome,
-            Err(panic) => self.panic = Some(panic),
+            Err(panic) => self.caught(panic),
         }
-        if self.outcome.is_err()
-            || self.panic.is_some()
-            || self.session.as_ref().is_some_and(Session::is_over)
-        {
-            event_loop.exit();
+    }
+
+    fn caught(&mut self, panic: Box<dyn Any + Send>) {
+        if !self.session.as_ref().is_some_and(Session::finds_window_gone) {
+            self.panic = Some(panic);
         }
     }
 
@@ -80,8 +88,26 @@ impl<A: App, F> Handler<A, F> {
         event_loop: &ActiveEventLoop,
         work: impl FnOnce(&mut Session<A>) -> Result<()>,
     ) {
-        if !event_loop.exiting() {
-            self.guarded(event_loop, |this| this.session.as_mut().map_or(Ok(()), work));
+        if self.signals.as_ref().is_some_and(Signals::asked_to_end) {
+            // At once: when the player logs off, Windows gives no other turn.
+            self.session.iter_mut().for_each(Session::end);
+            self.close();
+        } else if self.goes_on() {
+            self.guarded(|this| this.session.as_mut().map_or(Ok(()), work));
+        }
+        if !self.goes_on() {
+            event_loop.exit();
+        }
+    }
+
+    fn goes_on(&self) -> bool {
+        self.outcome.is_ok() && self.panic.is_none() && self.session.as_ref().is_some_and(Session::goes_on)
+    }
+
+    fn close(&mut self) {
+        if let Some(session) = self.session.take().filter(|_| self.panic.is_none()) {
+            let outcome = std::mem::replace(&mut self.outcome, Ok(()));
+            self.guarded(|_| session.close(outcome));
         }
     }
 }
@@ -89,10 +115,14 @@ impl<A: App, F> Handler<A, F> {
 impl<A: App, F: FnOnce(&mut Context) -> AppResult<A>> ApplicationHandler for Handler<A, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(start) = self.start.take() else { return };
-        self.guarded(event_loop, |this| {
+        self.guarded(|this| {
             this.session = Some(Session::open(event_loop, &this.config, start)?);
+            this.signals = Some(Signals::listen());
             Ok(())
         });
+        if !self.goes_on() {
+            event_loop.exit();
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -105,16 +135,13 @@ impl<A: App, F: FnOnce(&mut Context) -> AppResult<A>> ApplicationHandler for Han
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.with_session(event_loop, |session| {
-            session.about_to_wait().map(|flow| event_loop.set_control_flow(flow))
+            session.about_to_wait(event_loop).map(|flow| event_loop.set_control_flow(flow))
         });
     }
 
     /// Every way out comes here, also macOS's Cmd+Q, after which `run_app` never returns.
-    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(session) = self.session.take().filter(|_| self.panic.is_none()) {
-            let outcome = std::mem::replace(&mut self.outcome, Ok(()));
-            self.guarded(event_loop, |_| session.close(outcome));
-        }
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.close();
         if cfg!(target_os = "macos")
             && let Err(error) = &self.outcome
         {

@@ -1,8 +1,57 @@
-//! What winit does not tell on X11: a new mode, and a window that is put away.
+//! What winit does not tell on X11: a new mode, a window that is put away, and a window or server that is gone.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 use x11_dl::xlib;
 use x11_dl::xrandr::Xrandr;
+
+use crate::error::{Error, Result};
+
+// Xlib's error handlers belong to the process.
+static WINDOW_GONE: AtomicBool = AtomicBool::new(false);
+static SERVER_GONE: AtomicBool = AtomicBool::new(false);
+
+/// How the game ends, once its window has been destroyed or its server has gone.
+pub(super) fn loss() -> Option<Result<()>> {
+    match SERVER_GONE.load(Ordering::Relaxed) {
+        true => Some(Err(Error::graphics("the display was lost: the X server has gone"))),
+        false => WINDOW_GONE.load(Ordering::Relaxed).then_some(Ok(())),
+    }
+}
+
+/// Keeps winit from panicking when the window goes, and Xlib from ending the process when the server does.
+pub(super) fn outlive(window: RawWindowHandle, display: RawDisplayHandle) {
+    type ExitHandler = extern "C" fn(*mut c_void, *mut c_void);
+    extern "C" fn note_loss(_: *mut xlib::Display) -> c_int {
+        SERVER_GONE.store(true, Ordering::Relaxed);
+        0
+    }
+    extern "C" fn go_on(_: *mut c_void, _: *mut c_void) {}
+
+    let (RawWindowHandle::Xlib(window), RawDisplayHandle::Xlib(display)) = (window, display) else { return };
+    winit::platform::x11::register_xlib_error_hook(Box::new(move |_, error| {
+        // SAFETY: winit passes Xlib's own event.
+        let error = unsafe { &*error.cast::<xlib::XErrorEvent>() };
+        let is_gone = error.resourceid == window.window
+            && [xlib::BadWindow, xlib::BadDrawable].contains(&error.error_code);
+        WINDOW_GONE.fetch_or(is_gone, Ordering::Relaxed) || is_gone
+    }));
+    // SAFETY: winit keeps this library loaded and the display alive, and the signature is Xlib's.
+    unsafe {
+        // Before libX11 1.7 there is no such call, and nothing keeps Xlib from exiting.
+        if let (Ok(xlib), Ok(library), Some(display)) =
+            (xlib::Xlib::open(), libloading::Library::new("libX11.so.6"), display.display)
+            && let Ok(set_exit_handler) = library
+                .get::<unsafe extern "C" fn(*mut c_void, ExitHandler, *mut c_void)>(b"XSetIOErrorExitHandler")
+        {
+            set_exit_handler(display.as_ptr(), go_on, null_mut());
+            (xlib.XSetIOErrorHandler)(Some(note_loss));
+        }
+    }
+}
 
 /// winit rereads the monitors when RandR announces a new mode, but Xlib throws that event away unless
 /// libXrandr has been introduced to the display. Without the library, the first rate stays.

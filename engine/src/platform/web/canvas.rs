@@ -6,15 +6,18 @@ use glam::{UVec2, Vec2, vec2};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
+use super::gamepads::rumble;
+use super::text::TextField;
+use super::wake_lock::ScreenLock;
 use crate::assets::Image;
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::gfx::Backbuffer;
+use crate::gfx::{Backbuffer, Rect};
 use crate::pacer::{Abilities, Presents, Report};
 use crate::runner::Platform;
-use crate::system::Page;
+use crate::system::{Page, explain};
 use crate::time::{Moment, Span};
-use crate::window::{Cursor, Request};
+use crate::window::{Cursor, Pointer, Request};
 
 #[wasm_bindgen]
 extern "C" {
@@ -39,14 +42,31 @@ pub(super) struct Canvas {
     /// A browser grants these two only just after a key or a click, so they wait for one.
     wants_fullscreen: bool,
     cursor: Cursor,
+    /// As CSS.
+    pointer: String,
+    caret: Option<Rect>,
+    screen_lock: Option<ScreenLock>,
+    pub text: TextField,
 }
 
 impl Canvas {
     pub(super) fn new(config: &Config) -> Result<Self> {
         let page = Page::get().map_err(|error| Error::NoDisplay { reason: error.to_string() })?;
-        let element = page.element("pageflip").map_err(Error::graphics)?.unchecked_into();
-        let (reports, fixed_size, wants_fullscreen, cursor) = Default::default();
-        let mut canvas = Self { page, element, reports, fixed_size, wants_fullscreen, cursor };
+        let element: HtmlCanvasElement = page.element("pageflip").map_err(Error::graphics)?.unchecked_into();
+        let (reports, fixed_size, wants_fullscreen, cursor, pointer, caret, screen_lock) = Default::default();
+        let text = TextField::new(&page, &element).map_err(|error| Error::graphics(explain(error)))?;
+        let mut canvas = Self {
+            page,
+            element,
+            reports,
+            fixed_size,
+            wants_fullscreen,
+            cursor,
+            pointer,
+            caret,
+            screen_lock,
+            text,
+        };
         canvas.element.set_attribute("data-started", "").ok();
         canvas.fixed_size = (!config.resizable).then_some(config.size);
         canvas.grant(Request::Size(config.size));
@@ -96,6 +116,8 @@ impl Canvas {
         if !self.page.window.navigator().user_activation().is_active() {
             return;
         }
+        // A click takes the focus from the field, and a phone shows its keyboard only now.
+        self.place_text_field();
         // The lock first: going fullscreen uses the player's consent up.
         // An iPhone has none.
         let can_lock = || js_sys::Reflect::has(&self.element, &"requestPointerLock".into()) == Ok(true);
@@ -106,6 +128,35 @@ impl Canvas {
         if let Some(container) = self.element.parent_element().filter(|_| self.wants_fullscreen) {
             self.wants_fullscreen = false;
             container.request_fullscreen().ok();
+        }
+    }
+
+    fn place_text_field(&self) {
+        let shown = self.element.get_bounding_client_rect();
+        let zoom = self.fixed_size.map_or(1.0, |fixed| shown.width() as f32 / fixed.x as f32);
+        let on_page = |caret: Rect| {
+            Rect::at(vec2(shown.x() as f32, shown.y() as f32) + caret.position() * zoom, caret.size() * zoom)
+        };
+        self.text.place(self.caret.map(on_page));
+    }
+
+    fn show_pointer(&self) {
+        // The lock hides a grabbed pointer, and until then the player needs it.
+        self.set_style("cursor", if self.cursor == Cursor::Hidden { "none" } else { &self.pointer });
+    }
+
+    fn css_of(&self, pointer: Pointer) -> Option<String> {
+        match pointer {
+            Pointer::Shape(shape) => Some(shape.css_name().into()),
+            Pointer::Image(image, point) => {
+                let png: String = image.encode_png().ok()?.into_iter().map(char::from).collect();
+                Some(format!(
+                    "url(data:image/png;base64,{}) {} {}, auto",
+                    self.page.window.btoa(&png).ok()?,
+                    point.x,
+                    point.y
+                ))
+            }
         }
     }
 
@@ -155,14 +206,30 @@ impl Platform for Canvas {
             }
             Request::Cursor(cursor) if cursor != self.cursor => {
                 self.cursor = cursor;
-                // The lock hides a grabbed pointer, and until then the player needs it.
-                self.set_style("cursor", if cursor == Cursor::Hidden { "none" } else { "" });
+                self.show_pointer();
                 if cursor != Cursor::Grabbed && self.page.document.pointer_lock_element().is_some() {
                     self.page.document.exit_pointer_lock();
                 }
                 self.claim();
             }
             Request::Cursor(_) => {}
+            Request::Pointer(pointer) => {
+                self.pointer = self.css_of(pointer).unwrap_or_default();
+                self.show_pointer();
+            }
+            Request::TextInput(caret) => {
+                self.caret = caret;
+                self.place_text_field();
+            }
+            Request::Copy(text) => self.text.copy(&text),
+            Request::KeepAwake(awake) => {
+                self.screen_lock =
+                    awake.then(|| ScreenLock::request(&self.page.window.navigator())).flatten();
+            }
+            Request::Paste => self.text.paste(),
+            Request::Rumble { gamepad, strength, seconds } => {
+                _ = rumble(&self.page.window.navigator(), gamepad, strength, seconds)
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The browser's gamepads, which must be polled. It shows one only after a button on it is pressed.
 
-use wasm_bindgen::JsCast;
+use js_sys::{Function, Object, Reflect};
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Gamepad, Navigator};
 
 use crate::input::{Event, GamepadAxis, GamepadButton};
@@ -64,6 +65,27 @@ impl Gamepads {
             }
         }
     }
+}
+
+/// Fails where the browser or the pad has no motors. web-sys calls these methods unstable.
+pub(super) fn rumble(
+    navigator: &Navigator,
+    gamepad: usize,
+    strength: f32,
+    seconds: f32,
+) -> Result<JsValue, JsValue> {
+    let motors = Reflect::get(&navigator.get_gamepads()?.get(gamepad as u32), &"vibrationActuator".into())?;
+    let effect = Object::new();
+    for (name, value) in
+        [("duration", seconds * 1e3), ("strongMagnitude", strength), ("weakMagnitude", strength)]
+    {
+        Reflect::set(&effect, &name.into(), &value.into())?;
+    }
+    Reflect::get(&motors, &"playEffect".into())?.dyn_into::<Function>()?.call2(
+        &motors,
+        &"dual-rumble".into(),
+        &effect,
+    )
 }
 
 fn read(pad: &Gamepad) -> State {

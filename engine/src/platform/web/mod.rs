@@ -1,12 +1,16 @@
 //! A web page: a canvas, WebGL 2, and one frame for each of the browser's animation frames.
 
 mod canvas;
+mod endings;
 mod events;
 mod gamepads;
 mod logger;
 mod session;
+mod text;
+mod wake_lock;
 mod webgl;
 
 pub(super) use canvas::now;
-pub(super) use session::{run_windowed, show_error};
+pub(super) use endings::{Reporter, Signals, note_driver};
+pub(super) use session::run_windowed;
 pub(super) use webgl::WebGl as Offscreen;

@@ -15,7 +15,7 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::Device;
-use crate::input::{Event, Key, TouchPhase};
+use crate::input::{Event, Key, Keystroke, TouchPhase};
 use crate::pacer::Report;
 use crate::runner::{Equipment, Platform, Runner, Visibility};
 use crate::saves::{SaveFolder, Store};
@@ -80,6 +80,7 @@ impl<A: App> Session<A> {
         self.runner
             .inbox()
             .extend([Event::Resized { pixel_size, scale_factor }, Event::FullscreenChanged { fullscreen }]);
+        self.canvas.text.poll(self.runner.inbox());
         self.gamepads.poll(&self.canvas.page.window.navigator(), self.runner.inbox());
         self.failure = self.runner.frame(&mut self.canvas).err();
     }
@@ -154,6 +155,9 @@ impl<A: App + 'static> Shared<A> {
         self.on(window, "mousemove", |session, event| {
             events::mouse_move(&event, &session.canvas, session.runner.inbox())
         });
+        self.on(canvas, "mouseleave", |session, _: web_sys::Event| {
+            session.runner.inbox().push(Event::MouseLeft)
+        });
         self.on(canvas, "wheel", |session, event| events::wheel(&event, session.runner.inbox()));
         self.on(canvas, "contextmenu", |_, event: web_sys::Event| event.prevent_default());
         for (kind, phase) in
@@ -178,8 +182,10 @@ impl<A: App + 'static> Shared<A> {
         // The browser keeps the Escape that ends the lock to itself, but games pause on it.
         self.on(&page.document, "pointerlockchange", |session, _: web_sys::Event| {
             if session.canvas.awaits_lock() && session.visibility.focused() != Some(false) {
-                let key = Key::Escape;
-                session.runner.inbox().extend([Event::KeyPressed { key }, Event::KeyReleased { key }]);
+                session.runner.inbox().extend(
+                    [Keystroke::Press, Keystroke::Release]
+                        .map(|stroke| Event::plain_key(stroke, Key::Escape)),
+                );
             }
         });
         self.on(canvas, "webglcontextlost", |session, _: web_sys::Event| {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use crate::profile::hitch::Hitch;
 use crate::profile::timing::FrameTiming;
+use crate::system::Machine;
 use crate::time::Span;
 
 const FORMAT_VERSION: u32 = 2;
@@ -42,19 +43,8 @@ pub(super) fn write_row(out: &mut impl Write, Row { timing, elapsed, shown, hitc
 
 /// As MangoHud lists them: system, CPU, GPU, memory in KiB, kernel, driver and CPU governor.
 pub(super) fn describe_system(gpu: &str, driver: &str) -> [String; 7] {
-    let field = |path: &str, name: &str| {
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        let value = text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("unknown");
-        value.trim_matches([' ', '\t', ':']).trim_end_matches(" kB").to_owned()
-    };
-    [
-        if cfg!(target_family = "wasm") { "web" } else { std::env::consts::OS }.into(),
-        field("/proc/cpuinfo", "model name"),
-        gpu.into(),
-        field("/proc/meminfo", "MemTotal"),
-        field("/proc/sys/kernel/osrelease", ""),
-        driver.into(),
-        field("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
-    ]
-    .map(|value: String| value.replace([',', '"', '\n'], " "))
+    let Machine { processor, memory, kernel, governor } = Machine::ask();
+    let os = if cfg!(target_family = "wasm") { "web" } else { std::env::consts::OS };
+    [Some(os.into()), processor, Some(gpu.into()), memory, kernel, Some(driver.into()), governor]
+        .map(|value| value.as_deref().unwrap_or("unknown").trim().replace([',', '"', '\n'], " "))
 }

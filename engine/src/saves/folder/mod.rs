@@ -1,5 +1,6 @@
 //! The player's folder of saves, written so that a kill or a power cut loses nothing.
 
+mod sharing;
 #[cfg(test)]
 mod tests;
 
@@ -8,12 +9,16 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use self::sharing::{lock, patiently};
 use super::name::{check_name, make_safe};
+use crate::assets::limit;
 
 /// No save's name starts with a dot.
 const TEMPORARY_PREFIX: &str = ".saving-";
 /// A younger temporary file may belong to another instance of the game.
 const STALE_AFTER: Duration = Duration::from_secs(60);
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SaveFolder {
@@ -23,7 +28,10 @@ pub(crate) struct SaveFolder {
 impl SaveFolder {
     /// The folder is made by the first write.
     pub(crate) fn new(id: &str) -> Self {
-        Self { path: dirs::data_dir().map(|data| data.join(make_safe(id))) }
+        // `dirs` heeds a variable on every other system, and so a test can keep out of the real folder.
+        let moved =
+            std::env::var_os("APPDATA").map(PathBuf::from).filter(|data| cfg!(windows) && data.is_absolute());
+        Self { path: moved.or_else(dirs::data_dir).map(|data| data.join(make_safe(id))) }
     }
 
     /// `None` if the user has no home; every read and write then says so.
@@ -33,7 +41,8 @@ impl SaveFolder {
 
     /// `None` if there is no such save.
     pub(crate) fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        match fs::read(self.folder_for(name)?.join(name)) {
+        let path = self.folder_for(name)?.join(name);
+        match patiently(|| limit::read(&path, limit::ANY)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             read => read.map(Some),
         }
@@ -47,6 +56,8 @@ impl SaveFolder {
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let folder = self.folder_for(name)?;
         fs::create_dir_all(folder)?;
+        let target = through_links(folder.join(name))?;
+        let folder = target.parent().unwrap_or(folder);
         remove_stale_temporaries(folder);
         // Made as any other file is: the library's own would be private to the user.
         let mut file = tempfile::Builder::new()
@@ -54,8 +65,16 @@ impl SaveFolder {
             .make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        fs::rename(file.into_temp_path(), folder.join(name))?;
+        let written = file.into_temp_path();
+        patiently(|| fs::rename(&written, &target))?;
         sync(folder)
+    }
+
+    /// Keeps out other copies of the game that ask the same, until the result is dropped.
+    pub(crate) fn lock(&self, name: &str) -> io::Result<impl Sized + use<>> {
+        let folder = self.folder_for(name)?;
+        fs::create_dir_all(folder)?;
+        patiently(|| lock(folder))
     }
 
     /// Renames a save to the first free `NAME.unreadable-N`, out of the next write's way.
@@ -67,7 +86,14 @@ impl SaveFolder {
         let is_free =
             |claim: &io::Result<_>| !matches!(claim, Err(e) if e.kind() == ErrorKind::AlreadyExists);
         let kept = claims.find(is_free).ok_or(ErrorKind::AlreadyExists)??;
-        fs::rename(folder.join(name), &kept).inspect_err(|_| discard(&kept))?;
+        let save = folder.join(name);
+        // A link stays where it is.
+        let moved = if save.is_symlink() {
+            fs::copy(&save, &kept).map(drop)
+        } else {
+            patiently(|| fs::rename(&save, &kept))
+        };
+        moved.inspect_err(|_| discard(&kept))?;
         sync(folder)?;
         Ok(kept)
     }
@@ -76,6 +102,15 @@ impl SaveFolder {
         check_name(name).map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
         self.path().ok_or_else(|| io::Error::other("this user has no home folder to keep saves in"))
     }
+}
+
+/// The file that `path` leads to, which need not exist yet. Players link saves into a folder that is synced.
+fn through_links(mut path: PathBuf) -> io::Result<PathBuf> {
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path = path.with_file_name(target);
+    }
+    Err(io::Error::other("it is a link that leads back to itself"))
 }
 
 /// A game that is killed while it writes leaves its temporary file behind.

@@ -160,3 +160,23 @@ proptest! {
         prop_assert!(check_name(&make_safe(&id)).is_ok());
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_link_stays_one_whether_it_is_relative_chained_dangling_or_set_aside() {
+    use std::os::unix::fs::symlink;
+    let (root, saves) = scratch();
+    let (link, synced) = (root.path().join("mon jeu/slot"), root.path().join("synced"));
+    saves.write("other", b"").unwrap();
+    symlink("../between", &link).unwrap();
+    symlink(&synced, root.path().join("between")).unwrap();
+    for text in ["first", "second"] {
+        saves.write("slot", text.as_bytes()).unwrap();
+        assert_eq!(fs::read_to_string(&synced).unwrap(), text);
+    }
+    assert_eq!(fs::read(saves.set_aside("slot").unwrap()).unwrap(), b"second");
+    assert!(link.is_symlink() && root.path().join("between").is_symlink());
+
+    symlink("circle", link.with_file_name("circle")).unwrap();
+    assert!(saves.write("circle", b"").unwrap_err().to_string().contains("leads back to itself"));
+}

@@ -1,16 +1,10 @@
-//! What only Windows needs: the desktop compositor's refreshes, and a window for an off-screen context.
+//! The refreshes of Windows' desktop compositor.
 
-use std::num::NonZeroIsize;
-use std::ptr::null;
-
-use raw_window_handle::{RawWindowHandle, Win32WindowHandle};
+use raw_window_handle::RawWindowHandle;
 use windows_sys::Win32::Foundation::{HWND, S_OK};
 use windows_sys::Win32::Graphics::Dwm::{DWM_TIMING_INFO, DwmGetCompositionTimingInfo};
 use windows_sys::Win32::Graphics::Gdi::{MONITOR_DEFAULTTOPRIMARY, MonitorFromWindow};
-use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows_sys::Win32::System::Performance::{QueryPerformanceCounter, QueryPerformanceFrequency};
-use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, DestroyWindow};
-use windows_sys::w;
 
 use super::clock::now;
 use super::timing::Timing;
@@ -56,32 +50,5 @@ impl Timing for Dwm {
             && self.is_on_primary_monitor()
             && refresh != std::mem::replace(&mut self.reported, refresh))
         .then_some(Report::Refreshed { at: now - age })
-    }
-}
-
-/// winit cannot serve here: it allows one event loop in a process, and tests run on many threads.
-pub(super) struct HiddenWindow(Win32WindowHandle);
-
-impl HiddenWindow {
-    pub(super) fn new() -> Option<Self> {
-        // SAFETY: null asks for the running program.
-        let instance = unsafe { GetModuleHandleW(null()) };
-        // SAFETY: the class is one of the system's, and the other pointers may be null.
-        let window =
-            unsafe { CreateWindowExW(0, w!("STATIC"), null(), 0, 0, 0, 1, 1, 0, 0, instance, null()) };
-        let mut handle = Win32WindowHandle::new(NonZeroIsize::new(window)?);
-        handle.hinstance = NonZeroIsize::new(instance);
-        Some(Self(handle))
-    }
-
-    pub(super) fn handle(&self) -> RawWindowHandle {
-        self.0.into()
-    }
-}
-
-impl Drop for HiddenWindow {
-    fn drop(&mut self) {
-        // SAFETY: this thread made the window, and nothing else destroys it.
-        unsafe { DestroyWindow(self.0.hwnd.get()) };
     }
 }

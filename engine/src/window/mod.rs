@@ -1,33 +1,27 @@
 //! The window, as a game sees it.
 
-use std::cell::RefCell;
+mod cursor;
+
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
 use glam::{UVec2, uvec2};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
-use crate::assets::Image;
-use crate::error::Result;
-use crate::input::Event;
+pub(crate) use cursor::Pointer;
+pub use cursor::{Cursor, CursorShape};
 
-/// What the mouse pointer does over the window.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Cursor {
-    /// Visible and free.
-    #[default]
-    Normal,
-    /// Invisible and free.
-    Hidden,
-    /// Visible, and kept inside the window. macOS cannot do this, and leaves it free.
-    Confined,
-    /// Invisible and held, for mouse-look with [`Input::mouse_motion`](crate::Input::mouse_motion).
-    Grabbed,
-}
+use crate::assets::Image;
+use crate::error::{Error, Result};
+use crate::gfx::Rect;
+use crate::input::Event;
 
 /// An index that no monitor has, which leaves the window on its own.
 pub(crate) const OWN_MONITOR: usize = usize::MAX;
+
+/// Browsers ignore a larger cursor.
+const LARGEST_CURSOR: u32 = 128;
 
 /// A change that the platform makes after the frame.
 #[derive(Debug)]
@@ -36,6 +30,17 @@ pub(crate) enum Request {
     Size(UVec2),
     Fullscreen(Option<usize>),
     Cursor(Cursor),
+    Pointer(Pointer),
+    TextInput(Option<Rect>),
+    Copy(String),
+    Paste,
+    /// Whether to keep the screensaver off.
+    KeepAwake(bool),
+    Rumble {
+        gamepad: usize,
+        strength: f32,
+        seconds: f32,
+    },
 }
 
 /// The system's window.
@@ -53,13 +58,32 @@ pub struct Window {
     pub(crate) hidden: bool,
     pub(crate) monitors: Vec<String>,
     pub(crate) requests: RefCell<Vec<Request>>,
+    /// As last asked for, so that a game can set these in every frame.
+    pub(crate) pointer: RefCell<Pointer>,
+    pub(crate) text_input: Cell<Option<Rect>>,
     handles: Option<Rc<dyn Handles>>,
 }
 
 impl Window {
     pub(crate) fn new(handles: Option<Rc<dyn Handles>>, pixel_size: UVec2, scale_factor: f32) -> Self {
-        let (fullscreen, hidden, monitors, requests) = Default::default();
-        Self { pixel_size, scale_factor, fullscreen, focused: true, hidden, monitors, requests, handles }
+        let (fullscreen, hidden, monitors, requests, text_input) = Default::default();
+        let pointer = RefCell::new(Pointer::Shape(CursorShape::Arrow));
+        Self {
+            pixel_size,
+            scale_factor,
+            fullscreen,
+            focused: true,
+            hidden,
+            monitors,
+            requests,
+            pointer,
+            text_input,
+            handles,
+        }
+    }
+
+    pub(crate) fn request(&self, request: Request) {
+        self.requests.borrow_mut().push(request);
     }
 
     /// Whether `event` says anything that is not so already.
@@ -114,28 +138,78 @@ impl Window {
 
     /// Fills the monitor that the window is on, in its present mode, or is a window again.
     pub fn set_fullscreen(&self, fullscreen: bool) {
-        self.requests.borrow_mut().push(Request::Fullscreen(fullscreen.then_some(OWN_MONITOR)));
+        self.request(Request::Fullscreen(fullscreen.then_some(OWN_MONITOR)));
     }
 
     /// Fills one of the [`monitors`](Self::monitors); if that one has gone, the one that the window is on.
     pub fn set_fullscreen_on(&self, monitor: usize) {
-        self.requests.borrow_mut().push(Request::Fullscreen(Some(monitor)));
+        self.request(Request::Fullscreen(Some(monitor)));
     }
 
     /// Sets the title.
     pub fn set_title(&self, title: impl Into<String>) {
-        self.requests.borrow_mut().push(Request::Title(title.into()));
+        self.request(Request::Title(title.into()));
     }
 
     /// Asks for a size in logical pixels.
     pub fn set_size(&self, width: u32, height: u32) {
         let size = uvec2(width, height).clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE));
-        self.requests.borrow_mut().push(Request::Size(size));
+        self.request(Request::Size(size));
     }
 
     /// Hides or holds the pointer. It is free while the window has no focus.
     pub fn set_cursor(&self, cursor: Cursor) {
-        self.requests.borrow_mut().push(Request::Cursor(cursor));
+        self.request(Request::Cursor(cursor));
+    }
+
+    /// Gives the pointer one of the system's shapes.
+    pub fn set_cursor_shape(&self, shape: CursorShape) {
+        self.set_pointer(Pointer::Shape(shape));
+    }
+
+    /// Makes the pointer an image, whose pixel (`x`, `y`) points. Unlike a sprite, it never lags behind the mouse.
+    ///
+    /// # Errors
+    /// If the image is over 128 pixels a side, or that pixel is not in it.
+    pub fn set_cursor_image(&self, image: &Image, x: u32, y: u32) -> Result<()> {
+        let size = uvec2(image.width(), image.height());
+        if size.max_element() > LARGEST_CURSOR {
+            return Err(Error::invalid(
+                "a cursor's size",
+                format_args!("{size}"),
+                format!("at most {LARGEST_CURSOR} a side"),
+            ));
+        }
+        image
+            .pixel(x, y)
+            .ok_or_else(|| Error::invalid("a cursor's point", (x, y), format!("within {size}")))?;
+        self.set_pointer(Pointer::Image(image.clone(), uvec2(x, y)));
+        Ok(())
+    }
+
+    fn set_pointer(&self, pointer: Pointer) {
+        if *self.pointer.borrow() != pointer {
+            self.pointer.replace(pointer.clone());
+            self.request(Request::Pointer(pointer));
+        }
+    }
+
+    /// While a text field is in use, give its caret in [UI coordinates](crate::Context::to_ui). Input methods
+    /// then work, and show their candidates beside it. With `None`, as at first, keys go straight to the game.
+    pub fn set_text_input(&self, caret: Option<Rect>) {
+        if self.text_input.replace(caret) != caret {
+            self.request(Request::TextInput(caret));
+        }
+    }
+
+    /// Puts text on the clipboard.
+    pub fn copy(&self, text: impl Into<String>) {
+        self.request(Request::Copy(text.into()));
+    }
+
+    /// Asks for the clipboard's text, which comes as an [`Event::Pasted`] in a later frame.
+    pub fn paste(&self) {
+        self.request(Request::Paste);
     }
 }
 

@@ -1,0 +1,72 @@
+//! Runs the game from its zip, as a player's machine would.
+
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use super::archive::unpack;
+use crate::cargo::Built;
+use crate::{Result, at};
+
+const FRAMES: u32 = 120;
+/// A game that ignores `ENGINE_FRAMES` would run for ever.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result {
+    let runner = format!("CARGO_TARGET_{}_RUNNER", built.target.to_uppercase().replace(['-', '.'], "_"));
+    let words = env::var(&runner).unwrap_or_default();
+    if !built.is_for_this_system && words.trim().is_empty() {
+        println!(
+            "The game was not run: it is for another system, and {runner} names nothing to run it with."
+        );
+        return Ok(());
+    }
+    let scratch = tempfile::tempdir()?;
+    let [game, home, picture] = ["game", "home", "last.png"].map(|name| scratch.path().join(name));
+    unpack(zip, &game).map_err(at(&game))?;
+    fs::create_dir(&home).map_err(at(&home))?;
+
+    let program = game.join(program);
+    let mut words = words.split_whitespace().map(Path::new).chain([program.as_path()]);
+    let mut command = Command::new(words.next().unwrap_or(&program));
+    command.args(words).current_dir(&home).stdin(Stdio::null());
+    // Cargo's would lead the engine to the project's own assets.
+    for (name, _) in env::vars_os().filter(|(name, _)| {
+        ["CARGO_", "ENGINE_"].iter().any(|start| name.to_string_lossy().starts_with(start))
+    }) {
+        command.env_remove(name);
+    }
+    // A first start, which leaves the developer's own saves alone.
+    command
+        .env("XDG_DATA_HOME", &home)
+        .env("APPDATA", &home)
+        .envs(cfg!(target_os = "macos").then_some(("HOME", &home)));
+    command
+        .env("ENGINE_HEADLESS", "1")
+        .env("ENGINE_FRAMES", FRAMES.to_string())
+        .env("ENGINE_SCREENSHOT", &picture);
+
+    let trouble = match finish(command.spawn().map_err(at(&program))?)? {
+        Some(status) if status.success() && picture.exists() => {
+            println!("Unpacked outside the project, the game ran headless.");
+            return Ok(());
+        }
+        Some(status) if !status.success() => format!("failed ({status}), as it says above. Only what is under assets/ is shipped"),
+        _ => "did not run as ENGINE_HEADLESS and ENGINE_FRAMES ask. If it has `read_env(false)`, ship it with --no-check".into(),
+    };
+    Err(format!("no zip was made: unpacked outside the project, the game {trouble}").into())
+}
+
+/// `None` if it had to be stopped.
+fn finish(mut game: Child) -> Result<Option<ExitStatus>> {
+    let give_up = Instant::now() + PATIENCE;
+    while Instant::now() < give_up {
+        if let Some(status) = game.try_wait()? {
+            return Ok(Some(status));
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
+    game.kill()?;
+    Ok(game.wait().map(|_| None)?)
+}

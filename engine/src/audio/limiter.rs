@@ -1,0 +1,39 @@
+//! Turns the mix down while it is too loud, which clipping would turn into noise. A mix that fits is untouched.
+
+use kira::Frame;
+use kira::effect::Effect;
+use kira::info::Info;
+
+/// A mix that is too loud is brought to this.
+const CEILING: f32 = 0.98;
+/// In seconds: down in time for a peak that is a few samples off, and up again too slowly to pump.
+const ATTACK: f64 = 0.0002;
+const RELEASE: f64 = 0.25;
+
+#[derive(Default)]
+pub(super) struct Limiter {
+    /// The share by which the mix is turned down.
+    reduction: f32,
+}
+
+fn peak(frame: &Frame) -> f32 {
+    frame.left.abs().max(frame.right.abs())
+}
+
+fn needed(peak: f32) -> f32 {
+    if peak > 1.0 { 1.0 - CEILING / peak } else { 0.0 }
+}
+
+impl Effect for Limiter {
+    fn process(&mut self, frames: &mut [Frame], dt: f64, _: &Info) {
+        // Looking ahead within the block adds no delay.
+        let wanted = needed(frames.iter().map(peak).fold(0.0, f32::max));
+        let pace = (dt / if wanted > self.reduction { ATTACK } else { RELEASE }).min(1.0) as f32;
+        for frame in frames {
+            self.reduction = (self.reduction + (wanted - self.reduction) * pace).max(needed(peak(frame)));
+            *frame *= 1.0 - self.reduction;
+        }
+        // It would sink into the subnormal numbers, which are slow.
+        self.reduction *= f32::from(self.reduction > 1e-4);
+    }
+}

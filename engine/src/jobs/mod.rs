@@ -1,0 +1,139 @@
+//! Work in the background. The game learns that a job is done only between frames, so that can be recorded.
+
+mod workers;
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::mpsc::sync_channel;
+
+use self::workers::Workers;
+use crate::error::{AppResult, Error, Result, panic_message};
+use crate::time::{Moment, Span};
+
+/// No further step of a job, such as a strip of a texture, is begun after this much of a frame.
+const BUDGET: Span = Span::micros(1500);
+
+/// Work that goes on while frames do, from [`Context::spawn`](crate::Context::spawn) or
+/// [`Texture::load_in_background`](crate::Texture::load_in_background). Dropping it calls it off, unless it has begun.
+///
+/// ```no_run
+/// # use engine::prelude::*;
+/// # fn update(loading: &mut engine::Job<Texture>, ship: &mut Option<Texture>) -> AppResult {
+/// if let Some(texture) = loading.take() {
+///     *ship = Some(texture?);
+/// }
+/// # Ok(()) }
+/// ```
+#[must_use = "dropping a job calls it off"]
+pub struct Job<T>(Rc<RefCell<Option<Result<T>>>>);
+
+impl<T> Job<T> {
+    /// Its outcome, once: `None` while it runs, and after it has been taken.
+    pub fn take(&mut self) -> Option<Result<T>> {
+        self.0.take()
+    }
+}
+
+impl<T> fmt::Debug for Job<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job").finish_non_exhaustive()
+    }
+}
+
+/// What a frame does about jobs that are not done.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Patience {
+    GoOn,
+    /// On a virtual clock, so that each takes exactly one frame.
+    Wait,
+    /// A test holds them back.
+    Ignore,
+}
+
+#[derive(PartialEq)]
+enum Step {
+    Waiting,
+    Working,
+    Done,
+    Dropped,
+}
+
+/// Takes a job one step on. The flag tells it to wait for its worker.
+type Advance<C> = Box<dyn FnMut(&C, bool) -> Step>;
+
+/// `C` is what a job's last steps need on the game's thread.
+pub(crate) struct Jobs<C> {
+    pub patience: Cell<Patience>,
+    pending: RefCell<Vec<(u64, Advance<C>)>>,
+    started: Cell<u64>,
+    workers: Workers,
+}
+
+impl<C> Jobs<C> {
+    pub(crate) fn new(patience: Patience) -> Self {
+        let (pending, started, workers) = Default::default();
+        Self { patience: Cell::new(patience), pending, started, workers }
+    }
+
+    /// `work` runs on a worker. `finish` is then called on the game's thread until it breaks.
+    pub(crate) fn spawn<U: Send + 'static, T: 'static>(
+        &self,
+        work: impl FnOnce() -> AppResult<U> + Send + 'static,
+        mut finish: impl FnMut(&C, U) -> Result<ControlFlow<T, U>> + 'static,
+    ) -> Job<T> {
+        let (sender, receiver) = sync_channel(1);
+        let task = self.workers.add(Box::new(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(work));
+            let outcome = outcome
+                .unwrap_or_else(|panic| Err(format!("it panicked: {}", panic_message(&*panic)).into()));
+            sender.send(outcome.map_err(|error| Error::from_hook("job", error))).ok();
+        }));
+        let job = Job(Rc::default());
+        let (outcome, mut unfinished) = (Rc::downgrade(&job.0), None);
+        let advance = move |context: &C, wait: bool| {
+            let Some(outcome) = outcome.upgrade() else { return Step::Dropped };
+            task.help(wait);
+            let receive = || if wait { receiver.recv().ok() } else { receiver.try_recv().ok() };
+            let Some(worked) = unfinished.take().map(Ok).or_else(receive) else { return Step::Waiting };
+            match worked.and_then(|worked| finish(context, worked)) {
+                Ok(ControlFlow::Continue(rest)) => unfinished = Some(rest),
+                Ok(ControlFlow::Break(value)) => drop(outcome.replace(Some(Ok(value)))),
+                Err(error) => drop(outcome.replace(Some(Err(error)))),
+            }
+            if unfinished.is_some() { Step::Working } else { Step::Done }
+        };
+        self.pending.borrow_mut().push((self.started.replace(self.started.get() + 1), Box::new(advance)));
+        job
+    }
+
+    /// Gives each job that is done its outcome, and `done` its number.
+    pub(crate) fn advance(&self, context: &C, stopwatch: fn() -> Moment, mut done: impl FnMut(u64)) {
+        let (patience, mut pending) = (self.patience.get(), self.pending.borrow_mut());
+        if pending.is_empty() || patience == Patience::Ignore {
+            return;
+        }
+        let (wait, until) = (patience == Patience::Wait, stopwatch() + BUDGET);
+        pending.retain_mut(|(number, advance)| {
+            let mut step = Step::Working;
+            while step == Step::Working && (wait || stopwatch() < until) {
+                step = advance(context, wait);
+            }
+            if step == Step::Done {
+                done(*number);
+            }
+            matches!(step, Step::Waiting | Step::Working)
+        });
+    }
+
+    /// Waits for one job, for a replay. False if the game has no such job.
+    pub(crate) fn finish(&self, context: &C, number: u64) -> bool {
+        let mut pending = self.pending.borrow_mut();
+        let Some(index) = pending.iter().position(|&(known, _)| known == number) else { return false };
+        let (_, mut advance) = pending.remove(index);
+        std::iter::repeat_with(|| advance(context, true)).find(|step| *step != Step::Working)
+            == Some(Step::Done)
+    }
+}

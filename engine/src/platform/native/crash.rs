@@ -1,0 +1,147 @@
+//! The log that a panic or a fatal error leaves for the player to send.
+
+use std::backtrace::Backtrace;
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::path::PathBuf;
+use std::sync::Once;
+use std::time::SystemTime;
+use std::{env, fs};
+
+use super::dialog;
+use crate::config::Config;
+use crate::error::{Result, panic_message};
+use crate::gfx::GlInfo;
+use crate::saves::SaveFolder;
+
+const FORMAT_VERSION: u32 = 1;
+const LOGS_KEPT: usize = 5;
+/// In characters.
+const LONGEST_CAUSE: usize = 8_000;
+const LONGEST_BACKTRACE: usize = 50_000;
+const LONGEST_IN_DIALOG: usize = 400;
+
+thread_local! {
+    /// Of the game that this thread runs. The panic hook can reach nothing else.
+    static CURRENT: RefCell<Option<Reporter>> = const { RefCell::new(None) };
+}
+
+pub(crate) struct Reporter {
+    enabled: bool,
+    title: String,
+    folder: SaveFolder,
+    has_player: bool,
+    driver: Option<String>,
+    /// The latest, which the game may have caught.
+    panic: Option<(String, Backtrace)>,
+}
+
+impl Reporter {
+    pub(crate) fn new(config: &Config) -> Self {
+        let (title, folder) = (config.title.clone(), SaveFolder::new(&config.id));
+        Self {
+            enabled: config.crash_log,
+            title,
+            folder,
+            has_player: !config.headless,
+            driver: None,
+            panic: None,
+        }
+    }
+
+    /// Reports an error or a panic of `run`, and passes it on.
+    pub(crate) fn watch(self, run: impl FnOnce() -> Result<()>) -> Result<()> {
+        static HOOK: Once = Once::new();
+        if !self.enabled || std::thread::panicking() {
+            return run();
+        }
+        HOOK.call_once(|| {
+            let earlier = panic::take_hook();
+            panic::set_hook(Box::new(move |info| {
+                earlier(info);
+                with_current(|reporter| reporter.note_panic(info));
+            }));
+        });
+        let outer = CURRENT.replace(Some(self));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+        if let Some(reporter) = CURRENT.replace(outer) {
+            match (&outcome, &reporter.panic) {
+                (Ok(Ok(())), _) => {}
+                (Ok(Err(error)), _) => reporter.report(&error.to_string(), &Backtrace::force_capture()),
+                (Err(_), Some((cause, backtrace))) => reporter.report(cause, backtrace),
+                // The game has put its own hook in the place of ours.
+                (Err(panic), None) => reporter.report(panic_message(&**panic), &Backtrace::force_capture()),
+            }
+        }
+        outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
+    }
+
+    fn note_panic(&mut self, info: &PanicHookInfo) {
+        let (cause, backtrace) = (info.to_string(), Backtrace::force_capture());
+        if cfg!(panic = "abort") {
+            self.report(&cause, &backtrace);
+        }
+        self.panic = Some((cause, backtrace));
+    }
+
+    fn report(&self, cause: &str, backtrace: &Backtrace) {
+        let place = match self.write(cause, backtrace) {
+            Ok(path) => format!("A report is in {}", path.display()),
+            Err(error) => format!("No report could be written: {error}"),
+        };
+        // Unlike `eprintln!`, this does not panic when the terminal has gone.
+        writeln!(io::stderr(), "{place}").ok();
+        if self.has_player {
+            dialog::show(
+                &self.title,
+                &format!("The game has stopped.\n\n{cause:.LONGEST_IN_DIALOG$}\n\n{place}"),
+            );
+        }
+    }
+
+    fn write(&self, cause: &str, backtrace: &Backtrace) -> io::Result<PathBuf> {
+        let Self { title, folder, driver, .. } = self;
+        let (os, processor, engine) = (env::consts::OS, env::consts::ARCH, env!("CARGO_PKG_VERSION"));
+        let (driver, backtrace) =
+            (driver.as_deref().unwrap_or("no context had been made"), backtrace.to_string());
+        let text = format!(
+            "Pageflip crash log {FORMAT_VERSION}\n{title:.200}, on {os} {processor}, with engine {engine}\n\n\
+             Cause:\n{cause:.LONGEST_CAUSE$}\n\nOpenGL:\n{driver}\n\nBacktrace:\n{backtrace:.LONGEST_BACKTRACE$}\n"
+        );
+        let name =
+            format!("crash-{:013}.log", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
+        // First, so that the new one stays whatever the clock says.
+        self.remove_old_logs();
+        folder.write(&name, text.as_bytes())?;
+        Ok(folder.path().map(|folder| folder.join(name)).unwrap_or_default())
+    }
+
+    fn remove_old_logs(&self) {
+        let is_log = |name: &str| {
+            let time = name.strip_prefix("crash-").and_then(|rest| rest.strip_suffix(".log"));
+            time.is_some_and(|time| time.len() == 13 && time.parse::<u64>().is_ok())
+        };
+        let entries =
+            self.folder.path().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+        let mut logs: Vec<_> = entries
+            .filter(|entry| entry.file_name().to_str().is_some_and(is_log))
+            .map(|entry| entry.path())
+            .collect();
+        logs.sort();
+        for log in logs.iter().rev().skip(LOGS_KEPT - 1) {
+            fs::remove_file(log).ok();
+        }
+    }
+}
+
+pub(crate) fn note_driver(info: &GlInfo) {
+    with_current(|reporter| reporter.driver = Some(info.to_string()));
+}
+
+/// Does nothing on a thread that runs no game, or that is ending.
+fn with_current(change: impl FnOnce(&mut Reporter)) {
+    CURRENT
+        .try_with(|current| current.try_borrow_mut().map(|mut current| current.as_mut().map(change)).ok())
+        .ok();
+}

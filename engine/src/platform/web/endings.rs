@@ -1,0 +1,32 @@
+//! A page has no signals, and shows a failure in place of logging it.
+
+use super::session::show_error;
+use crate::config::Config;
+use crate::error::Result;
+use crate::gfx::GlInfo;
+
+pub(crate) struct Signals;
+
+impl Signals {
+    pub(crate) fn listen() -> Self {
+        Self
+    }
+
+    pub(crate) fn asked_to_end(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) struct Reporter;
+
+impl Reporter {
+    pub(crate) fn new(_: &Config) -> Self {
+        Self
+    }
+
+    pub(crate) fn watch(self, run: impl FnOnce() -> Result<()>) -> Result<()> {
+        run().inspect_err(show_error)
+    }
+}
+
+pub(crate) fn note_driver(_: &GlInfo) {}

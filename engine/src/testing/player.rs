@@ -1,0 +1,166 @@
+//! What a test does in the place of the player and the system.
+
+use std::path::Path;
+
+use glam::{Vec2, uvec2};
+
+use super::harness::Harness;
+use crate::app::App;
+use crate::assets::Image;
+use crate::gfx::Rect;
+use crate::input::{Button, Event, GamepadAxis, Key, Keystroke, TouchPhase};
+use crate::jobs::Patience;
+use crate::window::{CursorShape, Pointer};
+
+impl<A: App> Harness<A> {
+    /// Sends an event that carries no data, such as [`Event::FocusLost`], or one that a game was given.
+    pub fn send(&mut self, event: Event) {
+        let layout = self.ctx().layout();
+        self.game.runner.inbox().push(event.map_position(|position| layout.to_window(position)));
+    }
+
+    /// Presses a key or button and holds it. An axis goes all the way.
+    pub fn press(&mut self, button: impl Into<Button>) {
+        self.set(button.into(), true);
+    }
+
+    /// Lets it go.
+    pub fn release(&mut self, button: impl Into<Button>) {
+        self.set(button.into(), false);
+    }
+
+    /// Presses and releases it within one frame.
+    pub fn tap(&mut self, button: impl Into<Button>) {
+        let button = button.into();
+        self.press(button);
+        self.release(button);
+    }
+
+    fn set(&mut self, button: Button, down: bool) {
+        let (position, gamepad) = (self.mouse, self.gamepad);
+        match (button, down) {
+            (Button::Key(key), _) => {
+                let meaning = *self.layout.get(&key).unwrap_or(&key);
+                self.modifiers = self.modifiers.after(meaning, down);
+                self.send(Event::key(
+                    if down { Keystroke::Press } else { Keystroke::Release },
+                    key,
+                    meaning,
+                    self.modifiers,
+                ));
+            }
+            (Button::Mouse(button), true) => {
+                self.game.runner.inbox().push(Event::MousePressed { button, position })
+            }
+            (Button::Mouse(button), false) => {
+                self.game.runner.inbox().push(Event::MouseReleased { button, position })
+            }
+            (Button::Gamepad(button), true) => self.send(Event::GamepadPressed { gamepad, button }),
+            (Button::Gamepad(button), false) => self.send(Event::GamepadReleased { gamepad, button }),
+            (Button::AxisPositive(axis), _) => self.move_axis(axis, if down { 1.0 } else { 0.0 }),
+            (Button::AxisNegative(axis), _) => self.move_axis(axis, if down { -1.0 } else { 0.0 }),
+        }
+    }
+
+    /// Moves a stick, from -1 to 1, or a trigger, from 0 to 1.
+    pub fn move_axis(&mut self, axis: GamepadAxis, value: f32) {
+        let is_trigger = matches!(axis, GamepadAxis::LeftTrigger | GamepadAxis::RightTrigger);
+        let value = if value.is_nan() { 0.0 } else { value.clamp(if is_trigger { 0.0 } else { -1.0 }, 1.0) };
+        self.send(Event::GamepadMoved { gamepad: self.gamepad, axis, value });
+    }
+
+    /// Plugs in a gamepad, if it is not in already. Later gamepad input comes from it; at first, from 0.
+    pub fn connect_gamepad(&mut self, gamepad: usize) {
+        self.gamepad = gamepad;
+        self.send(Event::GamepadConnected { gamepad });
+    }
+
+    /// Unplugs a gamepad.
+    pub fn disconnect_gamepad(&mut self, gamepad: usize) {
+        self.send(Event::GamepadDisconnected { gamepad });
+    }
+
+    /// Moves the pointer to `position`, in the coordinates that the game now has.
+    pub fn move_mouse(&mut self, position: Vec2) {
+        self.mouse = self.ctx().layout().to_window(position);
+        self.send(Event::MouseMoved { position });
+    }
+
+    /// Sends raw mouse motion, as for mouse-look. The pointer stays where it is.
+    pub fn mouse_motion(&mut self, delta: Vec2) {
+        self.send(Event::MouseMotion { delta });
+    }
+
+    /// Turns the wheel, in lines.
+    pub fn wheel(&mut self, delta: Vec2) {
+        self.send(Event::Wheel { delta });
+    }
+
+    /// Puts a finger down, moves it or lifts it, in the coordinates that the game now has.
+    pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {
+        self.send(Event::Touch { id, phase, position });
+    }
+
+    /// Types text, without pressing keys. As from a keyboard, control characters type nothing.
+    pub fn type_text(&mut self, text: &str) {
+        text.chars()
+            .filter(|character| !character.is_control())
+            .for_each(|character| self.send(Event::Text { character }));
+    }
+
+    /// Shows `text` as an input method's unfinished text. To finish it, compose `""` and type the result.
+    pub fn compose(&mut self, text: &str) {
+        self.send(Event::Composing { text: text.into() });
+    }
+
+    /// Gives a key the label and the meaning of `character`, as another layout does.
+    pub fn label_key(&mut self, key: Key, character: char) {
+        self.map_key(key, key.typing(character));
+        self.send(Event::KeyLabeled { key, character });
+    }
+
+    /// Gives a key the meaning of another, as a player who makes Caps Lock an Escape does.
+    pub fn map_key(&mut self, key: Key, meaning: Key) {
+        self.layout.insert(key, meaning);
+    }
+
+    /// The clipboard, to read or to fill. It is the harness's own.
+    pub fn clipboard(&mut self) -> &mut String {
+        self.game.answer_requests();
+        &mut self.game.clipboard
+    }
+
+    /// The pointer's shape, or `None` if it is an image.
+    pub fn cursor_shape(&self) -> Option<CursorShape> {
+        if let Pointer::Shape(shape) = *self.ctx().window.pointer.borrow() { Some(shape) } else { None }
+    }
+
+    /// The caret that the game last gave to [`Window::set_text_input`](crate::Window::set_text_input).
+    pub fn text_input(&self) -> Option<Rect> {
+        self.ctx().window.text_input.get()
+    }
+
+    /// How strongly a gamepad is rumbling.
+    pub fn rumble(&mut self, gamepad: usize) -> f32 {
+        self.game.answer_requests();
+        self.game.rumble(gamepad)
+    }
+
+    /// Keeps [jobs](crate::Job) from finishing, to test a loading screen. Otherwise each is done in the frame
+    /// after it began, however long it takes.
+    pub fn hold_jobs(&mut self, hold: bool) {
+        self.ctx().jobs.patience.set(if hold { Patience::Ignore } else { Patience::Wait });
+    }
+
+    /// Tells the game that a file which it [watches](crate::Context::watch) was saved with these bytes. No file changes.
+    pub fn save_file(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        self.game.runner.ctx_mut().watchers.pretend(path.as_ref(), bytes.as_ref());
+    }
+
+    /// Gives the window a size in pixels, and a scale factor from 0.25 to 16.
+    pub fn resize(&mut self, width: u32, height: u32, scale_factor: f32) {
+        let [width, height] = [width, height].map(|side| side.clamp(1, Image::MAX_SIDE));
+        let scale_factor = if scale_factor.is_nan() { 1.0 } else { scale_factor.clamp(0.25, 16.0) };
+        self.send(Event::Resized { pixel_size: uvec2(width, height), scale_factor });
+    }
+}
