@@ -86,17 +86,23 @@ mod linux {
         desktop.xdotool(&["mousemove", "5", "5"]);
         let game = Process::spawn(desktop.command("env").args(["--default-signal", GAME]));
         desktop.focus(&game);
-        let selected = |screen: &Image, y| screen.pixel(300, y) == Some([0x59, 0xe0, 0xff, 255]);
+        let selected = |screen: &Image, y: u32| screen.pixel(300, y - 15) == Some([0x59, 0xe0, 0xff, 255]);
         desktop.wait_for_picture("the title", |screen| selected(screen, 360));
         fs::create_dir(desktop.sandbox().path("data/critters")).unwrap();
         let file = desktop.sandbox().write(PROFILE, "critters 1\nhigh-score 900\nmusic 10\n");
-        let read = || Profile::parse(&fs::read(&file).unwrap()).unwrap();
 
-        ["Down", "Return", "Left", "Escape"].into_iter().for_each(|key| desktop.tap(key));
-        engine_tests::wait_until("a save", || read().volume != 70);
+        for (key, row) in [("Down", 408), ("Return", 230)] {
+            desktop.tap(key);
+            desktop.wait_for_picture("the next row", |screen| selected(screen, row));
+        }
+        let value = |screen: &Image| (400..600).map(|x| screen.pixel(x, 230)).collect::<Vec<_>>();
+        let before = value(&desktop.screenshot());
+        desktop.tap("Left");
+        desktop.wait_for_picture("a lower volume", |screen| value(screen) != before);
         game.signal("TERM");
         game.finish().assert_success();
-        assert_eq!(read(), Profile { high_score: 900, volume: 60, music: 10, ..Profile::default() });
+        let saved = Profile::parse(&fs::read(file).unwrap()).unwrap();
+        assert_eq!(saved, Profile { high_score: 900, volume: 60, music: 10, ..Profile::default() });
     }
 
     #[test]

@@ -126,13 +126,13 @@ fn an_x_server_that_goes_or_cuts_the_game_off_ends_it_through_exit() {
 fn a_panic_or_an_error_leaves_a_log_and_says_where() {
     let place = Sandbox::new();
     for (argument, headless, words) in [
-        ("panic=render", "1", ["told to panic in render", "probe.rs:", "llvmpipe", "Options::enter"]),
+        ("panic=render", "1", ["told to panic in render", "probe.rs:", "llvmpipe", "runner/game.rs"]),
         (
             "fail=start",
             "1",
-            ["start failed: the disk is made of cheese", "crash log 1", "llvmpipe", "probe::main"],
+            ["start failed: the disk is made of cheese", "crash log 1", "llvmpipe", "bin/probe.rs:"],
         ),
-        ("run-on", "0", ["no display", "Probe, on linux", "no context had been made", "probe::main"]),
+        ("run-on", "0", ["no display", "Probe, on linux", "no context had been made", "bin/probe.rs:"]),
     ] {
         let outcome = run(place
             .command(PROBE)

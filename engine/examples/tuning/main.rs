@@ -89,7 +89,7 @@ mod tests {
     #[test]
     #[ignore = "needs OpenGL; run tests/run"]
     fn the_slider_is_dragged_at_any_window_size() -> engine::Result<()> {
-        for (width, height, scale_factor) in [(800, 600, 1.0), (1400, 700, 2.0)] {
+        for (width, height, scale_factor) in [(800, 600, 1.0), (2000, 1100, 2.0)] {
             let mut game = Harness::new(config(), Tuning::new)?;
             game.resize(width, height, scale_factor);
             game.step(3)?;

@@ -80,10 +80,10 @@ impl Held {
         self.changes.extend(&later.changes);
     }
 
-    /// Gives `step` the changes up to a button's second press, which waits for the next step.
+    /// Gives `step` the changes up to a button's second press or release, which waits for the next step.
     pub(super) fn hand_over(&mut self, step: &mut Self) {
         let changes = &self.changes;
-        let repeats = |&index: &usize| changes[index].1 && changes[..index].contains(&changes[index]);
+        let repeats = |&index: &usize| changes[..index].contains(&changes[index]);
         let cut = (0..changes.len())
             .take_while(|_| changes.len() < MOST_BEHIND)
             .find(repeats)

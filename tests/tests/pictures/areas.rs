@@ -70,6 +70,10 @@ fn any_shape(random: &mut Rng, kind: u64) -> (Draw, Inside) {
     match kind {
         0 | 1 => polygon(points(random, on_grid(kind))),
         2 | 3 => round_line(points(random, on_grid(kind)), width),
+        4 if random.bool() => (
+            Box::new(move |frame| frame.circle(Vec2::ZERO, size.x + 1.0, HALF)),
+            Box::new(move |at| at.length() < size.x + 1.0),
+        ),
         4 => (
             Box::new(move |frame| frame.ellipse(Vec2::ZERO, size, HALF)),
             Box::new(move |at| (at / size).length() < 1.0),
@@ -121,8 +125,8 @@ fn assert_covers(stage: &mut Stage, transform: Affine2, (draw, inside): (Draw, I
         edge += f32::from(share > 0.0 && share < 1.0);
     }
     // Only a pixel that an edge passes through can be a little off: most where edges lie on each other, as
-    // they do on the grid, since their shares of it add up.
-    let allowed = 1.5 + edge * if on_grid(seed) { 0.25 } else { 0.08 };
+    // they do on the grid and where a line doubles back, since their shares of it add up.
+    let allowed = 1.5 + edge * if (1..=3).contains(&(seed % 10)) { 0.25 } else { 0.08 };
     assert!((drawn - area).abs() <= allowed, "seed {seed}: {drawn} of {area}, with {edge} on edges");
     assert!(wrong <= allowed, "seed {seed}: {wrong} is misplaced, with {edge} on edges");
 }

@@ -1,6 +1,7 @@
 //! Curves as points. `zoom` is pixels per unit, and decides how many.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::LazyLock;
 
 use glam::{DVec2, Vec2};
 
@@ -30,6 +31,18 @@ fn swell(step: f32) -> f32 {
 pub(crate) fn ellipse(center: Vec2, radii: Vec2, sides: usize) -> impl Iterator<Item = Vec2> {
     let step = FRAC_PI_2 / sides as f32;
     spokes(DVec2::X, step, 4 * sides).map(move |spoke| center + spoke * radii * swell(step))
+}
+
+/// The points of a circle of radius 1, and the multiple of each that is its miter. There is one for up to 16
+/// `sides`, which is a radius of about 120 pixels.
+pub(crate) fn small_circle(sides: usize) -> Option<(&'static [Vec2], f32)> {
+    static CIRCLES: LazyLock<[(Vec<Vec2>, f32); 17]> = LazyLock::new(|| {
+        std::array::from_fn(|sides| {
+            let step = FRAC_PI_2 / sides as f32;
+            (ellipse(Vec2::ZERO, Vec2::ONE, sides).collect(), 0.5 / (swell(step) * (step / 2.0).cos()))
+        })
+    });
+    CIRCLES.get(sides).map(|(points, miter)| (&points[..], *miter))
 }
 
 /// From `center + from`, through `sweep` radians, with both ends.

@@ -1,7 +1,7 @@
 //! 2D: sprites and shapes as triangles, and the batch that collects them.
 //!
 //! A convex shape gets an edge that fades out over one pixel (`convex`). Any other is drawn as the runs of
-//! pixels that it covers (`coverage`), which is exact however it touches or crosses itself.
+//! pixels that it covers (`coverage`), so that it paints none twice however it touches or crosses itself.
 
 mod batch;
 mod convex;

@@ -60,6 +60,29 @@ impl Frame<'_> {
         self.renderer.borrow_mut().scratch = Some(scratch);
     }
 
+    /// Whether [`fill_known`](Self::fill_known) can serve.
+    pub(super) fn has_plain_shapes(&self) -> bool {
+        self.pass.shader.is_none() && self.pass.blend != Blend::Replace && !self.has_hard_shapes()
+    }
+
+    /// The short way, for the commonest shapes. Each point comes with its miter, and lies within `reach`
+    /// of `center`, from which it is measured in pixels.
+    #[inline]
+    pub(super) fn fill_known(
+        &self,
+        center: Vec2,
+        reach: f32,
+        color: Color,
+        share: f32,
+        points: impl ExactSizeIterator<Item = (Vec2, Vec2)>,
+    ) {
+        let around = Rect::from_center(center, Vec2::splat(2.0 * reach + 2.0));
+        if share > 0.0 && around.end().is_finite() && around.overlaps(self.pass.clip) {
+            let spokes = points.map(|(point, out)| [center + point + out, center + point - out]);
+            self.loops(spokes, [CLEAR, faded(color, share).premultiplied_bytes()], true, None);
+        }
+    }
+
     fn fill_convex(&self, Scratch { outline, hole, .. }: &Scratch, color: Color, to_uv: Option<Affine2>) {
         let color = color.premultiplied_bytes();
         let outer = outline.points.iter().copied().zip(outline.miters.iter().copied());
@@ -97,18 +120,16 @@ impl Frame<'_> {
         for (corners, spoke) in corners.as_chunks_mut::<N>().0.iter_mut().zip(spokes) {
             *corners = std::array::from_fn(|i| untextured(spoke[i], colors[i], to_uv));
         }
-        let spoke = |index: usize| first + (N * index) as u16;
-        for band in 0..N as u16 - 1 {
-            let quad = |a: u16, b: u16| [a, a + 1, b + 1, a, b + 1, b].map(|corner| corner + band);
-            indices.extend((1..count).flat_map(|index| quad(spoke(index - 1), spoke(index))));
-            indices.extend(quad(spoke(count - 1), first));
-        }
-        if core {
-            let last = N as u16 - 1;
-            indices.extend(
-                (2..count)
-                    .flat_map(|index| [first, spoke(index - 1), spoke(index)].map(|corner| corner + last)),
-            );
+        let (step, last) = (N as u16, N as u16 - 1);
+        let mut before = first + step * (count as u16 - 1);
+        for spoke in (0..count as u16).map(|index| first + step * index) {
+            for (a, b) in (0..last).map(|band| (before + band, spoke + band)) {
+                indices.extend_from_slice(&[a, a + 1, b + 1, a, b + 1, b]);
+            }
+            if core && spoke > first + step {
+                indices.extend_from_slice(&[first + last, before + last, spoke + last]);
+            }
+            before = spoke;
         }
     }
 

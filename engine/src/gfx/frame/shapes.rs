@@ -13,6 +13,8 @@ use crate::gfx::space::{NUDGE, Rect, is_upright, to_pixel};
 const SMALLEST_RADIUS: f32 = 0.55;
 /// With hard edges, a smaller circle could miss the centre of every pixel.
 const SMALLEST_HARD_RADIUS: f32 = 0.75;
+/// The cosine of a corner that is taken for a right angle.
+const SQUARE_ENOUGH: f32 = 0.01;
 
 impl Frame<'_> {
     /// Fills a rectangle. An upright one lands on whole pixels, so that those that touch leave no seam; for
@@ -66,7 +68,23 @@ impl Frame<'_> {
         let zoom = self.zoom();
         let radii = Vec2::splat(radius).max(smallest / zoom);
         let (share, sides) = ((radius.max(0.0) / radii).element_product(), self.sides(radii.max_element()));
-        self.fill(color, share, |outline, _| outline.extend(curves::ellipse(center, radii, sides)));
+        let [across, down] = [self.transform.x_axis * radii.x, self.transform.y_axis * radii.y];
+        let is_round = down == across.perp() || down == -across.perp();
+        match curves::small_circle(sides).filter(|_| is_round && self.has_plain_shapes()) {
+            Some((points, miter)) => {
+                let (center, radius) = (self.transform.transform_point2(center), radii.x * zoom.x);
+                self.fill_known(
+                    center,
+                    radius,
+                    color,
+                    share,
+                    points.iter().map(|&point| (point * radius, point * miter)),
+                );
+            }
+            None => {
+                self.fill(color, share, |outline, _| outline.extend(curves::ellipse(center, radii, sides)))
+            }
+        }
     }
 
     /// Draws a circle's border, inside its edge.
@@ -150,9 +168,14 @@ impl Frame<'_> {
             sides[1] = if sides[0].x.abs() >= sides[0].y.abs() { Vec2::Y } else { Vec2::X };
         }
         let [across, down] = sides.map(|side| side / 2.0);
-        let corners =
-            [-across - down, across - down, across + down, down - across].map(|corner| center + corner);
-        if !hard {
+        let around = |across: Vec2, down: Vec2| [-across - down, across - down, across + down, down - across];
+        let corners = around(across, down).map(|corner| center + corner);
+        let halves = lengths.max(Vec2::ONE) / 2.0;
+        if self.has_plain_shapes() && across.dot(down).abs() < SQUARE_ENOUGH * halves.element_product() {
+            let miters = around(across * (0.5 / halves.x), down * (0.5 / halves.y));
+            let points = around(across, down).into_iter().zip(miters);
+            self.fill_known(center, halves.element_sum(), color, shares.element_product(), points);
+        } else if !hard {
             self.fill_pixels(color, shares.element_product(), |outline, _| outline.extend(corners));
         } else if shares.cmpgt(Vec2::ZERO).all() && corners.iter().all(|corner| corner.is_finite()) {
             self.quad(

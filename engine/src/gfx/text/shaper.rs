@@ -144,6 +144,8 @@ fn shape(
     breaks: &[bool],
     lines: &mut Lines,
 ) {
+    // A bitmap font kerns across scripts, and so into the next run.
+    let rest = &paragraph[run.bytes.start..];
     let (text, breaks, face) = (&paragraph[run.bytes.clone()], &breaks[run.bytes], run.face);
     match &font.faces[face].glyphs {
         Glyphs::Outlines(outlines) => {
@@ -166,7 +168,7 @@ fn shape(
             for (start, character) in
                 text.char_indices().filter(|(_, character)| character.category() != Category::Format)
             {
-                let (id, next) = (sheet.glyph(character), text[start..].chars().nth(1));
+                let (id, next) = (sheet.glyph(character), rest[start..].chars().nth(1));
                 let kerning = next.and_then(|next| sheet.kerning.get(&(character, next))).unwrap_or(&0.0);
                 let glyph =
                     Placed { face, id, at: Vec2::ZERO, advance: (sheet.advance(id) + kerning) / sheet.em };

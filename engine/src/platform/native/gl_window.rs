@@ -147,6 +147,8 @@ impl GlWindow {
         if monitor.is_some() && self.is_x11() && !self.window.is_resizable() {
             self.fixed_size.set(Some(self.window.inner_size()));
             self.window.set_resizable(true);
+            self.window.set_min_inner_size(None::<PhysicalSize<u32>>);
+            self.window.set_max_inner_size(None::<PhysicalSize<u32>>);
         }
         self.window.set_fullscreen(fullscreen(self.monitors(), monitor));
         if let Some(size) = monitor.is_none().then(|| self.fixed_size.take()).flatten() {

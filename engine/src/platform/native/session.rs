@@ -11,7 +11,7 @@ use super::gl_window::{GlWindow, can_open_fullscreen};
 use super::labels::labels;
 use super::translate::Translator;
 #[cfg(target_os = "linux")]
-use super::x11::loss;
+pub(super) use super::x11::loss;
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
@@ -93,7 +93,7 @@ impl<A: App> Session<A> {
     }
 
     pub(super) fn close(mut self, mut outcome: Result<()>) -> Result<()> {
-        if let Some(loss) = loss() {
+        if let Some(loss) = self.finds_window_gone().then(loss).flatten() {
             self.end();
             // Any error since is only a sign of this. A driver may crash if it tidies up what has gone.
             outcome = loss;
@@ -205,6 +205,6 @@ impl<A: App> Session<A> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn loss() -> Option<Result<()>> {
+pub(super) fn loss() -> Option<Result<()>> {
     None
 }

@@ -9,7 +9,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
-use super::session::Session;
+use super::session::{Session, loss};
 use super::signals::Signals;
 use crate::app::App;
 use crate::config::Config;
@@ -44,6 +44,8 @@ pub(crate) fn run_windowed<A: App>(
     if let Some(panic) = handler.panic {
         resume_unwind(panic);
     }
+    // The errors that Xlib has left by now say no more than the outcome does.
+    let ran = if loss().is_some() { Ok(()) } else { ran };
     handler.outcome.and(ran.map_err(|error| {
         Error::graphics(format!("the display was lost: {}", without_source_location(&error)))
     }))

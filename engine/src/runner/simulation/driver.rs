@@ -55,7 +55,7 @@ unsafe impl GlContext for Driver {
             glCreateShader(_: u32) -> u32 { 1 }
             glGetUniformLocation(_: u32, _: Data) -> i32 { -1 }
             glEnable glDisable glActiveTexture glBindVertexArray glEnableVertexAttribArray glCompileShader
-            glLinkProgram glDeleteShader glDeleteProgram(_: u32) {}
+            glLinkProgram glStencilMask glDeleteShader glDeleteProgram(_: u32) {}
             glBindBuffer glBindTexture glBindFramebuffer glAttachShader(_: u32, _: u32) {}
             glDeleteQueries glDeleteTextures glDeleteBuffers glDeleteVertexArrays(_: i32, _: Data) {}
             glSamplerParameteri glTexParameteri(_: u32, _: u32, _: i32) {}
@@ -65,7 +65,7 @@ unsafe impl GlContext for Driver {
             glShaderSource(_: u32, _: i32, _: Data, _: Data) {}
             glBufferData(_: u32, _: isize, _: Data, _: u32) {}
             glVertexAttribPointer(_: u32, _: i32, _: u32, _: u8, _: i32, _: Data) {}
-            glTexImage2D(_: u32, _: i32, _: i32, _: i32, _: i32, _: i32, _: u32, _: u32, _: Data) {}
+            glTexImage2D glTexSubImage2D(_: u32, _: i32, _: i32, _: i32, _: i32, _: i32, _: u32, _: u32, _: Data) {}
         }
     }
 }
