@@ -87,9 +87,15 @@ fn the_shipped_game_is_played_with_real_keys_and_logging_off_keeps_the_score() {
 
 #[test]
 fn the_shipped_game_has_an_icon_and_no_console() {
-    let headers =
-        run(Command::new("x86_64-w64-mingw32-objdump").arg("-p").arg(env::var_os("GAME_EXE").unwrap()));
-    assert!(headers.stdout.contains("(Windows GUI)") && headers.stdout.contains("MAINICON"), "{headers}");
+    let read = |tool: &str, flag: &str| {
+        run(Command::new(tool).arg(flag).arg(env::var_os("GAME_EXE").unwrap())).stdout
+    };
+    assert!(read("x86_64-w64-mingw32-objdump", "-p").contains("(Windows GUI)"));
+    let resources = read("wrestool", "--list");
+    assert!(
+        resources.contains("type=group_icon") && resources.matches("type=icon").count() == 6,
+        "{resources}"
+    );
 }
 
 #[test]

@@ -4,6 +4,8 @@
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"GIF8", "a GIF image"),
     (8, b"WEBP", "a WebP image"),
+    (0, b"BMF\x03", "a binary BMFont file"),
+    (0, b"BM", "a BMP image"),
     (0, b"8BPS", "a Photoshop (PSD) image"),
     (0, b"gimp xcf", "a GIMP image"),
     (0, b"II*\0", "a TIFF image"),
@@ -15,7 +17,6 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (4, b"ftypheic", "a HEIC image"),
     (0, b"wOFF", "a WOFF font"),
     (0, b"wOF2", "a WOFF2 font"),
-    (0, b"BMF\x03", "a binary BMFont file"),
     (28, b"OpusHead", "Opus audio"),
     (4, b"ftyp", "MP4 or AAC audio"),
     (8, b"AIF", "AIFF audio"),
@@ -32,60 +33,21 @@ pub(crate) fn refuse_foreign(file: &[u8], wanted: &str) -> Result<(), String> {
     if file.starts_with(b"version https://git-lfs") {
         return Err("it is a Git LFS pointer, not the file; run `git lfs pull`".into());
     }
-    let signed = SIGNATURES
-        .iter()
-        .find(|(at, signature, _)| file.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
-    let kind = signed.map(|&(.., kind)| kind).or(match file {
-        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Some("a BMP image"),
-        [_, _, _, _, 0xe0, 0xa5, ..] => Some("an Aseprite image"),
-        [
-            b'R',
-            b'I',
-            b'F',
-            b'F',
-            _,
-            _,
-            _,
-            _,
-            b'W',
-            b'A',
-            b'V',
-            b'E',
-            b'f',
-            b'm',
-            b't',
-            b' ',
-            _,
-            _,
-            _,
-            _,
-            2 | 0x11,
-            0,
-            ..,
-        ] => Some("ADPCM audio"),
-        // It has no signature, only few values that its header can hold.
-        [
-            _,
-            0 | 1,
-            1..=3 | 9..=11,
-            _,
-            _,
-            _,
-            _,
-            0 | 15 | 16 | 24 | 32,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            8 | 15 | 16 | 24 | 32,
-            ..,
-        ] => Some("a TGA image"),
-        _ => None,
-    });
+    let has = |at: usize, bytes: &[u8]| file.get(at..).is_some_and(|rest| rest.starts_with(bytes));
+    let is_one_of = |at: usize, values: &[u8]| file.get(at).is_some_and(|value| values.contains(value));
+    let is_adpcm = has(8, b"WAVEfmt ") && (has(20, b"\x02\0") || has(20, b"\x11\0"));
+    // It has no signature, only few values that its palette, kind and depths can hold.
+    let is_tga = is_one_of(1, &[0, 1])
+        && is_one_of(2, &[1, 2, 3, 9, 10, 11])
+        && is_one_of(7, &[0, 15, 16, 24, 32])
+        && is_one_of(16, &[8, 15, 16, 24, 32]);
+    // Two bytes alone could be part of a WAV's length.
+    let is_aseprite = has(4, b"\xe0\xa5") && is_one_of(12, &[8, 16, 32]);
+    let signed = SIGNATURES.iter().find(|&&(at, signature, _)| has(at, signature)).map(|&(.., kind)| kind);
+    let kind = signed
+        .or(is_adpcm.then_some("ADPCM audio"))
+        .or(is_aseprite.then_some("an Aseprite image"))
+        .or(is_tga.then_some("a TGA image"));
     kind.map_or(Ok(()), |kind| Err(format!("it is {kind}, which is not supported; save it as {wanted}")))
 }
 
