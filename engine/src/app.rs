@@ -21,7 +21,7 @@ pub trait App {
 
     /// Draws over the game, and over a [canvas's](crate::Config::canvas) bars, in the window's logical pixels
     /// and at its full resolution: for panels and tools. See [`Context::to_ui`].
-    fn render_ui(&mut self, _frame: &mut Frame) -> AppResult {
+    fn render_over_canvas(&mut self, _frame: &mut Frame) -> AppResult {
         Ok(())
     }
 

@@ -96,7 +96,7 @@ impl Context {
         Rect::at(Vec2::ZERO, self.size())
     }
 
-    /// From the game's coordinates to those of [`App::render_ui`](crate::App::render_ui): the window's
+    /// From the game's coordinates to those of [`App::render_over_canvas`](crate::App::render_over_canvas): the window's
     /// logical pixels. Without a canvas they are the same.
     pub fn to_ui(&self, point: Vec2) -> Vec2 {
         self.layout().to_window(point) / self.window.scale_factor
@@ -107,7 +107,7 @@ impl Context {
         self.layout().to_game(point * self.window.scale_factor)
     }
 
-    /// Where the cursor is, for [`App::render_ui`](crate::App::render_ui).
+    /// Where the cursor is, for [`App::render_over_canvas`](crate::App::render_over_canvas).
     pub fn ui_mouse_position(&self) -> Vec2 {
         self.to_ui(self.input.mouse_position())
     }
@@ -125,6 +125,9 @@ impl Context {
 
     /// Runs `work` on another thread, such as `|| Ok(Font::load("assets/title.ttf")?)`. Its error or panic
     /// is the job's outcome. Jobs start in order, on one thread fewer than there are cores.
+    ///
+    /// A browser has no threads, so there each job runs whole between two frames. A headless run waits for
+    /// a job, so that it always takes one frame.
     pub fn spawn<T: Send + 'static>(&self, work: impl FnOnce() -> AppResult<T> + Send + 'static) -> Job<T> {
         self.jobs.spawn(work, |_, value| Ok(ControlFlow::Break(value)))
     }
@@ -134,8 +137,9 @@ impl Context {
         self.watchers.watch(&asset.into())
     }
 
-    /// Records a digest of `state`, or in a replay compares it. Give floats as their `to_bits()`. In any
-    /// other run it costs nothing.
+    /// Records a digest of `state`, or in a replay compares it. In any other run it costs nothing.
+    ///
+    /// Give floats as their `to_bits()`. A slice of `usize` has another digest in a browser than on the desktop.
     ///
     /// # Errors
     /// If a replay has gone another way; the error names the frame.

@@ -46,7 +46,7 @@
 //! | ship files | `embed!("assets/ship.png")` in place of a path | [`Asset`], [`embed!`] |
 //! | load while playing | `Texture::load_in_background(ctx, path)`, `ctx.spawn(work)`, `ctx.watch(path)` | [`Job`], [`Watched`] |
 //! | save | `ctx.saves().write("best", text)?`, `.load("best", parse)?` | [`Saves`] |
-//! | control the window | `ctx.window().set_fullscreen(true)`, `.set_cursor(Cursor::Grabbed)`, `.copy(text)`, `.paste()` | [`Window`], [`App::render_ui`] |
+//! | control the window | `ctx.window().set_fullscreen(true)`, `.set_cursor(Cursor::Grabbed)`, `.copy(text)`, `.paste()` | [`Window`], [`App::render_over_canvas`] |
 //! | find a stutter | F3, `let _scope = ctx.scope("pathfinding");` | [`Overlay`], [`Stats`] |
 //! | test | `Harness::new(config, make_app)?`, `.tap(Key::Space)`, `.step(10)?`, `ctx.check_state(score)?` | [`Harness`] |
 //!

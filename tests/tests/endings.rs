@@ -166,15 +166,30 @@ fn logs_are_few_and_short_and_can_be_turned_off() {
 }
 
 #[test]
+fn having_no_display_pushes_no_other_log_out() {
+    let place = Sandbox::new();
+    for _ in 0..5 {
+        run(place.command(PROBE).env("ENGINE_PACING", "jerky")).assert_refusal(&["jerky"]);
+    }
+    let mut expected = logs(&place);
+    for _ in 0..2 {
+        run(&mut place.command(PROBE)).assert_refusal(&["no display"]);
+    }
+    expected.push(place.path("data/Probe/crash-no-display.log"));
+    assert_eq!(logs(&place), expected);
+}
+
+#[test]
 fn a_player_with_no_terminal_gets_a_dialog() {
     let place = Sandbox::new();
     let dialog = place.write("kdialog", "#!/bin/sh\nprintf '%s\\n' \"$@\" end >shown\n");
     fs::set_permissions(dialog, fs::Permissions::from_mode(0o755)).unwrap();
-    run(place.command(PROBE).env("PATH", place.path("."))).assert_refusal(&["no display"]);
+    run(place.command(PROBE).env("PATH", place.path(".")).env("ENGINE_PACING", "jerky"))
+        .assert_refusal(&["jerky"]);
     let shown = wait_for("the dialog", || {
         fs::read_to_string(place.path("shown")).ok().filter(|text| text.ends_with("end\n"))
     });
-    assert!(shown.contains("no display") && shown.contains(logs(&place)[0].to_str().unwrap()), "{shown}");
+    assert!(shown.contains("jerky") && shown.contains(logs(&place)[0].to_str().unwrap()), "{shown}");
 }
 
 #[test]

@@ -86,7 +86,8 @@ class Chromium:
 
     def hold(self, *keys: str, milliseconds: int = 0) -> None:
         steps: list[dict[str, object]] = [{"type": "keyDown", "value": key} for key in keys]
-        steps += [{"type": "pause", "duration": milliseconds}, *({"type": "keyUp", "value": key} for key in keys[::-1])]
+        steps.append({"type": "pause", "duration": milliseconds})
+        steps += [{"type": "keyUp", "value": key} for key in keys[::-1]]
         self.ask("actions", {"actions": [{"type": "key", "id": "keyboard", "actions": steps}]})
 
     def click(self, x: int, y: int, button: str = "left") -> None:

@@ -267,6 +267,10 @@ class Failures(Page):
             self.browser.open(f"{ADDRESS}/broken-{number}/")
             self.expect_message(f"could not download {name}")
 
+    def test_a_page_that_is_opened_as_a_file(self) -> None:
+        self.browse().open((self.changed_copy("on-disk") / "index.html").as_uri())
+        self.expect_message("only from a web server")
+
     def test_an_asset_that_is_missing_before_run(self) -> None:
         page = self.changed_copy("forgetful") / "index.html"
         page.write_text(re.sub(r',\["assets/\\u003cb>[^]]*]', "", page.read_text()))

@@ -40,6 +40,7 @@ function named(path, loading) {
 
 async function start() {
   document.title = site.title;
+  if (location.protocol === "file:") throw "a browser runs it only from a web server. Try: cargo pageflip web --serve";
   progress.max = site.files.reduce((sum, [, length]) => sum + length, 0);
   /** @type {Map<string, Uint8Array>} */
   const files = new Map();

@@ -1,4 +1,4 @@
-//! Joins egui to the engine. Copy this file: give `input` each event, and call `show` in `render_ui`.
+//! Joins egui to the engine. Copy this file: give `input` each event, and call `show` in `render_over_canvas`.
 
 use std::collections::HashMap;
 

@@ -54,7 +54,7 @@ impl App for Tuning {
         Ok(())
     }
 
-    fn render_ui(&mut self, frame: &mut Frame) -> AppResult {
+    fn render_over_canvas(&mut self, frame: &mut Frame) -> AppResult {
         self.egui.show(frame, |egui| {
             egui::Window::new("Tuning").show(egui, |ui| {
                 ui.add(egui::Slider::new(&mut self.gravity, 50.0..=1000.0).text("gravity"));

@@ -22,6 +22,8 @@ pub struct Input {
     fingers: Fingers,
     /// Where the layout differs from the US one.
     labels: Vec<(Key, char)>,
+    /// What the held keys meant when they went down, where that is not themselves.
+    meanings: Vec<(Key, Key)>,
     /// A replay from before a short tap counted in `Bindings::direction`.
     pub(crate) ignores_taps: bool,
 }
@@ -39,6 +41,7 @@ impl Default for Input {
             composition: String::new(),
             fingers: Fingers::default(),
             labels: Vec::new(),
+            meanings: Vec::new(),
             ignores_taps: false,
         }
     }
@@ -144,8 +147,15 @@ impl Input {
             self.mouse_position = position;
         }
         match *event {
-            Event::KeyPressed { key, .. } => _ = self.held.set(key.into(), None, true),
-            Event::KeyReleased { key, .. } => _ = self.held.set(key.into(), None, false),
+            Event::KeyPressed { key, meaning, .. } => {
+                if self.held.set(key.into(), None, true) && meaning != key {
+                    self.meanings.push((key, meaning));
+                }
+            }
+            Event::KeyReleased { key, .. } => {
+                self.held.set(key.into(), None, false);
+                self.meanings.retain(|&(held, _)| held != key);
+            }
             Event::MousePressed { button, .. } => _ = self.held.set(button.into(), None, true),
             Event::MouseReleased { button, .. } => _ = self.held.set(button.into(), None, false),
             Event::Text { character } => self.text.push(character),
@@ -225,7 +235,8 @@ impl Input {
     pub(crate) fn held_releases(&self) -> impl Iterator<Item = Event> {
         let keys_and_mouse = self.held.buttons().filter_map(|held| match held {
             Button::Key(key) => {
-                let meaning = self.character_on(key).map_or(key, |character| key.typing(character));
+                let meaning =
+                    self.meanings.iter().find(|&&(held, _)| held == key).map_or(key, |&(_, meant)| meant);
                 Some(Event::key(Keystroke::Release, key, meaning, Default::default()))
             }
             Button::Mouse(button) => Some(Event::MouseReleased { button, position: self.mouse_position }),

@@ -153,6 +153,14 @@ fn a_prompt_takes_presses_and_firm_pushes_only() {
     assert_eq!(pushes, [Some(RIGHT), None, Some(LEFT)]);
 }
 
+#[test]
+fn a_key_that_is_let_go_for_the_player_means_what_its_press_did() {
+    let caps_as_escape = |stroke| Event::key(stroke, Key::CapsLock, Key::Escape, Default::default());
+    let mut input = Input::default();
+    frame(&mut input, &[caps_as_escape(Keystroke::Press)]);
+    assert_eq!(input.held_releases().collect::<Vec<_>>(), [caps_as_escape(Keystroke::Release)]);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -26,7 +26,8 @@ use crate::system::variable;
 /// Call it from the main thread. A process can open a window only once; headless runs have no such limit.
 ///
 /// A panic or an error leaves a [crash log](Config::crash_log). Ctrl+C, SIGTERM and a hang-up end the game
-/// through [`App::exit`], unless it has a handler of its own; a second signal kills.
+/// through [`App::exit`], unless it has a handler of its own; a second signal kills. On Windows, set such a
+/// handler in the first update or later, so that it comes before the engine's.
 ///
 /// In a browser it returns as soon as the game has started, and the page runs the frames and shows any error.
 ///

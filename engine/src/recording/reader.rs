@@ -1,5 +1,6 @@
 //! Plays a file, an entry at a time.
 
+use std::collections::VecDeque;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ pub(crate) struct Reader {
     /// `None` after the end, a cut or an error.
     decoder: Option<Decoder<BufReader<Source>>>,
     peeked: Option<Entry>,
+    /// Digests passed in search of something else. Those after the last frame are `exit`'s.
+    passed: VecDeque<u64>,
 }
 
 impl Reader {
@@ -25,14 +28,31 @@ impl Reader {
             Fault::CutOff => Error::file(path, "the file is too short to be a Pageflip recording"),
             Fault::Refused(reason) => Error::file(path, reason),
         })?;
-        Ok((
-            Self { path: path.into(), version: decoder.version, decoder: Some(decoder), peeked: None },
-            header,
-        ))
+        let (path, version) = (path.into(), decoder.version);
+        Ok((Self { path, version, decoder: Some(decoder), peeked: None, passed: VecDeque::new() }, header))
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The next entry, if it is `wanted`. Digests are passed over, since the game may no longer ask for them.
+    pub(crate) fn next_if(&mut self, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
+        while let Some(&Entry::Digest(digest)) = self.peek()? {
+            self.passed.push_back(digest);
+            self.next()?;
+        }
+        if !self.peek()?.is_some_and(wanted) {
+            return Ok(None);
+        }
+        self.passed.clear();
+        self.next()
+    }
+
+    /// The first that lies between the last entry that was wanted and the next.
+    pub(crate) fn next_digest(&mut self) -> Result<Option<u64>> {
+        self.next_if(|_| false)?;
+        Ok(self.passed.pop_front())
     }
 
     /// What [`next`](Self::next) will return.

@@ -44,14 +44,10 @@ impl Tape {
         matches!(self, Self::Replaying(reader) if reader.borrow().version == 1)
     }
 
-    /// The next entry of a replay, if it is `wanted`. Digests that the game no longer asks for are skipped.
+    /// The next entry of a replay, if it is `wanted`.
     pub(crate) fn next_if(&self, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
         let Self::Replaying(reader) = self else { return Ok(None) };
-        let mut reader = reader.borrow_mut();
-        while reader.peek()?.is_some_and(|entry| matches!(entry, Entry::Digest(_)) && !wanted(entry)) {
-            reader.next()?;
-        }
-        if reader.peek()?.is_some_and(wanted) { reader.next() } else { Ok(None) }
+        reader.borrow_mut().next_if(wanted)
     }
 
     pub(crate) fn is_at_end(&self) -> Result<bool> {
@@ -87,13 +83,14 @@ impl Tape {
     pub(crate) fn check_state(&self, frame: u64, digest: impl FnOnce() -> u64) -> Result<()> {
         if matches!(self, Self::Recording(_)) {
             self.record(&Entry::Digest(digest()));
-        } else if self
-            .next_if(|entry| matches!(entry, Entry::Digest(_)))?
-            .is_some_and(|recorded| recorded != Entry::Digest(digest()))
-        {
-            return Err(self.went_another_way(frame, "the game's state is not as it was recorded"));
+            return Ok(());
         }
-        Ok(())
+        let Self::Replaying(reader) = self else { return Ok(()) };
+        let recorded = reader.borrow_mut().next_digest()?;
+        match recorded.is_none_or(|recorded| recorded == digest()) {
+            true => Ok(()),
+            false => Err(self.went_another_way(frame, "the game's state is not as it was recorded")),
+        }
     }
 
     /// Whether a replay goes on with anything but the reading of a save.

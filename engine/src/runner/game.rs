@@ -151,7 +151,7 @@ impl<A: App> Game<A> {
         ctx.renderer().flush();
         ctx.renderer().draw_calls = calls;
         self.app
-            .render_ui(&mut screen.ui(ctx.window.scale_factor))
+            .render_over_canvas(&mut screen.ui(ctx.window.scale_factor))
             .map_err(|error| Error::from_hook("render", error))?;
         ctx.renderer().flush();
         self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);

@@ -93,6 +93,7 @@ impl Saves {
 
     /// Loads the file `name` and writes what `change` makes of it, while any other copy of the game that does
     /// the same waits its turn: for a high score, say. An unreadable file counts as none, and is kept.
+    /// In a browser, two tabs do not wait for each other.
     ///
     /// # Errors
     /// As for [`write`](Self::write), or if another copy takes over two seconds.

@@ -141,7 +141,7 @@ impl<A: App> Harness<A> {
     }
 
     /// How strongly a gamepad is rumbling.
-    pub fn rumble(&mut self, gamepad: usize) -> f32 {
+    pub fn rumble_strength(&mut self, gamepad: usize) -> f32 {
         self.game.answer_requests();
         self.game.rumble(gamepad)
     }
@@ -153,7 +153,7 @@ impl<A: App> Harness<A> {
     }
 
     /// Tells the game that a file which it [watches](crate::Context::watch) was saved with these bytes. No file changes.
-    pub fn save_file(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+    pub fn change_watched(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         self.game.runner.ctx_mut().watchers.pretend(path.as_ref(), bytes.as_ref());
     }
 

@@ -138,7 +138,7 @@ fn a_watched_file_follows_the_disk_keeps_the_last_good_save_and_replays() {
     }
     shipped.run_for(0.3).unwrap();
     assert_eq!(shipped.app().1, 1);
-    game.save_file(&file, "4");
+    game.change_watched(&file, "4");
     game.step(1).unwrap();
     assert_eq!(game.finish().unwrap().1, 4);
 
@@ -178,4 +178,24 @@ fn a_replay_that_goes_another_way_names_the_frame() {
         Ok(())
     });
     assert_says(replay(quitting).unwrap_err(), &["at frame 5", "quit before"]);
+}
+
+#[test]
+#[ignore = "needs GL; run tests/run"]
+fn a_state_that_is_checked_on_exit_is_compared_too() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ending_with = |config: Config, score: u32| {
+        start_with(config, move |call, ctx| match call {
+            Call::Exit => Ok(ctx.check_state(score)?),
+            _ => Ok(ctx.check_state("every other hook")?),
+        })
+    };
+    let mut recorded = ending_with(config().record(file.path()), 7);
+    recorded.step(3).and_then(|()| recorded.finish()).unwrap();
+    let replay = |score| {
+        let mut game = ending_with(config().replay(file.path()), score);
+        game.run_to_end().and_then(|()| game.finish()).map(drop)
+    };
+    replay(7).unwrap();
+    assert_says(replay(8).unwrap_err(), &["another way at frame 3"]);
 }

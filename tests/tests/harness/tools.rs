@@ -19,7 +19,7 @@ fn the_ui_layer_covers_the_whole_window_at_its_resolution_and_has_the_mouse() {
             Ok(())
         }
 
-        fn render_ui(&mut self, frame: &mut Frame) -> AppResult {
+        fn render_over_canvas(&mut self, frame: &mut Frame) -> AppResult {
             assert_eq!(frame.size(), vec2(100.0, 40.0));
             frame.rect(
                 Rect::from_center(frame.ctx().ui_mouse_position() + 0.25, Vec2::splat(0.5)),
@@ -97,9 +97,9 @@ fn one_gamepad_rumbles_for_its_time() {
     let mut game = start(config());
     game.ctx().rumble(1, 7.0, 0.5);
     game.run_for(0.4).unwrap();
-    assert_eq!([game.rumble(0), game.rumble(1)], [0.0, 1.0]);
+    assert_eq!([game.rumble_strength(0), game.rumble_strength(1)], [0.0, 1.0]);
     game.run_for(0.2).unwrap();
-    assert_eq!(game.rumble(1), 0.0);
+    assert_eq!(game.rumble_strength(1), 0.0);
 }
 
 #[test]

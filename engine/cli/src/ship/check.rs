@@ -1,5 +1,6 @@
 //! Runs the game from its zip, as a player's machine would.
 
+use std::fs::File;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -13,6 +14,18 @@ const FRAMES: u32 = 120;
 /// A game that ignores `ENGINE_FRAMES` would run for ever.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// A run on this machine cannot show this mistake, since the path is good here.
+pub(super) fn warn_of_full_paths(built: &Built) -> Result {
+    let program = fs::read(&built.program).map_err(at(&built.program))?;
+    let folder = built.package.join("assets").display().to_string();
+    if program.windows(folder.len()).any(|bytes| bytes == folder.as_bytes()) {
+        eprintln!(
+            "warning: the program holds the path {folder}, which no player has. Load by \"assets/NAME\"."
+        );
+    }
+    Ok(())
+}
+
 pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result {
     let runner = format!("CARGO_TARGET_{}_RUNNER", built.target.to_uppercase().replace(['-', '.'], "_"));
     let words = env::var(&runner).unwrap_or_default();
@@ -23,14 +36,17 @@ pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result 
         return Ok(());
     }
     let scratch = tempfile::tempdir()?;
-    let [game, home, picture] = ["game", "home", "last.png"].map(|name| scratch.path().join(name));
+    let [game, home, picture, printed] =
+        ["game", "home", "last.png", "printed.txt"].map(|name| scratch.path().join(name));
     unpack(zip, &game).map_err(at(&game))?;
     fs::create_dir(&home).map_err(at(&home))?;
 
     let program = game.join(program);
     let mut words = words.split_whitespace().map(Path::new).chain([program.as_path()]);
     let mut command = Command::new(words.next().unwrap_or(&program));
-    command.args(words).current_dir(&home).stdin(Stdio::null());
+    // A Windows program with no console of its own cannot print to ours.
+    let output = File::create(&printed).map_err(at(&printed))?;
+    command.args(words).current_dir(&home).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
     // Cargo's would lead the engine to the project's own assets.
     for (name, _) in env::vars_os().filter(|(name, _)| {
         ["CARGO_", "ENGINE_"].iter().any(|start| name.to_string_lossy().starts_with(start))
@@ -55,6 +71,7 @@ pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result 
         Some(status) if !status.success() => format!("failed ({status}), as it says above. Only what is under assets/ is shipped"),
         _ => "did not run as ENGINE_HEADLESS and ENGINE_FRAMES ask. If it has `read_env(false)`, ship it with --no-check".into(),
     };
+    eprint!("{}", String::from_utf8_lossy(&fs::read(&printed).map_err(at(&printed))?));
     Err(format!("no zip was made: unpacked outside the project, the game {trouble}").into())
 }
 

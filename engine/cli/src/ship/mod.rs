@@ -28,6 +28,7 @@ pub(crate) fn ship(built: &Built, flags: &Flags, check: bool) -> Result {
     };
     fs::write(contents.join(NOTICES), notices::gather(built, flags)?).map_err(at(&contents))?;
     archive::pack(&contents, program.as_deref(), &draft).map_err(at(&draft))?;
+    check::warn_of_full_paths(built)?;
     if let Some(program) = program.filter(|_| check) {
         check::run_elsewhere(built, &draft, &program)?;
     }

@@ -11,6 +11,8 @@ use crate::flags::Flags;
 use crate::{Result, at};
 
 const NOTICE_NAMES: [&str; 6] = ["LICENSE", "LICENCE", "UNLICENSE", "COPYING", "COPYRIGHT", "NOTICE"];
+const NO_NOTICE: &str = "These come with no notice. Each is under the licence that is named above, whose text is in this \
+                         file or at its source, and is the copyright of the authors whom its source names.";
 /// The package that holds the built-in font, and that font's notice in it.
 const FONT: (&str, &str) = ("epaint_default_fonts", "fonts/Hack-Regular.txt");
 
@@ -22,11 +24,17 @@ pub(super) fn gather(built: &Built, flags: &Flags) -> Result<String> {
     );
     let mut texts = BTreeMap::<String, Vec<String>>::new();
     for Linked { name, version, licence, source } in linked(built, flags)? {
-        let Some(folder) = built.sources.get(&(name.clone(), version.clone())) else { continue };
+        let folder = built.sources.get(&(name.clone(), version.clone()));
+        let folder =
+            folder.ok_or_else(|| format!("Cargo did not say where {name} {version} is, for its licence"))?;
         list += format!("{name} {version}  {licence}  {source}").trim_end();
         list += "\n";
         let font = (name == FONT.0).then(|| ("the font Hack".into(), folder.join(FONT.1)));
-        for (owner, file) in notice_files(folder).into_iter().map(|file| (name.clone(), file)).chain(font) {
+        let files = notice_files(folder);
+        if files.is_empty() && *folder != built.package {
+            texts.entry(NO_NOTICE.into()).or_default().push(name.clone());
+        }
+        for (owner, file) in files.into_iter().map(|file| (name.clone(), file)).chain(font) {
             let text = String::from_utf8_lossy(&fs::read(&file).map_err(at(&file))?)
                 .trim_end()
                 .replace("\r\n", "\n");

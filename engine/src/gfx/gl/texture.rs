@@ -85,7 +85,7 @@ impl Texture {
     }
 
     /// As [`load`](Self::load), while frames go on: the file is decoded on another thread, and goes to the
-    /// GPU a strip at a time.
+    /// GPU a strip at a time. [`Context::spawn`] says what differs in a browser and in a test.
     pub fn load_in_background(ctx: &Context, asset: impl Into<Asset>) -> Job<Self> {
         let (asset, max_side) = (asset.into(), ctx.renderer().device.max_side);
         let (file, mut begun) = (asset.clone(), None);

@@ -11,12 +11,14 @@ use std::{env, fs};
 
 use super::dialog;
 use crate::config::Config;
-use crate::error::{Result, panic_message};
+use crate::error::{Error, Result, panic_message};
 use crate::gfx::GlInfo;
 use crate::saves::SaveFolder;
 
 const FORMAT_VERSION: u32 = 1;
 const LOGS_KEPT: usize = 5;
+/// A game may go on headless after this error, so it must not push a real crash's log out.
+const NO_DISPLAY_LOG: &str = "crash-no-display.log";
 /// In characters.
 const LONGEST_CAUSE: usize = 8_000;
 const LONGEST_BACKTRACE: usize = 50_000;
@@ -68,6 +70,9 @@ impl Reporter {
         if let Some(reporter) = CURRENT.replace(outer) {
             match (&outcome, &reporter.panic) {
                 (Ok(Ok(())), _) => {}
+                (Ok(Err(error @ Error::NoDisplay { .. })), _) => {
+                    reporter.log(NO_DISPLAY_LOG, &error.to_string(), &Backtrace::force_capture());
+                }
                 (Ok(Err(error)), _) => reporter.report(&error.to_string(), &Backtrace::force_capture()),
                 (Err(_), Some((cause, backtrace))) => reporter.report(cause, backtrace),
                 // The game has put its own hook in the place of ours.
@@ -86,12 +91,10 @@ impl Reporter {
     }
 
     fn report(&self, cause: &str, backtrace: &Backtrace) {
-        let place = match self.write(cause, backtrace) {
-            Ok(path) => format!("A report is in {}", path.display()),
-            Err(error) => format!("No report could be written: {error}"),
-        };
-        // Unlike `eprintln!`, this does not panic when the terminal has gone.
-        writeln!(io::stderr(), "{place}").ok();
+        // First, so that the new one stays whatever the clock says.
+        self.remove_old_logs();
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let place = self.log(&format!("crash-{time:013}.log"), cause, backtrace);
         if self.has_player {
             dialog::show(
                 &self.title,
@@ -100,7 +103,18 @@ impl Reporter {
         }
     }
 
-    fn write(&self, cause: &str, backtrace: &Backtrace) -> io::Result<PathBuf> {
+    /// Prints where the log is, and returns that sentence.
+    fn log(&self, name: &str, cause: &str, backtrace: &Backtrace) -> String {
+        let place = match self.write(name, cause, backtrace) {
+            Ok(path) => format!("A report is in {}", path.display()),
+            Err(error) => format!("No report could be written: {error}"),
+        };
+        // Unlike `eprintln!`, this does not panic when the terminal has gone.
+        writeln!(io::stderr(), "{place}").ok();
+        place
+    }
+
+    fn write(&self, name: &str, cause: &str, backtrace: &Backtrace) -> io::Result<PathBuf> {
         let Self { title, folder, driver, .. } = self;
         let (os, processor, engine) = (env::consts::OS, env::consts::ARCH, env!("CARGO_PKG_VERSION"));
         let (driver, backtrace) =
@@ -109,11 +123,7 @@ impl Reporter {
             "Pageflip crash log {FORMAT_VERSION}\n{title:.200}, on {os} {processor}, with engine {engine}\n\n\
              Cause:\n{cause:.LONGEST_CAUSE$}\n\nOpenGL:\n{driver}\n\nBacktrace:\n{backtrace:.LONGEST_BACKTRACE$}\n"
         );
-        let name =
-            format!("crash-{:013}.log", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
-        // First, so that the new one stays whatever the clock says.
-        self.remove_old_logs();
-        folder.write(&name, text.as_bytes())?;
+        folder.write(name, text.as_bytes())?;
         Ok(folder.path().map(|folder| folder.join(name)).unwrap_or_default())
     }
 

@@ -101,12 +101,17 @@ impl TextField {
     pub(super) fn paste(&self) {
         match &self.offered {
             Some(text) => self.heard.borrow_mut().events.extend(pasted(text)),
-            None => drop(self.clipboard().map(|clipboard| {
-                clipboard
-                    .read_text()
-                    .unchecked_into::<js_sys::Promise>()
-                    .then2(&self.on_read, &self.on_refusal)
-            })),
+            // Firefox before 125 lets a page only write.
+            None => {
+                drop(self.clipboard().filter(|clipboard| JsValue::from("readText").js_in(clipboard)).map(
+                    |clipboard| {
+                        clipboard
+                            .read_text()
+                            .unchecked_into::<js_sys::Promise>()
+                            .then2(&self.on_read, &self.on_refusal)
+                    },
+                ))
+            }
         }
     }
 
