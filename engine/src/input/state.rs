@@ -148,9 +148,8 @@ impl Input {
         }
         match *event {
             Event::KeyPressed { key, meaning, .. } => {
-                if self.held.set(key.into(), None, true) && meaning != key {
-                    self.meanings.push((key, meaning));
-                }
+                let is_new = self.held.set(key.into(), None, true);
+                self.meanings.extend((is_new && meaning != key).then_some((key, meaning)));
             }
             Event::KeyReleased { key, .. } => {
                 self.held.set(key.into(), None, false);

@@ -13,7 +13,7 @@ pub enum PacerState {
     Unlocked,
     /// The driver ignores vsync, so the engine sleeps to hold the refresh rate.
     VsyncIgnored,
-    /// The engine sleeps by choice: for a frame cap, for [`Pacing::Vrr`], or while the window is hidden.
+    /// The engine sleeps by choice: for a frame cap, for [`Vrr`](crate::Pacing::Vrr), or while the window is hidden.
     Limited,
     /// Nothing.
     Uncapped,
