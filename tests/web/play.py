@@ -121,12 +121,12 @@ class Input(Page):
         wait_for("the text field", lambda: browser.evaluate("document.activeElement.tagName") == "INPUT")
         self.assertEqual(browser.evaluate("[document.activeElement.offsetLeft, pageflip.style.cursor]"), [50, "text"])
         browser.devtools("Input.imeSetComposition", text="ni", selectionStart=2, selectionEnd=2)
-        self.expect('Composing { text: "ni" }')
+        self.expect(r'Composing { text: \"ni\" }')
         browser.devtools("Input.insertText", text="你")
         self.expect("Text { character: '你' }")
         self.assertEqual(self.title().count("你' }"), 1)
         browser.hold(CONTROL, "v")
-        self.expect('Pasted { text: "from the game" }', "ctrl: true")
+        self.expect(r'Pasted { text: \"from the game\" }', "ctrl: true")
 
     def test_a_job_is_done_with_no_thread(self) -> None:
         self.play().hold("j")
@@ -229,7 +229,7 @@ class Files(Page):
         self.assertTrue(self.title().startswith(state.strip()) and self.number("ball") > 50, (state, self.title()))
 
     def test_the_tool_serves_the_site(self) -> None:
-        command = ["cargo-pageflip", "web", "--port", "0"]
+        command = ["cargo-pageflip", "web", "--release", "--port", "0"]
         with subprocess.Popen(command, cwd=os.environ["PROBE_CRATE"], stdout=subprocess.PIPE, text=True) as tool:
             try:
                 assert tool.stdout
