@@ -14,7 +14,7 @@ pub(super) struct Run {
 }
 
 pub(super) fn runs<'a>(text: &'a str, faces: &'a [Face]) -> impl Iterator<Item = Run> + 'a {
-    let face_of = |character| match faces {
+    let face_of = move |character| match faces {
         [_] => 0,
         _ => faces.iter().position(|face| face.has(character)).unwrap_or(0),
     };
