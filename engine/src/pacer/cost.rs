@@ -35,6 +35,11 @@ pub(super) struct Series {
 }
 
 impl Series {
+    /// What this share of the frames fit in, and never a hitch.
+    pub(super) fn fitting(&self, share: f64) -> Span {
+        self.values.quantile(share).min(self.planned)
+    }
+
     fn push(&mut self, value: Span) {
         self.values.push(value);
         let (low, high) = self.ordinary;

@@ -5,6 +5,9 @@ use crate::time::Span;
 
 /// A rate of r − r²/3600 stays inside the display's variable range.
 const RANGE_GUARD_HZ: f64 = 3600.0;
+/// The share of frames that the beat fits. A late one is late only by its excess, not by a refresh, so a rare
+/// long frame is not worth slowing all the others for.
+const FITTED: f64 = 0.95;
 /// Waking and calling the swap, which the measured work leaves out.
 const MARGIN: Span = Span::micros(200);
 /// Each frame the beat moves by one of these fractions of the way: up quickly, to fit the work, and down
@@ -25,7 +28,8 @@ pub(super) struct Vrr {
 impl Vrr {
     pub(super) fn observe(&mut self, cost: &Cost, period: Span, max_dt: Span) {
         let fastest = period * (1.0 - 1.0 / period.as_secs_f64() / RANGE_GUARD_HZ).recip();
-        let wanted = (cost.with_swap.planned.max(cost.planned()) + MARGIN).min(max_dt).max(fastest);
+        let work = cost.with_swap.fitting(FITTED).max(cost.cpu.fitting(FITTED) + cost.gpu.fitting(FITTED));
+        let wanted = (work + MARGIN).min(max_dt).max(fastest);
         let beat = self.beat.max(fastest);
         self.beat = beat + (wanted - beat) / if wanted > beat { RISE } else { FALL };
 

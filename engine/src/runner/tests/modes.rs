@@ -98,10 +98,17 @@ fn even_does_not_flap_at_the_edge() {
 fn vrr_holds_a_steady_beat_just_above_the_work() {
     let world = World { vrr: true, cpu: Work::of(9.0, 13.0), ..World::at(144.0) };
     let mut simulation = settled(world, Pacing::Vrr);
-    assert_smooth(&simulation.run(10.0), 74.5, 0.05);
+    assert_smooth(&simulation.run(10.0), 75.4, 0.05);
     simulation.world = World { vrr: true, jitter_ms: 0.1, ..World::at(144.0) };
     simulation.run(3.0);
     assert_smooth(&simulation.run(5.0), 138.24, 0.05);
+}
+
+#[test]
+fn vrr_does_not_slow_every_frame_for_a_rare_long_one() {
+    let cpu = Work { hitch: Some((40, 3.0)), ..Work::of(9.0, 13.0) };
+    let seen = settled(World { vrr: true, cpu, ..World::at(144.0) }, Pacing::Vrr).run(10.0);
+    assert!(seen.fps > 73.0 && seen.error_ms < 0.1, "{seen:?}");
 }
 
 #[test]
