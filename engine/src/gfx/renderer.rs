@@ -201,7 +201,7 @@ impl Renderer {
         } else {
             let program = match &mut self.mesh_program {
                 Some(program) => program,
-                none => none.insert(Program::built_in(device, engine_shaders::MESH)?),
+                none => none.insert(Program::built_in(device, engine_shaders::VERTEX, engine_shaders::MESH)?),
             };
             program.bind(device, built_ins);
             // SAFETY: current.

@@ -15,6 +15,8 @@ use crate::time::{Moment, Span};
 
 /// No further step of a job, such as a strip of a texture, is begun after this much of a frame.
 const BUDGET: Span = Span::micros(1500);
+/// A job's first step may be long, as a driver's allocation of a texture is, so it comes early in a frame or waits.
+const BUDGET_TO_BEGIN: Span = Span::micros(250);
 
 /// Work that goes on while frames do, from [`Context::spawn`](crate::Context::spawn) or
 /// [`Texture::load_in_background`](crate::Texture::load_in_background). Dropping it calls it off, unless it has begun.
@@ -64,10 +66,16 @@ enum Step {
 /// Takes a job one step on. The flag tells it to wait for its worker.
 type Advance<C> = Box<dyn FnMut(&C, bool) -> Step>;
 
+struct Pending<C> {
+    number: u64,
+    has_begun: bool,
+    advance: Advance<C>,
+}
+
 /// `C` is what a job's last steps need on the game's thread.
 pub(crate) struct Jobs<C> {
     pub patience: Cell<Patience>,
-    pending: RefCell<Vec<(u64, Advance<C>)>>,
+    pending: RefCell<Vec<Pending<C>>>,
     started: Cell<u64>,
     workers: Workers,
 }
@@ -105,7 +113,8 @@ impl<C> Jobs<C> {
             }
             if unfinished.is_some() { Step::Working } else { Step::Done }
         };
-        self.pending.borrow_mut().push((self.started.replace(self.started.get() + 1), Box::new(advance)));
+        let number = self.started.replace(self.started.get() + 1);
+        self.pending.borrow_mut().push(Pending { number, has_begun: false, advance: Box::new(advance) });
         job
     }
 
@@ -115,11 +124,14 @@ impl<C> Jobs<C> {
         if pending.is_empty() || patience == Patience::Ignore {
             return;
         }
-        let (wait, until) = (patience == Patience::Wait, stopwatch() + BUDGET);
-        pending.retain_mut(|(number, advance)| {
+        let (wait, start) = (patience == Patience::Wait, stopwatch());
+        pending.retain_mut(|Pending { number, has_begun, advance }| {
             let mut step = Step::Working;
-            while step == Step::Working && (wait || stopwatch() < until) {
+            while step == Step::Working
+                && (wait || stopwatch() - start < if *has_begun { BUDGET } else { BUDGET_TO_BEGIN })
+            {
                 step = advance(context, wait);
+                *has_begun = step == Step::Working;
             }
             if step == Step::Done {
                 done(*number);
@@ -131,8 +143,8 @@ impl<C> Jobs<C> {
     /// Waits for one job, for a replay. False if the game has no such job.
     pub(crate) fn finish(&self, context: &C, number: u64) -> bool {
         let mut pending = self.pending.borrow_mut();
-        let Some(index) = pending.iter().position(|&(known, _)| known == number) else { return false };
-        let (_, mut advance) = pending.remove(index);
+        let Some(index) = pending.iter().position(|job| job.number == number) else { return false };
+        let mut advance = pending.remove(index).advance;
         std::iter::repeat_with(|| advance(context, true)).find(|step| *step != Step::Working)
             == Some(Step::Done)
     }

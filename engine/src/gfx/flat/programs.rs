@@ -3,7 +3,6 @@
 use glam::{UVec2, Vec2, vec2};
 use glow::HasContext;
 
-use crate::assets::Asset;
 use crate::error::Result;
 use crate::gfx::gl::{Device, Program, SPARE_UNIT, Texture};
 
@@ -35,11 +34,9 @@ impl Programs {
         let index = self.0.iter().position(|(known, _)| *known == version).unwrap_or(self.0.len());
         if index == self.0.len() {
             let mask = if version.draws_mask { "#define MASK" } else { "" };
-            let [vertex, fragment] = engine_shaders::BATCH.map(|source| {
-                let source = format!("#define TEXTURES {}\n{mask}\n{source}", version.textures);
-                Asset::from_bytes("the built-in 2D shader", source.into_bytes())
-            });
-            self.0.push((version, Program::new(device, &vertex, &fragment)?));
+            let [vertex, fragment] = engine_shaders::BATCH
+                .map(|source| format!("#define TEXTURES {}\n{mask}\n{source}", version.textures));
+            self.0.push((version, Program::built_in(device, &vertex, &fragment)?));
         }
         Ok(&self.0[index].1)
     }

@@ -1,5 +1,7 @@
 //! A linked GL program, and the uniforms that the engine sets on every one.
 
+use std::path::Path;
+
 use glam::{Mat3, Mat4, Vec2, Vec4};
 use glow::{HasContext, UniformLocation};
 
@@ -78,28 +80,43 @@ pub(crate) fn default_vertex() -> Asset {
     Asset::from_bytes("the built-in vertex shader", engine_shaders::VERTEX.as_bytes())
 }
 
+/// The source of a vertex or a fragment shader.
+#[derive(Clone, Copy)]
+struct Stage<'a> {
+    path: &'a Path,
+    source: &'a str,
+}
+
 impl Program {
-    pub(crate) fn built_in(device: &Device, fragment: &'static str) -> Result<Self> {
+    /// Apart from `load`, so that a game with no shader of its own links no text decoders.
+    pub(crate) fn built_in(device: &Device, vertex: &str, fragment: &str) -> Result<Self> {
+        let stage = |source| Stage { path: Path::new("a built-in shader"), source };
+        Self::new(device, stage(vertex), stage(fragment))
+    }
+
+    pub(crate) fn load(device: &Device, vertex: &Asset, fragment: &Asset) -> Result<Self> {
+        // A comment may be in any encoding.
+        let sources = [vertex.read_text_lossy(limit::SHADER)?, fragment.read_text_lossy(limit::SHADER)?];
         Self::new(
             device,
-            &default_vertex(),
-            &Asset::from_bytes("a built-in fragment shader", fragment.as_bytes()),
+            Stage { path: vertex.path(), source: &sources[0] },
+            Stage { path: fragment.path(), source: &sources[1] },
         )
     }
 
-    pub(crate) fn new(device: &Device, vertex: &Asset, fragment: &Asset) -> Result<Self> {
+    fn new(device: &Device, vertex: Stage, fragment: Stage) -> Result<Self> {
         let gl = &device.gl;
         let object = device.create(glow::Context::create_program, glow::Context::delete_program)?;
         let program = object.name;
-        let vertex_source = compile(device, program, glow::VERTEX_SHADER, vertex)?;
-        let fragment_source = compile(device, program, glow::FRAGMENT_SHADER, fragment)?;
-        if let Some(input) = unwritten_input(&vertex_source, &fragment_source) {
-            let outputs = declared(&vertex_source, "out").join(", ");
+        compile(device, program, glow::VERTEX_SHADER, vertex)?;
+        compile(device, program, glow::FRAGMENT_SHADER, fragment)?;
+        if let Some(input) = unwritten_input(vertex.source, fragment.source) {
+            let outputs = declared(vertex.source, "out").join(", ");
             let problem = format!(
                 "the input `{input}` is not among the outputs of {}: {outputs}",
-                vertex.path().display()
+                vertex.path.display()
             );
-            return Err(Error::file(fragment.path(), problem));
+            return Err(Error::file(fragment.path, problem));
         }
         // SAFETY: current.
         unsafe {
@@ -110,8 +127,8 @@ impl Program {
             if !gl.get_program_link_status(program) {
                 let log = explain(&gl.get_program_info_log(program));
                 return Err(Error::file(
-                    fragment.path(),
-                    format!("cannot link with {}: {log}", vertex.path().display()),
+                    fragment.path,
+                    format!("cannot link with {}: {log}", vertex.path.display()),
                 ));
             }
         }
@@ -127,7 +144,7 @@ impl Program {
             if let Some((name, kind)) = built_in.filter(|&(_, kind)| kind != uniform.utype) {
                 let problem =
                     format!("the engine sets `{name}` as {}: give yours another name", type_name(kind));
-                return Err(Error::file(fragment.path(), problem));
+                return Err(Error::file(fragment.path, problem));
             }
             let array = uniform.name.strip_suffix("[0]");
             for index in 0..uniform.size {
@@ -135,7 +152,9 @@ impl Program {
                 uniforms.push(Declared { active: locate(&name).map(|at| (at, uniform.utype)), name });
             }
         }
-        for name in [vertex_source, fragment_source].iter().flat_map(|source| declared(source, "uniform")) {
+        for name in
+            [vertex.source, fragment.source].into_iter().flat_map(|source| declared(source, "uniform"))
+        {
             if !uniforms.iter().any(|known| known.name.split('.').next() == Some(&name)) {
                 uniforms.push(Declared { name, active: None });
             }
@@ -172,17 +191,16 @@ fn normal_matrix(model: Mat4) -> Mat3 {
     Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * model.determinant().signum()
 }
 
-/// Attaches one stage to `program`, and returns its source.
-fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -> Result<String> {
-    // A comment may be in any encoding.
-    let (gl, source) = (&device.gl, asset.read_text_lossy(limit::SHADER)?);
+/// Attaches one stage to `program`.
+fn compile(device: &Device, program: glow::Program, kind: u32, Stage { path, source }: Stage) -> Result<()> {
+    let gl = &device.gl;
     if source.trim().is_empty() {
-        return Err(Error::file(asset.path(), "the file is empty"));
+        return Err(Error::file(path, "the file is empty"));
     }
     // SAFETY: current. A deleted shader lives on while it is attached.
     let failure = unsafe {
-        let shader = gl.create_shader(stage).map_err(Error::graphics)?;
-        gl.shader_source(shader, &prepare(&source, device.info.gles));
+        let shader = gl.create_shader(kind).map_err(Error::graphics)?;
+        gl.shader_source(shader, &prepare(source, device.info.gles));
         gl.compile_shader(shader);
         let failure = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
         gl.attach_shader(program, shader);
@@ -190,7 +208,7 @@ fn compile(device: &Device, program: glow::Program, stage: u32, asset: &Asset) -
         failure
     };
     match failure {
-        Some(log) => Err(Error::file(asset.path(), explain(&log))),
-        None => Ok(source),
+        Some(log) => Err(Error::file(path, explain(&log))),
+        None => Ok(()),
     }
 }

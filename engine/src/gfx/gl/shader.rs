@@ -110,7 +110,7 @@ impl Shader {
         fragment: impl Into<Asset>,
     ) -> Result<Self> {
         let (vertex, fragment, mut renderer) = (vertex.into(), fragment.into(), ctx.renderer());
-        let program = RefCell::new(Program::new(&renderer.device, &vertex, &fragment)?);
+        let program = RefCell::new(Program::load(&renderer.device, &vertex, &fragment)?);
         let inner = Rc::new(Inner {
             path: fragment.path().into(),
             program,
@@ -221,7 +221,7 @@ impl Inner {
 
 impl Reload for Inner {
     fn reload(&self, device: &Device, assets: &[Asset]) -> Result<()> {
-        let program = Program::new(device, &assets[0], &assets[1])?;
+        let program = Program::load(device, &assets[0], &assets[1])?;
         // A shader that refuses what the game sets is broken too: it would stop the next launch.
         self.values.borrow().iter().try_for_each(|(name, value)| self.check(&program, name, value))?;
         self.program.replace(program);

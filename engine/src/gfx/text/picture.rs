@@ -1,10 +1,11 @@
 //! Draws one glyph, in memory.
 
 use glam::{UVec2, Vec2, uvec2, vec2};
+use swash::ColorPalette;
 use swash::scale::image::{Content, Image};
 use swash::scale::outline::Outline;
-use swash::scale::{Render, ScaleContext, Source, StrikeWith};
-use swash::zeno::{Placement, Transform};
+use swash::scale::{ScaleContext, StrikeWith};
+use swash::zeno::{Command, Mask, Origin, PathData, Placement, Scratch, Transform};
 
 use super::bitmap::LARGEST_GLYPH;
 use super::font::{Face, Glyphs};
@@ -62,7 +63,7 @@ pub(crate) struct Picture {
 #[derive(Default)]
 pub(super) struct Painter {
     scaler: ScaleContext,
-    outline: Outline,
+    layers: Layers,
     image: Image,
     /// Of the last picture: premultiplied, top row first.
     pub pixels: Vec<[u8; 4]>,
@@ -93,50 +94,42 @@ impl Painter {
     }
 
     fn paint_outline(&mut self, outlines: &Outlines, id: u16, raster: Raster) -> Option<Picture> {
-        let (em, image) = (raster.em(), &mut self.image);
-        let stretch = (em.x != em.y).then(|| Transform::scale(em.x / em.y, 1.0));
-        let sources = [
-            Source::ColorOutline(0),
-            Source::ColorBitmap(StrikeWith::BestFit),
-            Source::Outline,
-            Source::Bitmap(StrikeWith::BestFit),
-        ];
-        guarded(|| {
-            let scaler = self.scaler.builder(outlines.as_swash()).normalized_coords(outlines.coords.iter());
+        let Self { scaler, layers, image, pixels } = self;
+        let (em, font) = (raster.em(), outlines.as_swash());
+        let picture = guarded(|| {
+            let scaler = scaler.builder(font).normalized_coords(outlines.coords.iter());
             let mut scaler = scaler.size(em.y).hint(true).build();
-            // A damaged font can ask for gigabytes.
-            self.outline.clear();
-            let _ = scaler.scale_color_outline_into(id, &mut self.outline)
-                || scaler.scale_outline_into(id, &mut self.outline);
-            let size = vec2(self.outline.bounds().width() * em.x / em.y, self.outline.bounds().height());
             // A font of bitmaps may have an empty outline for each glyph too.
-            size.max_element() < LARGEST_GLYPH as f32
-                && sources.into_iter().any(|source| {
+            [Source::ColorLayers, Source::ColorBitmap, Source::Outline, Source::Bitmap].into_iter().find_map(
+                |source| {
+                    pixels.clear();
                     image.clear();
-                    Render::new(&[source]).transform(stretch).default_color([255; 4]).render_into(
-                        &mut scaler,
-                        id,
-                        image,
-                    ) && image.data.iter().any(|&part| part > 0)
-                })
-        })
-        .filter(|&drawn| drawn)?;
-
-        let (is_colored, is_outline) = (
-            image.content == Content::Color,
-            matches!(image.source, Source::Outline | Source::ColorOutline(_)),
-        );
-        let harden = |level: u8| if raster.hard { u8::from(level >= INKED) * 255 } else { level };
-        let colors = image.data.as_chunks::<4>().0.iter().copied();
-        match (is_colored, is_outline) {
-            (false, _) => self.pixels.extend(image.data.iter().map(|&level| [harden(level); 4])),
-            // swash lays a glyph's layers over each other, which premultiplies them.
-            (true, true) => self.pixels.extend(colors),
-            (true, false) => self.pixels.extend(colors.map(premultiplied)),
+                    let palette = || font.color_palettes().next();
+                    let picture = match source {
+                        Source::ColorLayers if scaler.scale_color_outline_into(id, &mut layers.outline) => {
+                            layers.fill(em, palette(), pixels)?
+                        }
+                        Source::Outline if scaler.scale_outline_into(id, &mut layers.outline) => {
+                            layers.fill(em, None, pixels)?
+                        }
+                        Source::ColorBitmap
+                            if scaler.scale_color_bitmap_into(id, StrikeWith::BestFit, image) =>
+                        {
+                            copy_bitmap(image, em.y, pixels)
+                        }
+                        Source::Bitmap if scaler.scale_bitmap_into(id, StrikeWith::BestFit, image) => {
+                            copy_bitmap(image, em.y, pixels)
+                        }
+                        _ => return None,
+                    };
+                    pixels.iter().any(|&[.., alpha]| alpha > 0).then_some(picture)
+                },
+            )
+        })??;
+        if raster.hard && !picture.is_colored {
+            pixels.iter_mut().for_each(|pixel| *pixel = [u8::from(pixel[3] >= INKED) * 255; 4]);
         }
-        let Placement { left, top, width, height } = image.placement;
-        let em = if is_outline { em } else { Vec2::splat(em.y) };
-        Some(Picture { size: uvec2(width, height), offset: vec2(left as f32, -(top as f32)), em, is_colored })
+        Some(picture)
     }
 
     /// Stands for a missing glyph. A font's own may be blank.
@@ -151,5 +144,74 @@ impl Painter {
             em,
             is_colored: false,
         }
+    }
+}
+
+/// Where a font may have a glyph.
+enum Source {
+    ColorLayers,
+    ColorBitmap,
+    Outline,
+    Bitmap,
+}
+
+fn copy_bitmap(image: &Image, em: f32, pixels: &mut Vec<[u8; 4]>) -> Picture {
+    let (Placement { left, top, width, height }, is_colored) =
+        (image.placement, image.content == Content::Color);
+    match is_colored {
+        true => pixels.extend(image.data.as_chunks().0.iter().copied().map(premultiplied)),
+        false => pixels.extend(image.data.iter().map(|&level| [level; 4])),
+    }
+    Picture {
+        size: uvec2(width, height),
+        offset: vec2(left as f32, -(top as f32)),
+        em: Vec2::splat(em),
+        is_colored,
+    }
+}
+
+/// Fills an outline's layers. swash's `Render` would too, with a second copy of zeno beside the shapes': 200 KB.
+#[derive(Default)]
+struct Layers {
+    outline: Outline,
+    path: Vec<Command>,
+    rasteriser: Scratch,
+    mask: Vec<u8>,
+}
+
+impl Layers {
+    /// The outline is of `em.y` pixels to an em both ways.
+    fn fill(
+        &mut self,
+        em: Vec2,
+        palette: Option<ColorPalette>,
+        pixels: &mut Vec<[u8; 4]>,
+    ) -> Option<Picture> {
+        self.outline.transform(&Transform::scale(em.x / em.y, 1.0));
+        let bounds = self.outline.bounds();
+        let (min, max) = (vec2(bounds.min.x, bounds.min.y).floor(), vec2(bounds.max.x, bounds.max.y).ceil());
+        // A damaged font can ask for gigabytes.
+        let size = Some((max - min).as_uvec2())
+            .filter(|size| size.min_element() > 0 && size.max_element() <= LARGEST_GLYPH)?;
+        pixels.resize(size.element_product() as usize, [0; 4]);
+        for layer in (0..self.outline.len()).filter_map(|index| self.outline.get(index)) {
+            self.path.clear();
+            self.path.extend(layer.path().commands());
+            self.mask.clear();
+            self.mask.resize(pixels.len(), 0);
+            Mask::with_scratch(&self.path, &mut self.rasteriser)
+                .origin(Origin::BottomLeft)
+                .size(size.x, size.y)
+                .offset((-min).to_array())
+                .render_into(&mut self.mask, None);
+            let [r, g, b, a] =
+                palette.zip(layer.color_index()).map_or([255; 4], |(palette, index)| palette.get(index));
+            for (pixel, &level) in pixels.iter_mut().zip(&self.mask) {
+                let above = premultiplied([r, g, b, (u16::from(a) * u16::from(level) / 255) as u8]);
+                let showing = |below: u8| (u16::from(below) * u16::from(255 - above[3]) / 255) as u8;
+                *pixel = std::array::from_fn(|part| above[part].saturating_add(showing(pixel[part])));
+            }
+        }
+        Some(Picture { size, offset: vec2(min.x, -max.y), em, is_colored: palette.is_some() })
     }
 }
