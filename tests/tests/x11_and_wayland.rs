@@ -191,12 +191,13 @@ fn text_is_copied_from_one_game_to_another(desktop: &impl Desktop) {
     from.expect("released=[Space]");
     from.send("copy=Café Ω");
     from.expect("obeyed");
-    read_count(&mut from, "update", 10);
+    // Once it comes back, the desktop has it.
+    from.send("paste");
+    from.expect("event Pasted");
     let mut to = focused(desktop, &[]);
-    wait_until("the text", || {
-        to.send("paste");
-        read_count(&mut to, "update", 10).contains(&"event Pasted { text: \"Café Ω\" }".into())
-    });
+    // The first paste opens the clipboard, and must not be lost to that.
+    to.send("paste");
+    to.expect("event Pasted { text: \"Café Ω\" }");
     desktop.close(&from);
     from.finish().assert_success();
 }

@@ -117,8 +117,8 @@ impl<A: App> Headless<A> {
                 Request::Fullscreen(monitor) => {
                     inbox.push(Event::FullscreenChanged { fullscreen: monitor.is_some() })
                 }
-                Request::Copy(text) => self.clipboard = text,
-                Request::Paste => inbox.extend(pasted(&self.clipboard)),
+                Request::Clipboard { copy: Some(text), .. } => self.clipboard = text,
+                Request::Clipboard { copy: None, .. } => inbox.extend(pasted(&self.clipboard)),
                 Request::Rumble { gamepad, strength, seconds } => {
                     self.rumbles
                         .insert(gamepad, (strength, self.platform.now + Span::from_secs(seconds.into())));

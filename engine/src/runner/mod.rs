@@ -199,7 +199,7 @@ impl<A: App> Runner<A> {
         // A replay's viewer keeps their clipboard, and their gamepad still.
         let is_live = !self.game.tape.is_replaying();
         let applies = |request: &Request| {
-            is_live || !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. })
+            is_live || !matches!(request, Request::Clipboard { .. } | Request::Rumble { .. })
         };
         self.game
             .ctx

@@ -32,8 +32,12 @@ pub(crate) enum Request {
     Cursor(Cursor),
     Pointer(Pointer),
     TextInput(Option<Rect>),
-    Copy(String),
-    Paste,
+    Clipboard {
+        /// `None` to paste.
+        copy: Option<String>,
+        #[cfg(not(target_family = "wasm"))]
+        open: crate::system::OpenClipboard,
+    },
     /// Whether to keep the screensaver off.
     KeepAwake(bool),
     Rumble {
@@ -204,12 +208,20 @@ impl Window {
 
     /// Puts text on the clipboard.
     pub fn copy(&self, text: impl Into<String>) {
-        self.request(Request::Copy(text.into()));
+        self.use_clipboard(Some(text.into()));
     }
 
     /// Asks for the clipboard's text, which comes as an [`Event::Pasted`] in a later frame.
     pub fn paste(&self) {
-        self.request(Request::Paste);
+        self.use_clipboard(None);
+    }
+
+    fn use_clipboard(&self, copy: Option<String>) {
+        self.request(Request::Clipboard {
+            copy,
+            #[cfg(not(target_family = "wasm"))]
+            open: crate::system::OPEN_CLIPBOARD,
+        });
     }
 }
 

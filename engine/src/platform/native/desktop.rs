@@ -7,7 +7,6 @@ use winit::dpi::{LogicalPosition, LogicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorIcon, CustomCursor};
 
-use super::clipboard::Clipboard;
 use super::clock::{now, sleep_until};
 use super::gamepads::Gamepads;
 use super::gl_window::GlWindow;
@@ -18,6 +17,7 @@ use crate::gfx::{Backbuffer, Rect};
 use crate::input::Event;
 use crate::pacer::{Abilities, Hold, Presents, Report};
 use crate::runner::{Platform, Visibility};
+use crate::system::Clipboard;
 use crate::time::Moment;
 use crate::window::{Cursor, Pointer, Request};
 
@@ -33,7 +33,7 @@ pub(super) struct Desktop {
     takes_text: bool,
     pub gamepads: Gamepads,
     // These two come before `gl`, whose display they use.
-    pub clipboard: Clipboard,
+    pub clipboard: Option<Box<dyn Clipboard>>,
     pub screensaver: Screensaver,
     pub gl: Rc<GlWindow>,
 }
@@ -41,8 +41,8 @@ pub(super) struct Desktop {
 impl Desktop {
     pub(super) fn new(gl: Rc<GlWindow>) -> Self {
         let (visibility, resized, cursor, grab_refused, pointer, takes_text) = Default::default();
-        // SAFETY: both are dropped before `gl`, by the order of the fields.
-        let (clipboard, screensaver) = unsafe { (Clipboard::new(gl.display), Screensaver::new(&gl)) };
+        // SAFETY: it is dropped before `gl`, by the order of the fields.
+        let screensaver = unsafe { Screensaver::new(&gl) };
         let (size, gamepads) = (gl.size(), Gamepads::new());
         Self {
             visibility,
@@ -53,7 +53,7 @@ impl Desktop {
             pointer,
             takes_text,
             gamepads,
-            clipboard,
+            clipboard: None,
             screensaver,
             gl,
         }
@@ -170,9 +170,11 @@ impl Platform for Desktop {
                     self.gl.window.set_ime_cursor_area(LogicalPosition::new(x, y), LogicalSize::new(w, h));
                 }
             }
-            Request::Copy(text) => self.clipboard.order(Some(text)),
+            Request::Clipboard { copy, open } => {
+                // SAFETY: it is dropped before `gl`, by the order of the fields.
+                self.clipboard.get_or_insert_with(|| unsafe { open(self.gl.display) }).order(copy);
+            }
             Request::KeepAwake(awake) => self.screensaver.keep_off(awake),
-            Request::Paste => self.clipboard.order(None),
             Request::Rumble { gamepad, strength, seconds } => {
                 self.gamepads.rumble(gamepad, strength, seconds)
             }

@@ -1,6 +1,5 @@
 //! The desktop: winit, glutin and the real clock.
 
-mod clipboard;
 mod clock;
 mod crash;
 mod desktop;

@@ -17,6 +17,7 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Result};
 use crate::input::Event;
+use crate::platform::input::pasted;
 use crate::runner::{Equipment, Platform, Runner};
 use crate::saves::{SaveFolder, Store};
 use crate::time::{Moment, Span};
@@ -166,7 +167,8 @@ impl<A: App> Session<A> {
     fn frame_if_due(&mut self) -> Result<()> {
         if self.wake_at() <= now() {
             self.desktop.gamepads.poll(self.runner.inbox());
-            self.runner.inbox().extend(self.desktop.clipboard.pasted.try_iter());
+            let texts = std::iter::from_fn(|| self.desktop.clipboard.as_ref()?.next_pasted());
+            self.runner.inbox().extend(texts.filter_map(|text| pasted(&text)));
             self.runner.frame(&mut self.desktop)?;
         }
         if self.desktop.resized {

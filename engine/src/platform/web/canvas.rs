@@ -221,12 +221,12 @@ impl Platform for Canvas {
                 self.caret = caret;
                 self.place_text_field();
             }
-            Request::Copy(text) => self.text.copy(&text),
+            Request::Clipboard { copy: Some(text), .. } => self.text.copy(&text),
             Request::KeepAwake(awake) => {
                 self.screen_lock =
                     awake.then(|| ScreenLock::request(&self.page.window.navigator())).flatten();
             }
-            Request::Paste => self.text.paste(),
+            Request::Clipboard { copy: None, .. } => self.text.paste(),
             Request::Rumble { gamepad, strength, seconds } => {
                 _ = rumble(&self.page.window.navigator(), gamepad, strength, seconds)
             }

@@ -6,46 +6,59 @@ use std::thread::JoinHandle;
 use raw_window_handle::RawDisplayHandle;
 
 use crate::error::AppResult;
-use crate::input::Event;
-use crate::platform::input::pasted;
 
 /// Text to copy, or `None` to paste.
 type Order = Option<String>;
 
-pub(super) struct Clipboard {
-    /// Until the first order starts the thread.
-    unused: Option<(Store, Receiver<Order>, Sender<Event>)>,
+pub(crate) trait Clipboard {
+    fn order(&self, order: Order);
+    fn next_pasted(&self) -> Option<String>;
+}
+
+/// It goes with each request, so that only a game that copies or pastes links the clipboard's 500 KB.
+///
+/// # Safety
+/// The display must outlive the result.
+pub(crate) type OpenClipboard = unsafe fn(RawDisplayHandle) -> Box<dyn Clipboard>;
+
+pub(crate) const OPEN_CLIPBOARD: OpenClipboard = |display| {
+    let ((orders, to_obey), (answers, pasted)) = (channel::<Order>(), channel());
+    // SAFETY: the caller's promise.
+    let mut store = unsafe { Store::new(display) };
+    let work = move || {
+        #[cfg(all(feature = "clipboard", target_os = "linux"))]
+        store.wait_for_a_seat();
+        for order in to_obey {
+            match store.obey(order) {
+                Ok(text) => drop(answers.send(text)),
+                Err(error) => log::info!("the clipboard: {error}"),
+            }
+        }
+    };
+    Box::new(Worker {
+        orders,
+        pasted,
+        thread: std::thread::Builder::new().name("clipboard".into()).spawn(work).ok(),
+    })
+};
+
+struct Worker {
     orders: Sender<Order>,
-    pub pasted: Receiver<Event>,
+    pasted: Receiver<String>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Clipboard {
-    /// # Safety
-    /// The display must outlive the result.
-    pub(super) unsafe fn new(display: RawDisplayHandle) -> Self {
-        let ((orders, to_obey), (to_paste, pasted)) = (channel(), channel());
-        // SAFETY: the caller's promise.
-        let store = unsafe { Store::new(display) };
-        Self { unused: Some((store, to_obey, to_paste)), orders, pasted, thread: None }
+impl Clipboard for Worker {
+    fn order(&self, order: Order) {
+        self.orders.send(order).ok();
     }
 
-    pub(super) fn order(&mut self, order: Order) {
-        if let Some((mut store, orders, answers)) = self.unused.take() {
-            let obey = move |order| match store.obey(order) {
-                Ok(text) => drop(pasted(&text).map(|event| answers.send(event))),
-                Err(error) => log::info!("the clipboard: {error}"),
-            };
-            self.thread = std::thread::Builder::new()
-                .name("clipboard".into())
-                .spawn(|| orders.into_iter().for_each(obey))
-                .ok();
-        }
-        self.orders.send(order).ok();
+    fn next_pasted(&self) -> Option<String> {
+        self.pasted.try_recv().ok()
     }
 }
 
-impl Drop for Clipboard {
+impl Drop for Worker {
     /// The thread hands the text to the desktop as it ends, and on Wayland must end before the display does.
     fn drop(&mut self) {
         self.orders = channel().0;
@@ -67,7 +80,6 @@ impl Store {
     /// The display must outlive the result.
     unsafe fn new(display: RawDisplayHandle) -> Self {
         match display {
-            // Made at the start, since it may copy only in answer to an input event that it has seen.
             #[cfg(all(feature = "clipboard", target_os = "linux"))]
             RawDisplayHandle::Wayland(wayland) => {
                 // SAFETY: the caller's promise.
@@ -78,6 +90,18 @@ impl Store {
             #[cfg(not(feature = "clipboard"))]
             _ => Self::Own(String::new()),
         }
+    }
+
+    /// On Wayland it refuses all until the compositor has told it of the keyboard's focus, if the window has that.
+    #[cfg(all(feature = "clipboard", target_os = "linux"))]
+    fn wait_for_a_seat(&self) {
+        const TRIES: usize = 100;
+        const PAUSE: std::time::Duration = std::time::Duration::from_millis(10);
+        let Self::Wayland(clipboard) = self else { return };
+        // Only its words tell this error from that of an empty clipboard.
+        let has_none =
+            |_: &usize| clipboard.load().is_err_and(|error| error.to_string().contains("any seat"));
+        (0..TRIES).take_while(has_none).for_each(|_| std::thread::sleep(PAUSE));
     }
 
     /// Returns the text to paste, if any.
