@@ -11,6 +11,17 @@ use crate::flags::Flags;
 
 pub(crate) const WEB: &str = "wasm32-unknown-unknown";
 
+/// Every player downloads the wasm. One unit holds no duplicates, and the font crates' work is cached.
+const SMALLER_WASM: [&str; 7] = [
+    "engine.codegen-units=1",
+    "read-fonts.codegen-units=1",
+    "read-fonts.opt-level='s'",
+    "skrifa.codegen-units=1",
+    "skrifa.opt-level='s'",
+    "swash.codegen-units=1",
+    "swash.opt-level='s'",
+];
+
 #[derive(Default)]
 pub(crate) struct Built {
     pub name: String,
@@ -49,6 +60,9 @@ pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
         .args(&flags.resolution);
     build.args(default_run(metadata).filter(|_| flags.choice.is_empty()).into_iter().flatten());
     build.args(target.map(|target| format!("--target={target}"))).args(flags.release.then_some("--release"));
+    if flags.release && target == Some(WEB) {
+        build.args(SMALLER_WASM.map(|setting| format!("--config=profile.release.package.{setting}")));
+    }
     let messages = json_lines(&mut build)?;
 
     let programs: Vec<_> = messages.iter().filter(|message| message["executable"].is_string()).collect();
