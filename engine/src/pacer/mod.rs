@@ -35,7 +35,7 @@ use self::drive::{Drive, Facts};
 use self::flights::Flights;
 use self::ledger::{Ledger, Step};
 use self::limiter::Limiter;
-use self::mode::{Mode, Start};
+use self::mode::{Mode, Start, refreshes_for};
 use self::period::{fits, plausible};
 use self::sounding::{Sounding, heavy_stride};
 use self::survey::Doubt;
@@ -345,8 +345,12 @@ impl Pacer {
 
     /// The shortest frame that the display and the cap allow.
     pub(crate) fn shortest_frame(&self) -> Span {
-        let period = if self.mode.uses_vsync() { self.display.period() } else { Span::ZERO };
-        period.max(self.settings.cap.unwrap_or_default())
+        let (period, cap) = (self.display.period(), self.settings.cap);
+        match self.abilities.presents {
+            Presents::OnCallback => period * cap.map_or(1, |cap| refreshes_for(cap, period)),
+            _ if self.mode.uses_vsync() => period.max(cap.unwrap_or_default()),
+            _ => cap.unwrap_or_default(),
+        }
     }
 
     /// `None` for a swap that the pacer was not told of.

@@ -26,6 +26,8 @@ const USUAL_FRAMES: usize = 15;
 const BUSY: f32 = 0.95;
 /// …or once frames take this many times as long, while the two together need more than that frame.
 const SLOWED: f32 = 1.1;
+/// Frames are slow as a rule when those above this quantile are.
+const SLOW_QUANTILE: f64 = 0.8;
 
 /// What holds the frame rate back, from [`Stats::bottleneck`]. It displays as a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +35,7 @@ const SLOWED: f32 = 1.1;
 pub enum Bottleneck {
     /// The game's hooks, and handing their drawing to the driver.
     Cpu,
-    /// The drawing itself. It can be told only where the driver has timer queries.
+    /// The drawing itself. With no timer queries, as in a browser, it is whatever else keeps frames slow.
     Gpu,
     /// The refresh rate, or a frame cap: the game has time to spare.
     Display,
@@ -130,9 +132,10 @@ impl Stats {
     /// What has held the last 60 frames back.
     pub fn bottleneck(&self) -> Bottleneck {
         let recent = |time: fn(FrameTiming) -> f32| mean(self.frames().rev().take(AVERAGED).map(time));
-        let (cpu, gpu) = (recent(|frame| frame.cpu()), recent(|frame| frame.gpu.unwrap_or(0.0)));
-        let slowed =
-            recent(|frame| frame.total) > self.shortest_frame * SLOWED && cpu + gpu > self.shortest_frame;
+        let (cpu, total) = (recent(|frame| frame.cpu()), recent(|frame| frame.total));
+        let is_timed = self.frames().rev().take(AVERAGED).any(|frame| frame.gpu.is_some());
+        let gpu = if is_timed { recent(|frame| frame.gpu.unwrap_or(0.0)) } else { self.unexplained(cpu) };
+        let slowed = total > self.shortest_frame * SLOWED && cpu + gpu > self.shortest_frame;
         if cpu.max(gpu) <= self.shortest_frame * BUSY && !slowed {
             Bottleneck::Display
         } else if gpu > cpu {
@@ -140,6 +143,15 @@ impl Stats {
         } else {
             Bottleneck::Cpu
         }
+    }
+
+    /// What frames that are slow as a rule take beyond the CPU's work. Hitches are left out.
+    fn unexplained(&self, cpu: f32) -> f32 {
+        let totals = self.frames().rev().take(AVERAGED).map(|frame| Span::from_secs(frame.total.into()));
+        let slow = quantile::<AVERAGED>(totals, SLOW_QUANTILE).as_secs();
+        // Up to a refresh of it may be the wait for the display.
+        let work = (slow - self.shortest_frame).max(self.shortest_frame * SLOWED);
+        if slow > self.shortest_frame * SLOWED { work - cpu } else { 0.0 }
     }
 
     /// Whether the display tells when frames are shown. If not, [`missed_refreshes`](Self::missed_refreshes),

@@ -20,6 +20,34 @@ fn the_bottleneck_is_named() {
 }
 
 #[test]
+fn a_browsers_gpu_is_not_blamed_for_a_cap() {
+    for mode in [Pacing::Smooth, Pacing::Uncapped] {
+        for cap in [None, Some(45.0), Some(30.0)] {
+            let world = World { has_gpu_timer: false, ..browser(60.0) };
+            let mut simulation = Simulation::new(world, config(mode).frame_cap(cap), 1);
+            simulation.run(4.0);
+            assert_eq!(simulation.ctx().stats().bottleneck(), Bottleneck::Display, "{mode:?} at {cap:?}");
+        }
+    }
+}
+
+#[test]
+fn the_bottleneck_is_inferred_without_a_gpu_timer() {
+    for (world, bottleneck) in [
+        (World::queued(60.0), Bottleneck::Display),
+        (World { gpu: Work::of(9.0, 11.0), ..World::queued(60.0) }, Bottleneck::Display),
+        (overload(), Bottleneck::Cpu),
+        (gpu_bound(), Bottleneck::Gpu),
+        (World { cpu: Work::of(20.0, 20.0), gpu: Work::of(80.0, 80.0), ..gpu_bound() }, Bottleneck::Gpu),
+    ] {
+        let world = World { has_gpu_timer: false, ..world };
+        for mode in [Pacing::Smooth, Pacing::Even] {
+            assert_eq!(settled(world, mode).ctx().stats().bottleneck(), bottleneck, "{mode:?} on {world:?}");
+        }
+    }
+}
+
+#[test]
 fn with_timestamps_the_figures_are_the_viewers() {
     let world = World { cpu: Work { hitch: Some((30, 22.0)), ..Work::of(2.0, 3.0) }, ..World::at(60.0) };
     let mut simulation = settled(world.stamped(), Pacing::Smooth);
