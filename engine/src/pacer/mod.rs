@@ -347,7 +347,7 @@ impl Pacer {
     pub(crate) fn shortest_frame(&self) -> Span {
         let (period, cap) = (self.display.period(), self.settings.cap);
         match self.abilities.presents {
-            Presents::OnCallback => period * cap.map_or(1, |cap| refreshes_for(cap, period)),
+            Presents::OnCallback => period * refreshes_for(cap, period),
             _ if self.mode.uses_vsync() => period.max(cap.unwrap_or_default()),
             _ => cap.unwrap_or_default(),
         }

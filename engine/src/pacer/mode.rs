@@ -92,7 +92,7 @@ impl Mode {
 
     /// The stride for a platform that calls once a refresh, where nothing but whole refreshes can be had.
     pub(super) fn callback_stride(&self, period: Span, cap: Option<Span>) -> u32 {
-        let capped = cap.map_or(1, |cap| refreshes_for(cap, period));
+        let capped = refreshes_for(cap, period);
         if let Self::Even(even) = self { capped.max(even.stride) } else { capped }
     }
 }
@@ -103,8 +103,8 @@ pub(super) fn is_capped(cap: Span, beat: Span) -> bool {
 }
 
 /// The fewest whole refreshes that `cap` allows a frame.
-pub(super) fn refreshes_for(cap: Span, period: Span) -> u32 {
-    stride_of(cap, period).unwrap_or((cap / period).ceil() as u32)
+pub(super) fn refreshes_for(cap: Option<Span>, period: Span) -> u32 {
+    cap.map_or(1, |cap| stride_of(cap, period).unwrap_or((cap / period).ceil() as u32))
 }
 
 fn stride_of(cap: Span, period: Span) -> Option<u32> {

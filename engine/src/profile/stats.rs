@@ -97,9 +97,13 @@ impl Stats {
         hitch
     }
 
+    /// A quantile of `time` over the last `N` frames.
+    fn quantile<const N: usize>(&self, time: fn(FrameTiming) -> f32, share: f64) -> f32 {
+        quantile::<N>(self.frames().rev().map(|frame| Span::from_secs(time(frame).into())), share).as_secs()
+    }
+
     fn usual(&self, time: fn(FrameTiming) -> f32) -> f32 {
-        quantile::<USUAL_FRAMES>(self.frames().rev().map(|frame| Span::from_secs(time(frame).into())), 0.5)
-            .as_secs()
+        self.quantile::<USUAL_FRAMES>(time, 0.5)
     }
 
     fn usual_frame(&self) -> FrameTiming {
@@ -147,8 +151,7 @@ impl Stats {
 
     /// What frames that are slow as a rule take beyond the CPU's work. Hitches are left out.
     fn unexplained(&self, cpu: f32) -> f32 {
-        let totals = self.frames().rev().take(AVERAGED).map(|frame| Span::from_secs(frame.total.into()));
-        let slow = quantile::<AVERAGED>(totals, SLOW_QUANTILE).as_secs();
+        let slow = self.quantile::<AVERAGED>(|frame| frame.total, SLOW_QUANTILE);
         // Up to a refresh of it may be the wait for the display.
         let work = (slow - self.shortest_frame).max(self.shortest_frame * SLOWED);
         if slow > self.shortest_frame * SLOWED { work - cpu } else { 0.0 }
@@ -183,8 +186,7 @@ impl Stats {
 
     /// The frame time that `percent` of the last 600 frames did not exceed: 50 for the median.
     pub fn percentile(&self, percent: f32) -> f32 {
-        let totals = self.frames().map(|frame| Span::from_secs(frame.total.into()));
-        quantile::<HISTORY>(totals, f64::from(percent) / 100.0).as_secs()
+        self.quantile::<HISTORY>(|frame| frame.total, f64::from(percent) / 100.0)
     }
 
     /// The 1% low: frames per second over the slowest 1% of the last 600 frames.
