@@ -12,7 +12,7 @@ use crate::assets::{Asset, Watched, Watchers};
 use crate::audio::Audio;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling};
-use crate::input::Input;
+use crate::input::{Input, Thumbs, TouchControls};
 use crate::jobs::{Job, Jobs};
 use crate::profile::{Scope, Scopes, Stats};
 use crate::recording::{Tape, digest};
@@ -39,6 +39,7 @@ pub enum Overlay {
 /// Every method takes `&self`, so holding [`input`](Self::input) stops nothing else.
 pub struct Context {
     pub(crate) input: Input,
+    pub(crate) thumbs: RefCell<Thumbs>,
     pub(crate) time: Time,
     pub(crate) stats: Stats,
     pub(crate) scopes: Rc<Scopes>,
@@ -110,6 +111,11 @@ impl Context {
     /// Where the cursor is, for [`App::render_over_canvas`](crate::App::render_over_canvas).
     pub fn ui_mouse_position(&self) -> Vec2 {
         self.to_ui(self.input.mouse_position())
+    }
+
+    /// Puts these sticks and buttons on a touch screen, in place of any before. `TouchControls::new()` has none.
+    pub fn set_touch_controls(&self, controls: TouchControls) {
+        self.thumbs.borrow_mut().set_controls(controls);
     }
 
     /// Shakes a gamepad at a `strength` from 0 to 1, for up to 5 `seconds`, in place of any rumble before.
@@ -216,6 +222,11 @@ impl Context {
     /// [`gl`](Self::gl) or [`Frame::gl`](crate::Frame::gl).
     pub fn gl_proc_address(&self, name: &CStr) -> *const c_void {
         self.renderer.borrow().device.context.proc_address(name)
+    }
+
+    /// The window's size in logical pixels.
+    pub(crate) fn ui_size(&self) -> Vec2 {
+        self.window.pixel_size.as_vec2() / self.window.scale_factor
     }
 
     pub(crate) fn layout(&self) -> Layout {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::system::note_printed;
+
 /// What the engine's functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -124,6 +126,7 @@ impl fmt::Display for Error {
 // `main` prints its error with `Debug`, and players read that.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        note_printed(self);
         fmt::Display::fmt(self, f)
     }
 }

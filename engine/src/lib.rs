@@ -35,6 +35,7 @@
 //! | step physics | `for (step, input) in fixed.advance_with(ctx.input(), dt) { … }` | [`FixedStep`], [`LapTimer`] |
 //! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()`, `.touches()` | [`Input`], [`Event`] |
 //! | bind actions | `Bindings::new().with(Action::Jump, Key::Space)` | [`Bindings`], [`Button`] |
+//! | play on a phone | `ctx.set_touch_controls(TouchControls::new().stick(keys).button("Jump", Key::Space))` | [`TouchControls`] |
 //! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)`, `.polyline(&points, width, c)`, `.triangles(&corners, &indices, None)` | [`Frame`], [`Color`], [`Rect`], [`Stroke`], [`Vertex2d`] |
 //! | draw sprites | `Texture::load(ctx, "assets/ship.png")?`, `frame.sprite(&ship, at)` | [`Texture`], [`Sprite`], [`Image`] |
 //! | draw text | `frame.text("Hi", at, 24.0, c)`, `ctx.measure_text("Hi", 24.0)` | [`TextStyle`], [`Font`] |
@@ -94,7 +95,7 @@ pub use gfx::{
 };
 pub use input::{
     Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, Modifiers, MouseButton, Touch,
-    TouchPhase,
+    TouchControls, TouchPhase,
 };
 pub use jobs::Job;
 pub use pacer::PacerState;

@@ -1,11 +1,11 @@
 //! Joins the rules, the controls, the menus, the picture and the sound into an `App`.
 
 use engine::prelude::*;
-use engine::{Cursor, FixedStep, Pacing};
+use engine::{Cursor, FixedStep, Pacing, TouchControls};
 use fastrand::Rng;
 
-use crate::controls::{Action, Controls};
-use crate::menu::{Item, Menu, wrap};
+use crate::controls::{Action, Controls, on_a_touch_screen};
+use crate::menu::{Choice, Item, Menu, wrap};
 use crate::rules::{STEPS_PER_SECOND, Steering, World, autopilot};
 use crate::sounds::{Sounds, set_volumes};
 use crate::view::{Hud, View};
@@ -100,7 +100,9 @@ impl Critters {
     /// Every change of screen is also when the profile is saved: never in the middle of play.
     fn show(&mut self, ctx: &Context, screen: Screen) {
         self.menu = Menu::new(ctx, screen);
-        ctx.window().set_cursor(if screen == Screen::Playing { Cursor::Hidden } else { Cursor::Normal });
+        let is_playing = screen == Screen::Playing;
+        ctx.window().set_cursor(if is_playing { Cursor::Hidden } else { Cursor::Normal });
+        ctx.set_touch_controls(if is_playing { on_a_touch_screen() } else { TouchControls::new() });
         self.save(ctx);
     }
 
@@ -134,22 +136,28 @@ impl Critters {
         let (pause, back, selected) = (pressed(Action::Pause), pressed(Action::Back), self.menu.selected);
         let choice = match self.menu.screen {
             Screen::Playing if pause => return self.show(ctx, Screen::Paused),
-            Screen::Paused if pause || back => Some((Item::Resume, 1)),
-            Screen::Options { .. } if back => Some((Item::Back, 1)),
-            Screen::GameOver if back => Some((Item::ToTitle, 1)),
+            Screen::Paused if pause || back => Some((Item::Resume, Choice::Step(1))),
+            Screen::Options { .. } if back => Some((Item::Back, Choice::Step(1))),
+            Screen::GameOver if back && self.menu.is_ready() => Some((Item::ToTitle, Choice::Step(1))),
             _ => self.menu.choose(ctx, &self.controls),
         };
-        if let Some((item, way)) = choice {
-            self.act(ctx, item, way);
-            self.sounds.play_menu(ctx, 1.5);
+        if let Some((item, choice)) = choice {
+            let before = self.profile.clone();
+            self.act(ctx, item, choice);
+            if !item.has_bar() || self.profile != before {
+                self.sounds.play_menu(ctx, 1.5);
+            }
         } else if self.menu.selected != selected {
             self.sounds.play_menu(ctx, 1.0);
         }
     }
 
-    fn act(&mut self, ctx: &Context, item: Item, way: i32) {
+    fn act(&mut self, ctx: &Context, item: Item, choice: Choice) {
         let in_game = !self.menu.screen.plays_itself();
-        let nudge = |percent: u32| percent.saturating_add_signed(10 * way).min(100);
+        let nudge = |percent: u32| match choice {
+            Choice::Step(way) => percent.saturating_add_signed(10 * way).min(100),
+            Choice::Set(percent) => percent,
+        };
         match item {
             Item::Play | Item::PlayAgain => self.restart(ctx, Screen::Playing),
             Item::ToTitle => self.restart(ctx, Screen::Title),
@@ -159,12 +167,14 @@ impl Critters {
             Item::Quit => ctx.quit(),
             Item::Volume => self.profile.volume = nudge(self.profile.volume),
             Item::Music => self.profile.music = nudge(self.profile.music),
+            // Only the menu changes the option: a browser leaves fullscreen at every Escape.
             Item::Fullscreen => {
-                self.profile.fullscreen = !self.profile.fullscreen;
+                self.profile.fullscreen = !ctx.window().is_fullscreen();
                 ctx.window().set_fullscreen(self.profile.fullscreen);
             }
             Item::Pacing => {
                 let now = Pacing::ALL.iter().position(|&mode| mode == ctx.time().pacing()).unwrap_or(0);
+                let way = if let Choice::Step(way) = choice { way } else { 0 };
                 self.profile.pacing = Pacing::ALL[wrap(now, way, Pacing::ALL.len())];
                 ctx.time().set_pacing(self.profile.pacing);
             }
@@ -217,7 +227,6 @@ impl App for Critters {
             (Event::FocusLost | Event::GamepadDisconnected { .. }, Screen::Playing) => {
                 self.show(ctx, Screen::Paused);
             }
-            (Event::FullscreenChanged { fullscreen, .. }, _) => self.profile.fullscreen = *fullscreen,
             // On the release, so that the same press does not also choose from the title's menu.
             (Event::KeyReleased { key: Key::Escape | Key::Enter | Key::Space, .. }, Screen::Demo)
             | (Event::MouseReleased { .. } | Event::GamepadReleased { .. }, Screen::Demo) => {
@@ -245,7 +254,7 @@ impl App for Critters {
             world: &self.world,
             menu: &self.menu,
             profile: &self.profile,
-            device: self.controls.device,
+            device: self.controls.device(frame.ctx().input()),
             new_record: self.new_record,
             trouble: self.trouble.as_deref(),
         };

@@ -1,7 +1,7 @@
-//! From keys, mouse and gamepad to what the player means.
+//! From keys, mouse, gamepad and fingers to what the player means.
 
 use engine::prelude::*;
-use engine::{Bindings, Button, GamepadAxis as Axis, GamepadButton as Pad, Input};
+use engine::{Bindings, Button, GamepadAxis as Axis, GamepadButton as Pad, Input, TouchControls};
 
 use crate::rules::Steering;
 
@@ -28,11 +28,22 @@ pub(crate) enum Device {
     Keyboard,
     Mouse,
     Gamepad,
+    Touch,
+}
+
+/// They press the keys that are bound below.
+pub(crate) fn on_a_touch_screen() -> TouchControls {
+    TouchControls::new()
+        .stick([Key::A, Key::D, Key::W, Key::S])
+        .right_stick([Key::J, Key::L, Key::I, Key::K])
+        .button("Dash", Key::LeftShift)
+        .top_button("II", Key::P)
 }
 
 pub(crate) struct Controls {
     bindings: Bindings<Action>,
-    pub(crate) device: Device,
+    /// The last that was not a finger.
+    device: Device,
 }
 
 impl Controls {
@@ -72,6 +83,14 @@ impl Controls {
         };
     }
 
+    pub(crate) fn device(&self, input: &Input) -> Device {
+        if input.uses_touch() { Device::Touch } else { self.device }
+    }
+
+    pub(crate) fn is_down(&self, input: &Input, action: Action) -> bool {
+        self.bindings.is_down(input, action)
+    }
+
     pub(crate) fn pressed(&self, input: &Input, action: Action) -> bool {
         self.bindings.was_pressed(input, action)
     }
@@ -82,12 +101,13 @@ impl Controls {
         let thrust = self.bindings.direction(input, Left, Right, Up, Down);
         let stick = self.bindings.direction(input, AimLeft, AimRight, AimUp, AimDown);
         let aiming = stick != Vec2::ZERO;
-        let aim = match self.device {
+        let aim = match self.device(input) {
             _ if aiming => stick,
             Device::Mouse => to_mouse,
+            Device::Touch if input.is_down(MouseButton::Left) => to_mouse,
             _ => thrust,
         };
-        let fire = aiming || self.bindings.is_down(input, Fire) || self.pressed(input, Fire);
+        let fire = aiming || self.is_down(input, Fire) || self.pressed(input, Fire);
         Steering { thrust, aim, fire, dash: self.pressed(input, Dash) }
     }
 }

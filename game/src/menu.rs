@@ -1,9 +1,17 @@
 //! The screens, and choosing from their menus.
 
+use engine::Input;
 use engine::prelude::*;
 
 use crate::controls::{Action, Controls};
 use crate::view::Layout;
+
+/// A click this soon after a screen opened, and this near to where the pointer then was, was meant for the last one.
+const DOUBLE_CLICK_SECONDS: f32 = 0.5;
+const DOUBLE_CLICK_PIXELS: f32 = 30.0;
+/// In seconds, for a direction that is held.
+const REPEAT_AFTER: f32 = 0.4;
+const REPEAT_EVERY: f32 = 0.12;
 
 /// What the player is looking at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +69,19 @@ impl Item {
     pub(crate) fn is_setting(self) -> bool {
         matches!(self, Self::Volume | Self::Music | Self::Fullscreen | Self::Pacing)
     }
+
+    pub(crate) fn has_bar(self) -> bool {
+        matches!(self, Self::Volume | Self::Music)
+    }
+}
+
+/// What the player did to an item.
+#[derive(Clone, Copy)]
+pub(crate) enum Choice {
+    /// Chose it, or for a setting its next value (1) or its last (-1).
+    Step(i32),
+    /// Put its bar at this percentage.
+    Set(u32),
 }
 
 /// The screen, and the player's place in its menu.
@@ -70,43 +91,84 @@ pub(crate) struct Menu {
     /// The seconds since the screen was opened.
     pub(crate) age: f32,
     mouse: Vec2,
+    mouse_at_opening: Vec2,
+    is_dragging: bool,
+    /// The direction that is held, and the age at which it next repeats.
+    repeating: Option<(Action, f32)>,
 }
 
 impl Menu {
     pub(crate) fn new(ctx: &Context, screen: Screen) -> Self {
-        Self { screen, selected: 0, age: 0.0, mouse: ctx.input().mouse_position() }
+        let mouse = ctx.input().mouse_position();
+        Self {
+            screen,
+            selected: 0,
+            age: 0.0,
+            mouse,
+            mouse_at_opening: mouse,
+            is_dragging: false,
+            repeating: None,
+        }
     }
 
-    /// The game-over menu holds back, or a player who is still shooting would choose from it.
+    /// The game-over menu holds back, or a player who is still playing would choose from it.
     pub(crate) fn is_ready(&self) -> bool {
         self.screen != Screen::GameOver || self.age > 1.2
     }
 
-    /// Moves the selection. Returns the item that was chosen, and for a setting the way: -1 or 1.
-    pub(crate) fn choose(&mut self, ctx: &Context, controls: &Controls) -> Option<(Item, i32)> {
-        let (input, items, layout) = (ctx.input(), self.screen.items(), Layout::new(ctx));
-        let pressed = |action| controls.pressed(input, action);
-        let mouse_moved = std::mem::replace(&mut self.mouse, input.mouse_position()) != self.mouse;
-        if items.is_empty() || !self.is_ready() {
+    /// Moves the selection, and returns what was chosen.
+    pub(crate) fn choose(&mut self, ctx: &Context, controls: &Controls) -> Option<(Item, Choice)> {
+        let mouse_moved = std::mem::replace(&mut self.mouse, ctx.input().mouse_position()) != self.mouse;
+        if self.screen.items().is_empty() || !self.is_ready() {
             return None;
         }
+        let choice = self.point(ctx, mouse_moved).or_else(|| self.steer(ctx.input(), controls))?;
+        Some((self.screen.items()[self.selected], choice))
+    }
 
-        let (mouse, clicked) = (layout.to_hud(self.mouse), input.was_pressed(MouseButton::Left));
-        let hovered = (0..items.len()).find(|&row| layout.row(self.screen, row).contains(mouse));
-        if let Some(row) = hovered.filter(|_| mouse_moved || clicked) {
-            self.selected = row;
-            let on_left_half = mouse.x < Layout::value_box(layout.row(self.screen, row)).center().x;
-            return clicked.then_some((items[row], if on_left_half { -1 } else { 1 }));
+    /// With the mouse or a finger.
+    fn point(&mut self, ctx: &Context, mouse_moved: bool) -> Option<Choice> {
+        let (items, layout) = (self.screen.items(), Layout::new(ctx));
+        let is_second_click = self.age < DOUBLE_CLICK_SECONDS
+            && self.mouse.distance(self.mouse_at_opening) < DOUBLE_CLICK_PIXELS;
+        let (mouse, clicked) =
+            (layout.to_hud(self.mouse), ctx.input().was_pressed(MouseButton::Left) && !is_second_click);
+        if !self.is_dragging {
+            let hovered = (0..items.len()).find(|&row| layout.row(self.screen, row).contains(mouse));
+            self.selected = hovered.filter(|_| mouse_moved || clicked)?;
         }
+        let (item, row) = (items[self.selected], layout.row(self.screen, self.selected));
+        let bar = Layout::bar(row);
+        if self.is_dragging
+            || (clicked && item.has_bar() && (mouse.x - bar.center().x).abs() < bar.w / 2.0 + 8.0)
+        {
+            self.is_dragging = ctx.input().is_down(MouseButton::Left);
+            return Some(Choice::Set((20.0 * (mouse.x - bar.x) / bar.w).clamp(0.0, 20.0).round() as u32 * 5));
+        }
+        clicked.then_some(Choice::Step(if mouse.x < bar.center().x { -1 } else { 1 }))
+    }
 
-        let down = i32::from(pressed(Action::Down)) - i32::from(pressed(Action::Up));
-        self.selected = wrap(self.selected, down, items.len());
+    /// With the keys or a gamepad.
+    fn steer(&mut self, input: &Input, controls: &Controls) -> Option<Choice> {
+        let (items, mut directions) =
+            (self.screen.items(), [Action::Up, Action::Down, Action::Left, Action::Right].into_iter());
+        let pressed = directions.find(|&direction| controls.pressed(input, direction));
+        self.repeating.take_if(|(held, _)| !controls.is_down(input, *held));
+        let repeated = self.repeating.filter(|&(_, due)| self.age >= due).map(|(held, _)| held);
+        if let Some(direction) = pressed.or(repeated) {
+            self.repeating =
+                Some((direction, self.age + if pressed.is_some() { REPEAT_AFTER } else { REPEAT_EVERY }));
+        }
         let item = items[self.selected];
-        if item.is_setting() && pressed(Action::Left) {
-            Some((item, -1))
-        } else {
-            (pressed(Action::Confirm) || (item.is_setting() && pressed(Action::Right))).then_some((item, 1))
+        let is_adjustable = item.has_bar() || (item.is_setting() && pressed.is_some());
+        match pressed.or(repeated) {
+            Some(Action::Up) => self.selected = wrap(self.selected, -1, items.len()),
+            Some(Action::Down) => self.selected = wrap(self.selected, 1, items.len()),
+            Some(Action::Left) if is_adjustable => return Some(Choice::Step(-1)),
+            Some(Action::Right) if is_adjustable => return Some(Choice::Step(1)),
+            _ => {}
         }
+        controls.pressed(input, Action::Confirm).then_some(Choice::Step(1))
     }
 }
 

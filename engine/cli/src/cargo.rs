@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
+use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand, PackageId};
 
-use crate::Result;
 use crate::flags::Flags;
+use crate::settings::Settings;
+use crate::{Result, at};
 
 pub(crate) const WEB: &str = "wasm32-unknown-unknown";
 
@@ -26,6 +27,7 @@ const SMALLER_WASM: [&str; 7] = [
 pub(crate) struct Built {
     pub name: String,
     pub version: String,
+    pub settings: Settings,
     pub program: PathBuf,
     pub is_example: bool,
     /// The folder of the game's `Cargo.toml`.
@@ -34,7 +36,6 @@ pub(crate) struct Built {
     pub output: PathBuf,
     pub target: String,
     pub is_for_this_system: bool,
-    pub release: bool,
     /// The folder of each package that was compiled, by its name and version.
     pub sources: BTreeMap<(String, String), PathBuf>,
 }
@@ -43,74 +44,111 @@ impl Built {
     pub(crate) fn version_of(&self, package: &str) -> Option<&str> {
         self.sources.keys().find(|(name, _)| name == package).map(|(_, version)| version.as_str())
     }
+
+    /// The tool's page and the engine call each other.
+    pub(crate) fn check_engine_version(&self) -> Result {
+        let own = env!("CARGO_PKG_VERSION");
+        let Some(((_, version), folder)) =
+            self.sources.iter().find(|((name, v), _)| name == "engine" && v != own)
+        else {
+            return Ok(());
+        };
+        let mend = format!("cargo install --path \"{}\"", folder.join("cli").display());
+        Err(format!("this game has Pageflip {version}, and this tool is of {own}; run: {mend}").into())
+    }
 }
 
 pub(crate) fn command() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
+/// With no `target`, for what Cargo's own configuration says: usually this system.
 pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
     target.map(check_target).transpose()?;
-    let metadata = json_lines(command().args(["metadata", "--no-deps", "--format-version=1"]))?;
-    let metadata = metadata.first().ok_or("Cargo did not describe the workspace")?;
     let mut build = command();
     build
         .args(["build", "--message-format=json-render-diagnostics"])
         .args(&flags.choice)
         .args(&flags.resolution);
-    build.args(default_run(metadata).filter(|_| flags.choice.is_empty()).into_iter().flatten());
+    let workspace = describe(command().args(["metadata", "--no-deps"]))?;
+    build.args(default_run(&workspace).filter(|_| flags.choice.is_empty()).into_iter().flatten());
     build.args(target.map(|target| format!("--target={target}"))).args(flags.release.then_some("--release"));
     if flags.release && target == Some(WEB) {
         build.args(SMALLER_WASM.map(|setting| format!("--config=profile.release.package.{setting}")));
     }
-    let messages = json_lines(&mut build)?;
+    let printed = printed_by(&mut build)?;
+    let artifacts: Vec<_> =
+        Message::parse_stream(printed.as_bytes())
+            .filter_map(|message| {
+                if let Ok(Message::CompilerArtifact(artifact)) = message { Some(artifact) } else { None }
+            })
+            .collect();
+    let (artifact, program) = only_program(&artifacts)?;
 
-    let programs: Vec<_> = messages.iter().filter(|message| message["executable"].is_string()).collect();
-    let program = match programs[..] {
-        [program] => program,
-        [] => return Err("this package has no program; choose one with -p, --bin or --example".into()),
-        _ => {
-            let names: Vec<_> = programs.iter().map(|program| text(&program["target"]["name"])).collect();
-            return Err(
-                format!("there are several programs; choose one with --bin: {}", names.join(", ")).into()
-            );
-        }
-    };
-    let folder = |message: &Value| Path::new(text(&message["manifest_path"])).with_file_name("");
-    let artifacts = messages.iter().filter(|message| message["reason"] == "compiler-artifact");
     let host = rustc(&["--print", "host-tuple"])?;
+    let target = target.or(configured_target(&workspace, program)).unwrap_or(&host).to_owned();
+    let mut metadata = command();
+    metadata.args([
+        "metadata",
+        "--filter-platform",
+        &target,
+        "--manifest-path",
+        artifact.manifest_path.as_str(),
+    ]);
+    let metadata = describe(metadata.args(&flags.resolution))?;
+    let package_of = |id: &PackageId| metadata.packages.iter().find(|package| package.id == *id);
+    let package = package_of(&artifact.package_id).ok_or("Cargo did not describe the game's package")?;
+    let sources = artifacts.iter().filter_map(|artifact| package_of(&artifact.package_id)).map(|package| {
+        (
+            (package.name.to_string(), package.version.to_string()),
+            package.manifest_path.with_file_name("").into(),
+        )
+    });
     Ok(Built {
-        name: text(&program["target"]["name"]).into(),
-        version: name_and_version(text(&program["package_id"])).1,
-        program: text(&program["executable"]).into(),
-        is_example: program["target"]["kind"][0] == "example",
-        package: folder(program),
-        output: Path::new(text(&metadata["target_directory"])).join("pageflip"),
-        is_for_this_system: target.is_none_or(|target| target == host),
-        target: target.map_or(host, String::from),
-        release: flags.release,
-        sources: artifacts
-            .map(|message| (name_and_version(text(&message["package_id"])), folder(message)))
-            .collect(),
+        name: artifact.target.name.clone(),
+        version: package.version.to_string(),
+        settings: Settings::read(&package.metadata).map_err(at(package.manifest_path.as_std_path()))?,
+        program: program.into(),
+        is_example: artifact.target.is_example(),
+        package: package.manifest_path.with_file_name("").into(),
+        output: workspace.target_directory.join("pageflip").into(),
+        is_for_this_system: target == host,
+        target,
+        sources: sources.collect(),
     })
 }
 
-/// An id is `URL#NAME@VERSION`, or `URL#VERSION` where the URL's path ends in the name.
-fn name_and_version(id: &str) -> (String, String) {
-    let (url, fragment) = id.rsplit_once('#').unwrap_or_default();
-    let from_url = || url.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
-    let (name, version) = fragment.split_once('@').unwrap_or_else(|| (from_url(), fragment));
-    (name.into(), version.into())
+fn describe(metadata: &mut Command) -> Result<Metadata> {
+    Ok(MetadataCommand::parse(printed_by(metadata.arg("--format-version=1"))?)?)
+}
+
+fn only_program(artifacts: &[Artifact]) -> Result<(&Artifact, &Path)> {
+    let programs: Vec<_> = artifacts
+        .iter()
+        .filter_map(|artifact| Some((artifact, artifact.executable.as_ref()?.as_std_path())))
+        .collect();
+    match programs[..] {
+        [program] => Ok(program),
+        [] => Err("this package has no program; choose one with -p, --bin or --example".into()),
+        _ => {
+            let names: Vec<_> = programs.iter().map(|(artifact, _)| artifact.target.name.as_str()).collect();
+            Err(format!("there are several programs; choose one with --bin: {}", names.join(", ")).into())
+        }
+    }
+}
+
+/// Cargo says which target `build.target` chose only by the folder that it builds in.
+fn configured_target<'a>(workspace: &Metadata, program: &'a Path) -> Option<&'a str> {
+    let folder = program.strip_prefix(&workspace.target_directory).ok()?.iter().next()?.to_str()?;
+    Some(folder).filter(|folder| !["debug", "release"].contains(folder))
 }
 
 /// The flags for what `cargo run` would start, where a package names it.
-fn default_run(metadata: &Value) -> Option<[&str; 4]> {
-    let chosen = metadata["workspace_default_members"].as_array()?;
-    let packages = metadata["packages"].as_array()?.iter();
-    let mut naming =
-        packages.filter(|package| chosen.contains(&package["id"]) && package["default_run"].is_string());
-    let package = naming.next().filter(|_| naming.next().is_none())?;
-    Some(["--package", text(&package["name"]), "--bin", text(&package["default_run"])])
+fn default_run(workspace: &Metadata) -> Option<[&str; 4]> {
+    let mut named = workspace.workspace_default_packages().into_iter().filter_map(|package| {
+        Some(["--package", package.name.as_str(), "--bin", package.default_run.as_deref()?])
+    });
+    named.next().filter(|_| named.next().is_none())
 }
 
 fn check_target(target: &str) -> Result {
@@ -134,29 +172,5 @@ pub(crate) fn printed_by(cargo: &mut Command) -> Result<String> {
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into()),
         false => Err("Cargo failed, as it says above".into()),
-    }
-}
-
-fn json_lines(cargo: &mut Command) -> Result<Vec<Value>> {
-    Ok(printed_by(cargo)?.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_form_of_a_package_id_gives_its_name_and_version() {
-        for id in [
-            "registry+https://example.invalid/index#engine@0.1.0",
-            "path+file:///pageflip/engine#0.1.0",
-            "git+https://example.invalid/engine?branch=a/b#0.1.0",
-        ] {
-            assert_eq!(name_and_version(id), ("engine".into(), "0.1.0".into()), "{id}");
-        }
     }
 }

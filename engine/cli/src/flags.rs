@@ -6,7 +6,7 @@ use lexopt::prelude::*;
 
 use crate::Result;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Flags {
     pub release: bool,
     /// Which program to build.

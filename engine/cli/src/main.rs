@@ -1,13 +1,12 @@
 //! `cargo pageflip`: starts a game, builds it for the browser, and ships it.
 
 mod assets;
-mod bindgen;
 mod cargo;
 mod flags;
 mod new;
-mod serve;
+mod settings;
 mod ship;
-mod site;
+mod web;
 
 use std::fmt::Display;
 use std::path::Path;
@@ -35,7 +34,7 @@ web    leaves a static site in pageflip/web under Cargo's target folder.
 
 ship   leaves a zip in pageflip under Cargo's target folder: the release build for this system, assets/
        and the licence notices. It first unpacks the zip elsewhere, and runs the game headless.
-  --web          for the browser
+  --web          for the browser; what it runs is then the desktop's build, on the same assets
   --target T     for another system, if Cargo can link for it
   --no-check     do not run the game
 
@@ -97,9 +96,9 @@ fn web(mut parser: lexopt::Parser) -> Result {
     }
     let built = cargo::build(&flags, Some(cargo::WEB))?;
     let site = built.output.join("web");
-    let assets = site::assemble(&built, &site)?;
-    println!("The site is in {}, with {assets} files from assets/", site.display());
-    if serve { serve::serve(&site, port) } else { Ok(()) }
+    web::assemble(&built, &flags, &site)?;
+    println!("The site is in {}", site.display());
+    if serve { web::serve(&site, port) } else { Ok(()) }
 }
 
 fn ship(mut parser: lexopt::Parser) -> Result {

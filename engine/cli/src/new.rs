@@ -1,6 +1,7 @@
 //! Makes a game's crate.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -9,6 +10,10 @@ use crate::{Result, at, cargo};
 
 pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
     let engine = engine.map_or_else(own_engine, given_engine)?;
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    if name.eq_ignore_ascii_case("engine") {
+        return Err(format!("a game cannot be called {name}: that is the crate which it depends on").into());
+    }
     // Cargo checks the name, refuses a folder that exists, and starts a repository.
     if !cargo::command()
         .args(["new", "--quiet", "--bin", "--edition=2024", "--"])
@@ -18,10 +23,13 @@ pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
     {
         return Err("Cargo failed, as it says above".into());
     }
-    let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let manifest = fs::read_to_string(folder.join("Cargo.toml")).map_err(at(folder))?;
-    let manifest =
-        manifest.replacen("[dependencies]\n", &format!("[dependencies]\nengine = {{ {engine} }}\n"), 1);
+    let tables =
+        include_str!("../template/tables.toml").replace("{{name}}", &name).replace("{{engine}}", &engine);
+    let manifest = manifest.replacen("[dependencies]\n", &tables, 1);
+    // On itch.io all games share one storage, and many share a name.
+    let id = format!("{name}-{:012x}", RandomState::new().hash_one(()) >> 16);
+    let main = include_str!("../template/main.rs").replace("{{name}}", &name).replace("{{id}}", &id);
     // Cargo has made it a member of any workspace around it, and only the root's profiles count.
     let root = cargo::command()
         .args(["locate-project", "--workspace", "--message-format=plain"])
@@ -33,7 +41,7 @@ pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
     fs::create_dir(folder.join("assets")).map_err(at(folder))?;
     for (file, bytes) in [
         ("Cargo.toml", (manifest + profiles).as_bytes()),
-        ("src/main.rs", include_str!("../template/main.rs").replace("GAME", &name).as_bytes()),
+        ("src/main.rs", main.as_bytes()),
         ("assets/ship.png", include_bytes!("../template/ship.png")),
         ("assets/icon.png", include_bytes!("../template/ship.png")),
     ] {
@@ -103,6 +111,17 @@ mod tests {
             member.contains("[dependencies]\nengine = { git") && !member.contains("[profile"),
             "{member}"
         );
+    }
+
+    #[test]
+    fn two_games_of_one_name_have_their_own_ids_and_none_is_called_engine() {
+        let made = |name: &str| {
+            let root = tempfile::tempdir().unwrap();
+            make(&root.path().join(name), Some("https://example.invalid/pageflip"))
+                .map(|()| fs::read_to_string(root.path().join(name).join("src/main.rs")).unwrap())
+        };
+        assert_ne!(made("snake").unwrap(), made("snake").unwrap());
+        assert!(made("engine").unwrap_err().to_string().contains("cannot be called engine"));
     }
 
     #[test]

@@ -1,3 +1,4 @@
+use engine::TouchControls;
 use engine::prelude::*;
 
 /// In pixels a second.
@@ -11,6 +12,7 @@ struct Game {
 impl Game {
     fn new(ctx: &mut Context) -> AppResult<Self> {
         let ship = Texture::load(ctx, "assets/ship.png")?;
+        ctx.set_touch_controls(TouchControls::new().stick([Key::Left, Key::Right, Key::Up, Key::Down]));
         Ok(Self { ship, position: ctx.bounds().center() })
     }
 }
@@ -19,11 +21,7 @@ impl App for Game {
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
         let input = ctx.input();
         let axis = |less: Key, more: Key| input.value(more) - input.value(less);
-        let mut direction = vec2(axis(Key::Left, Key::Right), axis(Key::Up, Key::Down));
-        // On a phone, a finger is the mouse.
-        if input.is_down(MouseButton::Left) {
-            direction = (input.mouse_position() - self.position) / 20.0;
-        }
+        let direction = vec2(axis(Key::Left, Key::Right), axis(Key::Up, Key::Down));
         self.position += direction.clamp_length_max(1.0) * SPEED * dt;
         Ok(())
     }
@@ -31,14 +29,18 @@ impl App for Game {
     fn render(&mut self, frame: &mut Frame) -> AppResult {
         frame.clear(Color::hex(0x10121c));
         frame.sprite(Sprite::new(&self.ship).centered(), self.position);
-        frame.text("Arrow keys move. F3 shows the frame times.", vec2(16.0, 16.0), 20.0, Color::WHITE);
+        let hint = match frame.ctx().input().uses_touch() {
+            true => "The stick moves.",
+            false => "Arrow keys move, or touch.\nF3 shows the frame times.",
+        };
+        frame.text(hint, vec2(16.0, 16.0), 20.0, Color::WHITE);
         Ok(())
     }
 }
 
 fn config() -> Config {
     // The id names the player's saves, so keep it when the title changes.
-    Config::new("GAME").id("GAME")
+    Config::new("{{name}}").id("{{id}}")
 }
 
 fn main() -> engine::Result<()> {

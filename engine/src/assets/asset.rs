@@ -5,8 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::watch::Watch;
-use super::{limit, search, text};
+use super::{limit, text};
 use crate::error::{Error, Result};
+use crate::system::{check_length, find_asset, read};
 
 /// A file to load: a path, bytes in memory, or a file built in with [`embed!`](crate::embed).
 ///
@@ -88,20 +89,16 @@ impl Asset {
     }
 
     pub(crate) fn read_within(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
-        let checked = |length: usize| {
-            limit::check(length as u64, limit).map_err(|error| Error::file(&self.path, error))
-        };
         match &self.source {
-            Source::Memory { bytes, .. } => checked(bytes.len()).map(|()| bytes.clone()),
-            #[cfg(not(target_family = "wasm"))]
-            Source::Disk => {
-                let file = search::find(&self.path)?;
-                limit::read(&file, limit).map(Cow::Owned).map_err(|error| Error::file(file, error))
+            Source::Memory { bytes, .. } => {
+                check_length(bytes.len() as u64, limit).map_err(|error| Error::file(&self.path, error))?;
+                Ok(bytes.clone())
             }
-            #[cfg(target_family = "wasm")]
-            Source::Disk => crate::system::open(&self.path)
-                .map_err(|_| Error::NotFound { path: self.path.clone(), tried: vec![self.path.clone()] })
-                .and_then(|file| checked(file.get_ref().len()).map(|()| file.into_inner().into())),
+            Source::Disk => {
+                let missing = |tried| Error::NotFound { path: self.path.clone(), tried };
+                let file = find_asset(&self.path).map_err(missing)?;
+                read(&file, limit).map(Cow::Owned).map_err(|error| Error::file(file, error))
+            }
         }
     }
 
@@ -133,7 +130,7 @@ impl Asset {
     /// Starts to watch its file, if it has one. Call it before reading, so that no save is missed.
     pub(crate) fn watch(&self) -> Option<Watch> {
         match self.source {
-            Source::Disk => Watch::new(search::find(&self.path).ok()?),
+            Source::Disk => Watch::new(find_asset(&self.path).ok()?),
             Source::Memory { original, .. } => Watch::new(original?.into()),
         }
     }

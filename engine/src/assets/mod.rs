@@ -4,7 +4,6 @@ mod asset;
 mod foreign;
 mod image;
 pub(crate) mod limit;
-mod search;
 mod text;
 mod watch;
 mod watched;

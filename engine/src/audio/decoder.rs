@@ -7,7 +7,6 @@ use std::io::{Cursor, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use kira::Frame;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
@@ -18,6 +17,7 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::Duration;
 
 use super::{Failure, limits};
+use crate::system::Stereo;
 
 /// The highest in use anywhere. Mixing takes time in proportion to it, so a damaged header must not set it.
 const MAX_SAMPLE_RATE: u32 = 768_000;
@@ -114,13 +114,13 @@ impl Decoder {
     }
 
     /// Appends the next packet's frames, which may be none. Returns false at the end of the file.
-    pub(super) fn decode_into(&mut self, frames: &mut impl Extend<Frame>) -> Result<bool, Failure> {
+    pub(super) fn decode_into(&mut self, frames: &mut impl Extend<Stereo>) -> Result<bool, Failure> {
         let Some(packet) = self.next_packet()? else { return Ok(false) };
         self.decode(&packet, frames).map(|()| true)
     }
 
     /// Passes over `count` frames, and decodes only the last few of them. `frames` gets the rest of that packet.
-    pub(super) fn skip(&mut self, mut count: u64, frames: &mut VecDeque<Frame>) -> Result<(), Failure> {
+    pub(super) fn skip(&mut self, mut count: u64, frames: &mut VecDeque<Stereo>) -> Result<(), Failure> {
         let mut priming = VecDeque::new();
         while let Some(packet) = self.next_packet()? {
             let Some(rest) = count.checked_sub(self.frames_in(&packet)) else {
@@ -167,7 +167,7 @@ impl Decoder {
         (f64::from(rate) / f64::from(self.sample_rate)).max(MOST_STRETCH.recip())
     }
 
-    fn decode(&mut self, packet: &Packet, frames: &mut impl Extend<Frame>) -> Result<(), Failure> {
+    fn decode(&mut self, packet: &Packet, frames: &mut impl Extend<Stereo>) -> Result<(), Failure> {
         let mut decode = |part: &mut Part| {
             guarded(|| {
                 let decoded = part.codec.decode(packet)?;
@@ -231,10 +231,10 @@ fn mp3_rate(packet: &[u8]) -> u32 {
 }
 
 /// Surround comes as left, right, centre, bass, and then pairs. Four channels are two pairs, and five lack the bass.
-fn stereo(channels: &[f32]) -> Frame {
+fn stereo(channels: &[f32]) -> Stereo {
     let sample = |index: usize| limits::sample(channels[index]);
     let (center, pairs) = match channels.len() {
-        ..=2 => return Frame::new(sample(0), sample(channels.len() - 1)),
+        ..=2 => return Stereo::new(sample(0), sample(channels.len() - 1)),
         4 => (0.0, 2),
         3 | 5 => (sample(2), 3),
         _ => (sample(2), 4),
@@ -246,7 +246,7 @@ fn stereo(channels: &[f32]) -> Frame {
     // As much quieter as keeps every channel at full scale from clipping.
     let loudest =
         1.0 + FRAC_1_SQRT_2 * (usize::from(pairs > 2) + (channels.len() - pairs).div_ceil(2)) as f32;
-    Frame::new(limits::sample(side(0) / loudest), limits::sample(side(1) / loudest))
+    Stereo::new(limits::sample(side(0) / loudest), limits::sample(side(1) / loudest))
 }
 
 /// Calls symphonia, which a damaged file can make panic.

@@ -1,8 +1,6 @@
 //! Turns the mix down while it is too loud, which clipping would turn into noise. A mix that fits is untouched.
 
-use kira::Frame;
-use kira::effect::Effect;
-use kira::info::Info;
+use crate::system::Stereo;
 
 /// A mix that is too loud is brought to this.
 const CEILING: f32 = 0.98;
@@ -10,22 +8,23 @@ const CEILING: f32 = 0.98;
 const ATTACK: f64 = 0.0002;
 const RELEASE: f64 = 0.25;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Limiter {
     /// The share by which the mix is turned down.
     reduction: f32,
 }
 
-fn peak(frame: &Frame) -> f32 {
-    frame.left.abs().max(frame.right.abs())
+fn peak(frame: &Stereo) -> f32 {
+    frame.x.abs().max(frame.y.abs())
 }
 
 fn needed(peak: f32) -> f32 {
     if peak > 1.0 { 1.0 - CEILING / peak } else { 0.0 }
 }
 
-impl Effect for Limiter {
-    fn process(&mut self, frames: &mut [Frame], dt: f64, _: &Info) {
+impl Limiter {
+    /// `dt` is the seconds of one frame.
+    pub(super) fn apply(&mut self, frames: &mut [Stereo], dt: f64) {
         // Looking ahead within the block adds no delay.
         let wanted = needed(frames.iter().map(peak).fold(0.0, f32::max));
         let pace = (dt / if wanted > self.reduction { ATTACK } else { RELEASE }).min(1.0) as f32;

@@ -1,9 +1,7 @@
 //! Turns whatever numbers a game passes into ones that are safe to mix.
 
-use std::time::Duration;
-
-use kira::{Decibels, Panning, PlaybackRate, Tween};
-
+/// In decibels. This or less is not heard at all.
+pub(super) const SILENCE: f64 = -60.0;
 /// Room to lift a quiet file, but not to hurt anyone's ears.
 const MAX_VOLUME: f32 = 2.0;
 /// Four octaves each way. Mixing takes time in proportion to the pitch.
@@ -16,30 +14,34 @@ fn clamp(value: f32, min: f32, max: f32, if_nan: f32) -> f32 {
     if value.is_nan() { if_nan } else { value.clamp(min, max) }
 }
 
-pub(super) fn volume(linear: f32) -> Decibels {
-    Decibels((20.0 * clamp(linear, 0.0, MAX_VOLUME, 0.0).log10()).max(Decibels::SILENCE.0))
+/// From an amplitude to decibels.
+pub(super) fn volume(linear: f32) -> f64 {
+    (20.0 * f64::from(clamp(linear, 0.0, MAX_VOLUME, 0.0)).log10()).max(SILENCE)
+}
+
+pub(super) fn amplitude(decibels: f64) -> f32 {
+    if decibels <= SILENCE { 0.0 } else { 10.0_f32.powf(decibels as f32 / 20.0) }
 }
 
 /// Of all sounds, or of a group, as an amplitude.
 pub(super) fn level(linear: f32) -> f32 {
-    volume(linear.clamp(0.0, 1.0)).as_amplitude()
+    amplitude(volume(linear.clamp(0.0, 1.0)))
 }
 
 pub(super) fn position(seconds: f32) -> f64 {
     clamp(seconds, 0.0, f32::MAX, 0.0).into()
 }
 
-pub(super) fn pitch(factor: f32) -> PlaybackRate {
-    PlaybackRate(clamp(factor, 1.0 / MAX_PITCH, MAX_PITCH, 1.0).into())
+pub(super) fn pitch(factor: f32) -> f64 {
+    clamp(factor, 1.0 / MAX_PITCH, MAX_PITCH, 1.0).into()
 }
 
-pub(super) fn pan(position: f32) -> Panning {
-    Panning(clamp(position, -1.0, 1.0, 0.0))
+pub(super) fn pan(position: f32) -> f64 {
+    clamp(position, -1.0, 1.0, 0.0).into()
 }
 
-pub(super) fn fade(seconds: f32) -> Tween {
-    let duration = Duration::from_secs_f32(clamp(seconds, MIN_FADE, MAX_FADE, MIN_FADE));
-    Tween { duration, ..Tween::default() }
+pub(super) fn fade(seconds: f32) -> f64 {
+    clamp(seconds, MIN_FADE, MAX_FADE, MIN_FADE).into()
 }
 
 /// A floating-point file can hold any value, and one NaN would silence the whole mix.

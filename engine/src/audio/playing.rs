@@ -1,16 +1,14 @@
 //! The mixer's end of a [`Voice`](crate::Voice).
 
-use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
-use kira::info::Info;
-use kira::sound::SoundData;
-use kira::{Decibels, Frame, Panning, Parameter, PlaybackRate, Tween, Tweenable, Value};
-
-use super::samples::Resampler;
+use super::glide::{Change, Glide};
+use super::limits::{SILENCE, amplitude};
+use super::samples::{Resampler, Samples};
 use super::sound::Sound;
 use super::voice::Orders;
+use crate::system::Stereo;
 
 /// The seconds over which sound dies away when the game pauses, and comes back when it resumes.
 const GAME_PAUSE_FADE: f64 = 0.05;
@@ -30,10 +28,17 @@ impl Level {
     pub(super) fn set(&self, amplitude: f32) {
         self.0.store(amplitude.to_bits(), Ordering::Relaxed);
     }
+
+    fn get(&self) -> f32 {
+        f32::from_bits(self.0.load(Ordering::Relaxed))
+    }
 }
 
-fn product(levels: &[Arc<Level>; 2]) -> f32 {
-    levels.iter().map(|level| f32::from_bits(level.0.load(Ordering::Relaxed))).product()
+/// What all sounds share.
+#[derive(Default)]
+pub(super) struct Master {
+    pub level: Level,
+    pub game_paused: AtomicBool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,135 +51,142 @@ enum State {
 }
 
 pub(super) struct Playing {
-    /// Let go at the end, since kira keeps a finished sound until the next one starts.
-    samples: Option<Resampler>,
+    pub head: Playhead,
+    pub samples: Samples,
+    pub is_music: bool,
+    pub orders: Arc<Mutex<Orders>>,
+    length: f64,
+    master: Arc<Master>,
+    group: Arc<Level>,
+}
+
+/// All that changes as a sound plays, so that a copy can play on ahead.
+#[derive(Clone, Copy)]
+pub(super) struct Playhead {
+    resampler: Resampler,
+    sample_rate: f64,
     state: State,
-    volume: Parameter<Decibels>,
-    pitch: Parameter<PlaybackRate>,
-    pan: Parameter<Panning>,
-    /// Of starting, pausing, resuming and stopping.
-    fade: Parameter<Decibels>,
-    orders: Arc<Mutex<Orders>>,
-    game_paused: Arc<AtomicBool>,
+    pitch: Glide,
+    pan: Glide,
+    /// These two are in decibels. The fade is that of starting, pausing, resuming and stopping.
+    volume: Glide,
+    fade: Glide,
+    /// Of all sounds and of its group, as an amplitude.
+    level: Glide,
     /// Falls to 0 while the game is paused.
-    gain: f32,
-    /// Of all sounds and of its group, and where it is on the way to their product.
-    levels: [Arc<Level>; 2],
-    level: f32,
-}
-
-fn fixed<T: Tweenable>(value: T) -> Parameter<T> {
-    Parameter::new(Value::Fixed(value), value)
-}
-
-fn change<T: Tweenable>(parameter: &mut Parameter<T>, order: Option<(T, Tween)>) {
-    if let Some((value, tween)) = order {
-        parameter.set(Value::Fixed(value), tween);
-    }
+    awake: Glide,
 }
 
 impl Playing {
-    pub(super) fn new(sound: &Sound, game_paused: Arc<AtomicBool>, levels: [Arc<Level>; 2]) -> Self {
-        let mut samples = Resampler::new(&sound.source, sound.lap_start());
-        samples.seek(sound.start);
-        let mut fade = fixed(if sound.fade_in.is_some() { Decibels::SILENCE } else { Decibels::IDENTITY });
-        change(&mut fade, sound.fade_in.map(|tween| (Decibels::IDENTITY, tween)));
-        Self {
-            samples: Some(samples),
+    pub(super) fn new(sound: &Sound, master: Arc<Master>, group: Arc<Level>) -> Self {
+        let sample_rate = sound.source.sample_rate();
+        let lap_start = sound.lap_start().map(|seconds| (seconds * sample_rate).round() as u64);
+        let fade_in = |seconds| Glide { value: SILENCE, change: Change { to: 0.0, seconds } };
+        let head = Playhead {
+            resampler: Resampler::START,
+            sample_rate,
             state: State::Playing,
-            volume: fixed(sound.volume),
-            pitch: fixed(sound.pitch),
-            pan: fixed(sound.pan),
-            fade,
-            orders: Arc::default(),
-            gain: if game_paused.load(Ordering::Relaxed) { 0.0 } else { 1.0 },
-            game_paused,
-            level: product(&levels),
-            levels,
-        }
-    }
-
-    fn obey(&mut self, orders: Orders) {
-        self.samples.as_mut().zip(orders.seek).into_iter().for_each(|(samples, to)| samples.seek(to));
-        change(&mut self.volume, orders.volume);
-        change(&mut self.pitch, orders.pitch);
-        change(&mut self.pan, orders.pan);
-        let (state, fade) = match (self.state, orders.stop, orders.paused) {
-            (State::Paused | State::Stopped, Some(_), _) => (State::Stopped, None),
-            (_, Some(tween), _) => (State::Stopping, Some((Decibels::SILENCE, tween))),
-            (State::Playing | State::Pausing, None, Some((true, tween))) => {
-                (State::Pausing, Some((Decibels::SILENCE, tween)))
-            }
-            (State::Playing | State::Pausing | State::Paused, None, Some((false, tween))) => {
-                (State::Playing, Some((Decibels::IDENTITY, tween)))
-            }
-            (state, ..) => (state, None),
+            pitch: Glide::at(sound.pitch),
+            pan: Glide::at(sound.pan),
+            volume: Glide::at(sound.volume),
+            fade: sound.fade_in.map_or(Glide::at(0.0), fade_in),
+            level: Glide::at((master.level.get() * group.get()).into()),
+            awake: Glide::at((!master.game_paused.load(Ordering::Relaxed)).into()),
         };
-        self.state = state;
-        change(&mut self.fade, fade);
+        let (samples, length) = (Samples::new(&sound.source, lap_start), sound.source.seconds());
+        let mut playing =
+            Self { head, samples, is_music: sound.is_music(), orders: Arc::default(), length, master, group };
+        playing.seek(sound.start);
+        playing
     }
 
-    fn amplitude(&self) -> f32 {
-        self.volume.value().as_amplitude() * self.fade.value().as_amplitude() * self.level
+    fn seek(&mut self, seconds: f64) {
+        let frame = (seconds.min(self.length) * self.head.sample_rate).round() as u64;
+        self.head.resampler.seek(&mut self.samples, frame);
     }
-}
 
-impl SoundData for Playing {
-    type Error = Infallible;
-    type Handle = Arc<Mutex<Orders>>;
-
-    fn into_sound(self) -> Result<(Box<dyn kira::sound::Sound>, Self::Handle), Infallible> {
-        let orders = self.orders.clone();
-        Ok((Box::new(self), orders))
-    }
-}
-
-impl kira::sound::Sound for Playing {
-    fn on_start_processing(&mut self) {
+    pub(super) fn take_orders(&mut self) {
         // Read first, so that the orders below include the last that a dropped voice gave.
         let abandoned = Arc::get_mut(&mut self.orders).is_some();
         // The mixer never waits for the game. Orders being written are taken next time.
         let orders =
             self.orders.try_lock().map(|mut orders| std::mem::take(&mut *orders)).unwrap_or_default();
-        self.obey(orders);
-        // No one can resume it, so it would hold its slot for good.
-        if abandoned && self.state == State::Paused {
-            self.state = State::Stopped;
+        if let Some(seconds) = orders.seek {
+            self.seek(seconds);
         }
-        self.samples.take_if(|_| self.state == State::Stopped);
+        let head = &mut self.head;
+        head.resampler.leave_behind(&mut self.samples);
+        head.obey(&orders);
+        head_for(&mut head.level, (self.master.level.get() * self.group.get()).into(), LEVEL_FADE);
+        head_for(&mut head.awake, (!self.master.game_paused.load(Ordering::Relaxed)).into(), GAME_PAUSE_FADE);
+        // No one can resume it, so it would hold its slot for good.
+        if abandoned && head.state == State::Paused {
+            head.state = State::Stopped;
+        }
+    }
+}
+
+/// Moves at the pace that would go from 0 to 1 in `seconds`.
+fn head_for(glide: &mut Glide, to: f64, seconds: f64) {
+    glide.change = Change { to, seconds: seconds * (to - glide.value).abs() };
+}
+
+impl Playhead {
+    fn obey(&mut self, orders: &Orders) {
+        self.volume.change = orders.volume.unwrap_or(self.volume.change);
+        self.pitch.change = orders.pitch.unwrap_or(self.pitch.change);
+        self.pan.change = orders.pan.unwrap_or(self.pan.change);
+        let fade_out = |seconds| Change { to: SILENCE, seconds };
+        (self.state, self.fade.change) = match (self.state, orders.stop, orders.paused) {
+            (State::Paused | State::Stopped, Some(_), _) => (State::Stopped, self.fade.change),
+            (_, Some(seconds), _) => (State::Stopping, fade_out(seconds)),
+            (State::Playing | State::Pausing, None, Some((true, seconds))) => {
+                (State::Pausing, fade_out(seconds))
+            }
+            (State::Playing | State::Pausing | State::Paused, None, Some((false, seconds))) => {
+                (State::Playing, Change { to: 0.0, seconds })
+            }
+            (state, ..) => (state, self.fade.change),
+        };
     }
 
-    fn process(&mut self, out: &mut [Frame], dt: f64, info: &Info) {
-        let game_paused = self.game_paused.load(Ordering::Relaxed);
-        if game_paused && self.gain == 0.0 {
-            return out.fill(Frame::ZERO);
+    pub(super) fn has_stopped(&self) -> bool {
+        self.state == State::Stopped
+    }
+
+    /// Adds its next frames to a short block, in which each lasts `dt` seconds.
+    pub(super) fn mix(&mut self, samples: &mut Samples, block: &mut [Stereo], dt: f64) {
+        if self.awake.value == 0.0 && self.awake.has_arrived() {
+            return;
         }
-        let (from, frames) = (self.amplitude(), out.len() as f64);
-        let most = (dt * frames / LEVEL_FADE) as f32;
-        self.level = product(&self.levels).clamp(self.level - most, self.level + most);
-        self.volume.update(dt * frames, info);
-        self.pitch.update(dt * frames, info);
-        self.pan.update(dt * frames, info);
-        let (faded, to) = (self.fade.update(dt * frames, info), self.amplitude());
-        let is_heard = !matches!(self.state, State::Paused | State::Stopped);
-        let Some(samples) = self.samples.as_mut().filter(|_| is_heard) else { return out.fill(Frame::ZERO) };
-        let gain_step = (if game_paused { -dt } else { dt } / GAME_PAUSE_FADE) as f32;
-        for (number, frame) in (1..).zip(out) {
-            let along = f64::from(number) / frames;
-            self.gain = (self.gain + gain_step).clamp(0.0, 1.0);
-            let sample = samples.take(dt * self.pitch.interpolated_value(along).0);
-            *frame = (sample * (from + (to - from) * along as f32) * self.gain)
-                .panned(self.pan.interpolated_value(along));
+        let (gain_before, pitch_before) = (self.gain(), self.pitch.value);
+        let Self { pitch, pan, volume, fade, level, awake, .. } = self;
+        for glide in [pitch, pan, volume, fade, level, awake] {
+            glide.advance(dt * block.len() as f64);
+        }
+        if matches!(self.state, State::Paused | State::Stopped) {
+            return;
+        }
+        let gain_step = (self.gain() - gain_before) / block.len() as f32;
+        let pitch_step = (self.pitch.value - pitch_before) / block.len() as f64;
+        for (number, frame) in (1_u16..).zip(block) {
+            let pitch = pitch_before + pitch_step * f64::from(number);
+            let sample = self.resampler.take(samples, pitch * dt * self.sample_rate);
+            *frame += sample * (gain_before + gain_step * f32::from(number));
         }
         self.state = match self.state {
-            _ if samples.has_ended() => State::Stopped,
-            State::Stopping if faded => State::Stopped,
-            State::Pausing if faded => State::Paused,
+            _ if self.resampler.has_ended() => State::Stopped,
+            State::Stopping if self.fade.has_arrived() => State::Stopped,
+            State::Pausing if self.fade.has_arrived() => State::Paused,
             state => state,
         };
     }
 
-    fn finished(&self) -> bool {
-        self.samples.is_none()
+    /// For each ear. Panning keeps the power of the two together.
+    fn gain(&self) -> Stereo {
+        let pan = self.pan.value as f32;
+        let shared = (self.level.value * self.awake.value) as f32;
+        Stereo::new((1.0 - pan).sqrt(), (1.0 + pan).sqrt())
+            * (amplitude(self.volume.value) * amplitude(self.fade.value) * shared)
     }
 }

@@ -1,18 +1,12 @@
 //! Where a voice is, as the mixer would have it if it ran on the game's clock. All times are seconds.
 
-/// A change that is spread over time.
-#[derive(Clone, Copy)]
-struct Glide {
-    to: f64,
-    left: f64,
-}
+use super::glide::{Change, Glide};
 
 pub(super) struct Progress {
     pub position: f64,
     length: f64,
     loop_from: Option<f64>,
-    pitch: f64,
-    glide: Glide,
+    pitch: Glide,
     /// How long it goes on before a pause takes hold, and before a stop does.
     pausing: f64,
     stopping: f64,
@@ -21,22 +15,21 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new(clock: f64, position: f64, length: f64, loop_from: Option<f64>, pitch: f64) -> Self {
-        let (glide, never) = (Glide { to: pitch, left: 0.0 }, f64::INFINITY);
+        let (pitch, never) = (Glide::at(pitch), f64::INFINITY);
         let mut progress =
-            Self { position, length, loop_from, pitch, glide, pausing: never, stopping: never, clock };
+            Self { position, length, loop_from, pitch, pausing: never, stopping: never, clock };
         progress.advance(clock);
         progress
     }
 
     pub(super) fn advance(&mut self, clock: f64) {
         let passed = clock - std::mem::replace(&mut self.clock, clock);
-        let (played, Glide { to, left }) = (passed.min(self.pausing).min(self.stopping), self.glide);
-        let pitch_after =
-            |time: f64| if time < left { self.pitch + (to - self.pitch) * time / left } else { to };
-        let gliding = played.min(left);
-        self.position += gliding * self.pitch.midpoint(pitch_after(gliding)) + (played - gliding) * to;
-        self.pitch = pitch_after(passed);
-        for countdown in [&mut self.glide.left, &mut self.pausing, &mut self.stopping] {
+        let played = passed.min(self.pausing).min(self.stopping);
+        let gliding = played.min(self.pitch.change.seconds);
+        let mean_pitch = self.pitch.value.midpoint(self.pitch.value_after(gliding));
+        self.position += gliding * mean_pitch + (played - gliding) * self.pitch.change.to;
+        self.pitch.advance(passed);
+        for countdown in [&mut self.pausing, &mut self.stopping] {
             *countdown = (*countdown - passed).max(0.0);
         }
         match self.loop_from {
@@ -50,8 +43,8 @@ impl Progress {
         self.pausing > 0.0 && self.stopping > 0.0
     }
 
-    pub(super) fn set_pitch(&mut self, to: f64, fade: f64) {
-        self.glide = Glide { to, left: fade };
+    pub(super) fn set_pitch(&mut self, change: Change) {
+        self.pitch.change = change;
     }
 
     pub(super) fn seek(&mut self, position: f64) {

@@ -2,104 +2,109 @@
 
 use std::sync::Arc;
 
-use kira::{Frame, interpolate_frame};
-
 use super::stream::{Reader, Stream};
+use crate::system::Stereo;
 
 #[derive(Clone)]
 pub(super) enum Source {
-    Decoded { sample_rate: u32, frames: Arc<[kira::Frame]> },
+    Decoded { sample_rate: u32, frames: Arc<[Stereo]> },
     Streamed(Stream),
 }
 
 impl Source {
     pub(super) fn seconds(&self) -> f64 {
         match self {
-            Self::Decoded { sample_rate, frames } => frames.len() as f64 / f64::from(*sample_rate),
-            Self::Streamed(stream) => stream.length as f64 / f64::from(stream.sample_rate),
+            Self::Decoded { frames, .. } => frames.len() as f64 / self.sample_rate(),
+            Self::Streamed(stream) => stream.length as f64 / self.sample_rate(),
         }
+    }
+
+    pub(super) fn sample_rate(&self) -> f64 {
+        let (Self::Decoded { sample_rate, .. } | Self::Streamed(Stream { sample_rate, .. })) = self;
+        f64::from(*sample_rate)
     }
 }
 
-enum Cursor {
-    Decoded { frames: Arc<[Frame]>, next: usize },
+/// The frames of one playing, numbered on from lap to lap.
+pub(super) enum Samples {
+    Decoded { frames: Arc<[Stereo]>, lap_start: Option<u64> },
     Streamed(Box<Reader>),
 }
 
-impl Cursor {
-    fn next(&mut self) -> Option<Frame> {
-        match self {
-            Self::Decoded { frames, next } => frames.get(*next).copied().inspect(|_| *next += 1),
-            Self::Streamed(reader) => reader.next(),
+impl Samples {
+    pub(super) fn new(source: &Source, lap_start: Option<u64>) -> Self {
+        match source {
+            Source::Decoded { frames, .. } => Self::Decoded { frames: frames.clone(), lap_start },
+            Source::Streamed(stream) => Self::Streamed(Box::new(stream.reader(lap_start))),
         }
     }
 
-    fn seek(&mut self, frame: usize) {
+    fn get(&mut self, frame: u64) -> Option<Stereo> {
         match self {
-            Self::Decoded { next, .. } => *next = frame,
-            Self::Streamed(reader) => reader.seek(frame),
+            Self::Decoded { frames, lap_start } => {
+                let length = frames.len() as u64;
+                let index = match frame.checked_sub(length) {
+                    None => frame,
+                    Some(past_end) => (*lap_start)? + past_end.checked_rem(length - (*lap_start)?)?,
+                };
+                frames.get(index as usize).copied()
+            }
+            Self::Streamed(reader) => reader.get(frame),
         }
     }
 }
 
+/// A place in some [`Samples`]. A copy can read ahead without moving the original.
+#[derive(Clone, Copy)]
 pub(super) struct Resampler {
-    cursor: Cursor,
-    sample_rate: f64,
-    loop_from: Option<f64>,
-    /// The place lies this far from the second of these frames. At first the sound has yet to reach it.
-    window: [Frame; 4],
-    place: f64,
+    next: u64,
+    /// The place lies `offset` frames after the second of these. At first the sound has yet to reach it.
+    window: [Stereo; 4],
+    offset: f64,
     /// How many frames of silence have followed the end.
     past_end: usize,
 }
 
 impl Resampler {
-    pub(super) fn new(source: &Source, loop_from: Option<f64>) -> Self {
-        let (cursor, sample_rate) = match source {
-            Source::Decoded { sample_rate, frames } => {
-                (Cursor::Decoded { frames: frames.clone(), next: 0 }, *sample_rate)
-            }
-            Source::Streamed(stream) => (Cursor::Streamed(Box::new(stream.reader())), stream.sample_rate),
-        };
-        Self {
-            cursor,
-            sample_rate: sample_rate.into(),
-            loop_from,
-            window: [Frame::ZERO; 4],
-            place: 3.0,
-            past_end: 0,
+    pub(super) const START: Self = Self { next: 0, window: [Stereo::ZERO; 4], offset: 3.0, past_end: 0 };
+
+    pub(super) fn seek(&mut self, samples: &mut Samples, frame: u64) {
+        (self.next, self.past_end) = (frame, 0);
+        if let Samples::Streamed(reader) = samples {
+            reader.seek(frame);
         }
     }
 
-    pub(super) fn seek(&mut self, seconds: f64) {
-        self.cursor.seek((seconds * self.sample_rate).round() as usize);
-        self.past_end = 0;
+    /// Lets a stream free what has been played.
+    pub(super) fn leave_behind(&self, samples: &mut Samples) {
+        if let Samples::Streamed(reader) = samples {
+            reader.forget_before(self.next);
+        }
     }
 
-    /// The frame at the place, which then moves on by `seconds` of the sound.
-    pub(super) fn take(&mut self, seconds: f64) -> Frame {
-        while self.place >= 1.0 {
+    /// The frame at the place, which then moves on by `step` frames.
+    pub(super) fn take(&mut self, samples: &mut Samples, step: f64) -> Stereo {
+        while self.offset >= 1.0 {
+            let frame = samples.get(self.next);
+            self.next += u64::from(frame.is_some());
+            self.past_end += usize::from(frame.is_none());
             let [_, before, at, after] = self.window;
-            (self.window, self.place) = ([before, at, after, self.read()], self.place - 1.0);
+            self.window = [before, at, after, frame.unwrap_or_default()];
+            self.offset -= 1.0;
         }
-        let [before, at, after, later] = self.window;
-        let frame = interpolate_frame(before, at, after, later, self.place as f32);
-        self.place += seconds * self.sample_rate;
+        let frame = catmull_rom(self.window, self.offset as f32);
+        self.offset += step;
         frame
-    }
-
-    fn read(&mut self) -> Frame {
-        let next = self.cursor.next().or_else(|| {
-            let from = self.loop_from.take()?;
-            self.seek(from);
-            // A lap with nothing in it is the last.
-            self.cursor.next().inspect(|_| self.loop_from = Some(from))
-        });
-        self.past_end += usize::from(next.is_none());
-        next.unwrap_or(Frame::ZERO)
     }
 
     pub(super) fn has_ended(&self) -> bool {
         self.past_end >= self.window.len()
     }
+}
+
+/// The point `t` of the way from `b` to `c`.
+fn catmull_rom([a, b, c, d]: [Stereo; 4], t: f32) -> Stereo {
+    let (slope_at_b, slope_at_c, rise) = (0.5 * (c - a), 0.5 * (d - b), c - b);
+    let cubic = slope_at_b + slope_at_c - 2.0 * rise;
+    b + t * (slope_at_b + t * (rise - slope_at_b - cubic + t * cubic))
 }

@@ -4,8 +4,6 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use kira::{Decibels, Panning, PlaybackRate, Tween};
-
 use super::decoder::{Decoder, Encoded};
 use super::repair::repair;
 use super::samples::Source;
@@ -37,14 +35,15 @@ const MOST_LOADED: u64 = 1 << 27;
 pub struct Sound {
     path: Arc<Path>,
     pub(super) source: Source,
-    pub(super) volume: Decibels,
-    pub(super) pitch: PlaybackRate,
-    pub(super) pan: Panning,
+    /// In decibels.
+    pub(super) volume: f64,
+    pub(super) pitch: f64,
+    pub(super) pan: f64,
     pub(super) group: &'static str,
     pub(super) start: f64,
     looping: bool,
     loop_from: f64,
-    pub(super) fade_in: Option<Tween>,
+    pub(super) fade_in: Option<f64>,
 }
 
 impl Sound {
@@ -75,7 +74,7 @@ impl Sound {
             let decoder = Decoder::open(file.clone())?;
             let (sample_rate, (length, end)) = (decoder.sample_rate, decoder.measure());
             let mut stream = Stream { file, sample_rate, length };
-            stream.length *= u64::from(stream.reader().next().is_some());
+            stream.length *= u64::from(stream.reader(None).get(0).is_some());
             Ok((Source::Streamed(stream), end))
         })
     }
@@ -85,7 +84,7 @@ impl Sound {
         asset: &Asset,
         open: impl FnOnce(Encoded) -> Result<(Source, Result<(), Failure>), Failure>,
     ) -> Result<Self> {
-        let (path, bytes) = (asset.path(), asset.read_within(limit::SOUND)?);
+        let (path, bytes) = (asset.path(), asset.read_within(limit::ANY)?);
         refuse_foreign(&bytes, "WAV with plain samples, FLAC, Ogg Vorbis or MP3")
             .map_err(|reason| Error::file(path, reason))?;
         let refuse =
@@ -104,9 +103,9 @@ impl Sound {
         Ok(Self {
             path: path.into(),
             source,
-            volume: Decibels::IDENTITY,
-            pitch: PlaybackRate(1.0),
-            pan: Panning::CENTER,
+            volume: 0.0,
+            pitch: 1.0,
+            pan: 0.0,
             group: "",
             start: 0.0,
             looping: false,
@@ -165,7 +164,6 @@ impl Sound {
         Self { fade_in: (seconds > 0.0).then(|| limits::fade(seconds)), ..self }
     }
 
-    #[cfg(target_family = "wasm")]
     pub(super) fn is_music(&self) -> bool {
         self.looping || matches!(self.source, Source::Streamed(_))
     }

@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use kira::Frame;
-
 use super::Failure;
 use super::decoder::{Decoder, Encoded};
+use crate::system::Stereo;
 
 /// A checked file, ready to stream.
 #[derive(Clone)]
@@ -16,49 +15,74 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn reader(&self) -> Reader {
-        Reader { file: self.file.clone(), decoder: None, start: 0, packet: VecDeque::new(), ended: false }
+    /// With a `lap_start` it goes on from that frame each time that the file ends.
+    pub(super) fn reader(&self, lap_start: Option<u64>) -> Reader {
+        let (file, decoding) = (self.file.clone(), Decoding::StartsAt(0));
+        Reader { file, decoding, lap_start, lap_is_empty: false, first: 0, frames: VecDeque::new() }
     }
 }
 
-/// One playing of a stream. It ends where the file does, or where it is damaged.
+/// One playing of a stream. Frames are numbered on from lap to lap. The file ends early where it is damaged.
 pub(super) struct Reader {
     file: Encoded,
-    /// Opened on first use, so by the mixer and not by the game.
-    decoder: Option<Decoder>,
-    start: usize,
-    packet: VecDeque<Frame>,
-    ended: bool,
+    decoding: Decoding,
+    lap_start: Option<u64>,
+    /// A lap has begun, and has given nothing yet.
+    lap_is_empty: bool,
+    /// The number of the first of `frames`.
+    first: u64,
+    frames: VecDeque<Stereo>,
+}
+
+enum Decoding {
+    /// The file is opened on first use, so by the mixer and not by the game.
+    StartsAt(u64),
+    Open(Decoder),
+    Ended,
 }
 
 impl Reader {
-    /// Starts afresh, which makes every lap of a loop the same to the sample.
-    pub(super) fn seek(&mut self, frame: usize) {
-        (self.decoder, self.start, self.ended) = (None, frame, false);
-        self.packet.clear();
+    pub(super) fn seek(&mut self, frame: u64) {
+        (self.decoding, self.first, self.lap_is_empty) = (Decoding::StartsAt(frame), frame, false);
+        self.frames.clear();
     }
 
+    /// `None` past the end.
+    pub(super) fn get(&mut self, frame: u64) -> Option<Stereo> {
+        let index = frame.checked_sub(self.first)? as usize;
+        while index >= self.frames.len() && !matches!(self.decoding, Decoding::Ended) {
+            let before = self.frames.len();
+            let goes_on =
+                self.decode_packet().inspect_err(|reason| log::debug!("a stream ends early: {reason}"));
+            self.lap_is_empty &= self.frames.len() == before;
+            if !goes_on.unwrap_or(false) {
+                // Each lap opens the file afresh, which makes them all the same to the sample.
+                let lap_start = self.lap_start.filter(|_| !self.lap_is_empty);
+                self.decoding = lap_start.map_or(Decoding::Ended, Decoding::StartsAt);
+                self.lap_is_empty = true;
+            }
+        }
+        self.frames.get(index).copied()
+    }
+
+    pub(super) fn forget_before(&mut self, frame: u64) {
+        let count = (frame.saturating_sub(self.first) as usize).min(self.frames.len());
+        self.frames.drain(..count);
+        self.first += count as u64;
+    }
+
+    /// False at the end of the file.
     fn decode_packet(&mut self) -> Result<bool, Failure> {
-        match &mut self.decoder {
-            Some(decoder) => decoder.decode_into(&mut self.packet),
-            none => none
-                .insert(Decoder::open(self.file.clone())?)
-                .skip(self.start as u64, &mut self.packet)
-                .map(|()| true),
+        match self.decoding {
+            Decoding::StartsAt(frame) => {
+                let (mut decoder, mut packet) = (Decoder::open(self.file.clone())?, VecDeque::new());
+                decoder.skip(frame, &mut packet)?;
+                self.frames.extend(packet);
+                self.decoding = Decoding::Open(decoder);
+                Ok(true)
+            }
+            Decoding::Open(ref mut decoder) => decoder.decode_into(&mut self.frames),
+            Decoding::Ended => Ok(false),
         }
-    }
-}
-
-impl Iterator for Reader {
-    type Item = Frame;
-
-    fn next(&mut self) -> Option<Frame> {
-        while self.packet.is_empty() && !self.ended {
-            self.ended = !self
-                .decode_packet()
-                .inspect_err(|reason| log::debug!("a stream ends early: {reason}"))
-                .unwrap_or(false);
-        }
-        self.packet.pop_front()
     }
 }

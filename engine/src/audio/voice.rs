@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use kira::{Decibels, Panning, PlaybackRate, Tween};
-
+use super::glide::Change;
 use super::limits;
 use super::progress::Progress;
 use crate::time::Span;
@@ -38,11 +37,12 @@ impl Clock {
 /// What the mixer has yet to do. The last order of each kind wins.
 #[derive(Default)]
 pub(super) struct Orders {
-    pub volume: Option<(Decibels, Tween)>,
-    pub pitch: Option<(PlaybackRate, Tween)>,
-    pub pan: Option<(Panning, Tween)>,
-    pub paused: Option<(bool, Tween)>,
-    pub stop: Option<Tween>,
+    pub volume: Option<Change>,
+    pub pitch: Option<Change>,
+    pub pan: Option<Change>,
+    /// These two have the seconds of their fade.
+    pub paused: Option<(bool, f64)>,
+    pub stop: Option<f64>,
     pub seek: Option<f64>,
 }
 
@@ -66,23 +66,23 @@ impl Voice {
 
     /// Changes the [volume](crate::Sound::volume).
     pub fn set_volume(&self, linear: f32, fade: f32) {
-        self.order(|orders| orders.volume = Some((limits::volume(linear), limits::fade(fade))));
+        self.order(|orders| orders.volume = Some(change(limits::volume(linear), fade)));
     }
 
     /// Changes the [pitch](crate::Sound::pitch).
     pub fn set_pitch(&self, factor: f32, fade: f32) {
-        self.progress(|progress| progress.set_pitch(limits::pitch(factor).0, seconds(fade)));
-        self.order(|orders| orders.pitch = Some((limits::pitch(factor), limits::fade(fade))));
+        self.progress(|progress| progress.set_pitch(change(limits::pitch(factor), fade)));
+        self.order(|orders| orders.pitch = Some(change(limits::pitch(factor), fade)));
     }
 
     /// Changes the [pan](crate::Sound::pan).
     pub fn set_pan(&self, position: f32, fade: f32) {
-        self.order(|orders| orders.pan = Some((limits::pan(position), limits::fade(fade))));
+        self.order(|orders| orders.pan = Some(change(limits::pan(position), fade)));
     }
 
     /// Fades out, and keeps its place.
     pub fn pause(&self, fade: f32) {
-        self.progress(|progress| progress.pause(seconds(fade)));
+        self.progress(|progress| progress.pause(limits::fade(fade)));
         self.order(|orders| orders.paused = Some((true, limits::fade(fade))));
     }
 
@@ -94,7 +94,7 @@ impl Voice {
 
     /// Fades out and ends. It cannot be resumed.
     pub fn stop(&self, fade: f32) {
-        self.progress(|progress| progress.stop(seconds(fade)));
+        self.progress(|progress| progress.stop(limits::fade(fade)));
         self.order(|orders| orders.stop = Some(limits::fade(fade)));
     }
 
@@ -111,8 +111,8 @@ impl Voice {
     }
 }
 
-fn seconds(fade: f32) -> f64 {
-    limits::fade(fade).duration.as_secs_f64()
+fn change(to: f64, fade: f32) -> Change {
+    Change { to, seconds: limits::fade(fade) }
 }
 
 // It shows no fields: they would tell a game whether there is a device.

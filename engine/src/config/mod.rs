@@ -12,6 +12,7 @@ use crate::context::Overlay;
 use crate::error::{Error, Result};
 use crate::gfx::Scaling;
 use crate::input::Key;
+use crate::system::IS_WEB;
 use crate::time::{Pacing, Settings};
 use crate::window::OWN_MONITOR;
 
@@ -37,7 +38,7 @@ pub struct Config {
     pub(crate) size: UVec2,
     pub(crate) resizable: bool,
     pub(crate) fullscreen: Option<usize>,
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    #[allow(dead_code, reason = "a web page has none")]
     pub(crate) icon: Option<Image>,
     pub(crate) msaa: u32,
     pub(crate) gles: bool,
@@ -60,7 +61,7 @@ pub struct Config {
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
     pub(crate) read_env: bool,
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    #[allow(dead_code, reason = "a web page has none")]
     pub(crate) crash_log: bool,
 }
 
@@ -250,7 +251,7 @@ impl Config {
         if self.frames == Some(0) {
             return Err(Error::invalid("the number of frames", 0, "1 or more"));
         }
-        if cfg!(target_family = "wasm") && self.headless && self.frames.is_none() && self.replay.is_none() {
+        if IS_WEB && self.headless && self.frames.is_none() && self.replay.is_none() {
             return Err(Error::misuse(
                 "a headless run would freeze the page for good: set ENGINE_FRAMES too",
             ));

@@ -215,6 +215,12 @@ impl Event {
         Self::key(stroke, key, key, Modifiers::default())
     }
 
+    /// Its press and its release.
+    #[allow(dead_code, reason = "only a browser makes keys up")]
+    pub(crate) fn tap(key: Key) -> [Self; 2] {
+        [Keystroke::Press, Keystroke::Release].map(|stroke| Self::plain_key(stroke, key))
+    }
+
     /// The same event, with its cursor position, if it has one, in other coordinates.
     pub(crate) fn map_position(mut self, map: impl Fn(Vec2) -> Vec2) -> Self {
         if let Self::MousePressed { position, .. }

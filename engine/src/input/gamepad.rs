@@ -6,7 +6,7 @@ use super::{Button, Event, GamepadAxis};
 /// How far an axis must go to count as a press.
 pub(super) const PRESS_AT: f32 = 0.5;
 /// Lower than [`PRESS_AT`], so that a stick trembling at the threshold is one press.
-const RELEASE_BELOW: f32 = 0.4;
+pub(super) const RELEASE_BELOW: f32 = 0.4;
 
 /// One connected gamepad, for games with several players. From [`Input::gamepad`](crate::Input::gamepad).
 #[derive(Clone, Debug, PartialEq)]

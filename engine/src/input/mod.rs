@@ -9,7 +9,9 @@ mod keyboard;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
+mod thumbs;
 mod touch;
+mod touch_controls;
 
 pub use bindings::Bindings;
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
@@ -18,4 +20,7 @@ pub(crate) use event::Keystroke;
 pub use gamepad::Gamepad;
 pub use keyboard::Modifiers;
 pub use state::Input;
+pub(crate) use thumbs::Thumbs;
 pub use touch::{Touch, TouchPhase};
+pub(crate) use touch_controls::Kind as ControlKind;
+pub use touch_controls::TouchControls;

@@ -20,6 +20,9 @@ pub struct Input {
     text: String,
     composition: String,
     fingers: Fingers,
+    uses_touch: bool,
+    /// How far the touch controls push each button.
+    pub(crate) thumb_travel: Vec<(Button, f32)>,
     /// Where the layout differs from the US one.
     labels: Vec<(Key, char)>,
     /// What the held keys meant when they went down, where that is not themselves.
@@ -40,6 +43,8 @@ impl Default for Input {
             text: String::with_capacity(64),
             composition: String::new(),
             fingers: Fingers::default(),
+            uses_touch: false,
+            thumb_travel: Vec::new(),
             labels: Vec::new(),
             meanings: Vec::new(),
             ignores_taps: false,
@@ -65,13 +70,17 @@ impl Input {
         self.held.went(false, Group(&[button.into()], None))
     }
 
-    /// How far `button` is pushed, from 0 to 1. Only an axis has values in between.
+    /// How far `button` is pushed, from 0 to 1. Only an axis, or a [stick on the screen](crate::TouchControls), gives values in between.
     pub fn value(&self, button: impl Into<Button>) -> f32 {
-        match button.into() {
+        let button = button.into();
+        if let Some(&(_, travel)) = self.thumb_travel.iter().find(|&&(pushed, _)| pushed == button) {
+            return travel;
+        }
+        match button {
             half @ (Button::AxisPositive(_) | Button::AxisNegative(_)) => {
                 self.gamepads.iter().map(|pad| pad.value(half)).fold(0.0, f32::max)
             }
-            button => f32::from(self.is_down(button)),
+            _ => f32::from(self.is_down(button)),
         }
     }
 
@@ -129,6 +138,11 @@ impl Input {
         &self.fingers.down
     }
 
+    /// Whether the player last used a finger, and not a key, the mouse or a gamepad: for hints.
+    pub fn uses_touch(&self) -> bool {
+        self.uses_touch
+    }
+
     /// The ids of the connected gamepads, lowest first.
     pub fn gamepads(&self) -> impl Iterator<Item = usize> {
         self.gamepads.iter().map(|pad| pad.id)
@@ -137,6 +151,26 @@ impl Input {
     /// One gamepad, if it is connected.
     pub fn gamepad(&self, id: usize) -> Option<&Gamepad> {
         self.find(id).ok().map(|index| &self.gamepads[index])
+    }
+
+    /// For what the player did, and not for what the touch controls make of it.
+    pub(crate) fn notice_device(&mut self, event: &Event) {
+        self.uses_touch = match event {
+            Event::Touch { .. } => true,
+            // A finger clicks too.
+            Event::MousePressed { .. } => !self.touches().is_empty(),
+            _ => self.uses_touch && event.pressed_button().is_none(),
+        };
+    }
+
+    /// Presses or releases a button for the touch controls. A key does so by the event that is returned.
+    pub(crate) fn set_by_thumb(&mut self, button: Button, down: bool) -> Option<Event> {
+        let Button::Key(key) = button else {
+            self.held.set(button, None, down);
+            return None;
+        };
+        let stroke = if down { Keystroke::Press } else { Keystroke::Release };
+        Some(Event::plain_key(stroke, key)).filter(|event| self.is_news(event))
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
@@ -225,6 +259,8 @@ impl Input {
             self.gamepads[index].axes = pad.axes;
         }
         (self.mouse_position, self.ignores_taps) = (from.mouse_position, from.ignores_taps);
+        self.uses_touch = from.uses_touch;
+        self.thumb_travel.clone_from(&from.thumb_travel);
         self.composition.clone_from(&from.composition);
         self.fingers.down.clone_from(&from.fingers.down);
         self.labels.clone_from(&from.labels);

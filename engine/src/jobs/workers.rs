@@ -5,6 +5,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 
+use crate::system::IS_WEB;
+
 /// More would only wait for the disk.
 const MOST_WORKERS: usize = 8;
 
@@ -47,7 +49,7 @@ fn start() -> Sender<Weak<Slot>> {
     let queue: Arc<Mutex<Receiver<Weak<Slot>>>> = Arc::new(Mutex::new(receiver));
     // One core is left to the frames.
     let count = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, MOST_WORKERS));
-    for queue in std::iter::repeat_n(queue, if cfg!(target_family = "wasm") { 0 } else { count }) {
+    for queue in std::iter::repeat_n(queue, if IS_WEB { 0 } else { count }) {
         let tasks = std::iter::from_fn(move || queue.lock().ok()?.recv().ok());
         let work = move || tasks.filter_map(|slot| slot.upgrade()).for_each(|slot| run(&slot));
         thread::Builder::new().name("jobs".into()).spawn(work).ok();

@@ -4,8 +4,10 @@ mod graph;
 mod panel;
 mod report;
 mod style;
+mod touch;
 
 use glam::vec2;
+pub(crate) use touch::draw_touch_controls;
 
 use self::panel::Panel;
 use self::report::Report;

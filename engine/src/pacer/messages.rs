@@ -23,13 +23,13 @@ pub(crate) enum Presents {
     /// By a swap, which the engine may hold back and which may wait for the display.
     OnSwap,
     /// The platform calls once a refresh and shows what was drawn then. Nothing may wait.
-    #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+    #[allow(dead_code, reason = "only a browser does")]
     OnCallback,
 }
 
 /// A timestamp from the display.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[allow(dead_code, reason = "no platform sends both")]
 pub(crate) enum Report {
     /// The swap of this number, counted from 1, reached the screen.
     Shown { swap: u64, at: Moment },

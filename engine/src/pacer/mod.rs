@@ -356,7 +356,7 @@ impl Pacer {
     /// `None` for a swap that the pacer was not told of.
     pub(crate) fn fate(&self, swap: u64) -> Option<Fate> {
         let (flight, display) = (self.flights.get(swap)?, &self.display);
-        let awaited = display.timestamps.name_frames && self.flights.last().swap - swap < SILENCE.into();
+        let awaited = display.timestamps.name_frames && self.flights.last().swap - swap < u64::from(SILENCE);
         Some(match flight.measured {
             Some(at) => Fate::Measured(at),
             None if awaited => Fate::Pending,

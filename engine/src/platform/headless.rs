@@ -12,8 +12,8 @@ use crate::error::{AppResult, Result};
 use crate::gfx::{Backbuffer, Device};
 use crate::input::Event;
 use crate::pacer::{Abilities, Presents};
-use crate::runner::{Equipment, Platform, Runner};
-use crate::saves::{SaveFolder, Store};
+use crate::runner::{Equipment, Platform, Runner, Start};
+use crate::saves::{Store, folder_of};
 use crate::time::{Moment, Span};
 use crate::window::{Request, Window};
 
@@ -23,23 +23,22 @@ const REFRESH_RATE: f64 = 60.0;
 const ABILITIES: Abilities =
     Abilities { presents: Presents::Nowhere, long_intervals: false, claims_buffer: false };
 
-pub(super) fn run_headless<A: App>(
-    config: &Config,
-    start: impl FnOnce(&mut Context) -> AppResult<A>,
-) -> Result<()> {
-    let mut game = Headless::new(config, Store::Folder(SaveFolder::new(&config.id)), start)?;
+pub(super) fn run_headless(config: &Config, start: Start) -> Result<()> {
+    let (mut app, mut headless) = Headless::start(config, Store::Folder(folder_of(&config.id)), start)?;
     let (signals, mut outcome) = (Signals::listen(), Ok(()));
-    while outcome.is_ok() && game.runner.is_running() {
+    while outcome.is_ok() && headless.runner.is_running() {
         match signals.asked_to_end() {
-            true => game.runner.close(),
-            false => outcome = game.frame(),
+            true => headless.runner.close(),
+            false => outcome = headless.frame(&mut *app),
         }
     }
-    game.stop(outcome).map(drop)
+    let outcome = headless.stop(&mut *app, outcome);
+    drop(app);
+    outcome
 }
 
-pub(crate) struct Headless<A> {
-    pub runner: Runner<A>,
+pub(crate) struct Headless {
+    pub runner: Runner,
     platform: Virtual,
     pub clipboard: String,
     /// For each gamepad, the strength of its rumble and when that ends.
@@ -75,27 +74,31 @@ impl Platform for Virtual {
     }
 }
 
-impl<A: App> Headless<A> {
-    pub(crate) fn new(
+impl Headless {
+    pub(crate) fn start<A>(
         config: &Config,
         saves: Store,
         start: impl FnOnce(&mut Context) -> AppResult<A>,
-    ) -> Result<Self> {
-        let equipment = Equipment {
+    ) -> Result<(A, Self)> {
+        let (app, runner) = Runner::start(config, ABILITIES, Self::equipment(config, saves)?, start)?;
+        let (platform, clipboard, rumbles) = Default::default();
+        Ok((app, Self { runner, platform, clipboard, rumbles }))
+    }
+
+    fn equipment(config: &Config, saves: Store) -> Result<Equipment> {
+        Ok(Equipment {
             device: Device::new(Rc::new(Offscreen::new(config.gles)?), config.msaa)?,
             window: Window::new(None, config.size, 1.0),
             saves,
             seed: 0,
             refresh_rate: Some(REFRESH_RATE),
             stopwatch: now,
-        };
-        let (platform, clipboard, rumbles) = Default::default();
-        Ok(Self { runner: Runner::start(config, ABILITIES, equipment, start)?, platform, clipboard, rumbles })
+        })
     }
 
-    pub(crate) fn frame(&mut self) -> Result<()> {
+    pub(crate) fn frame(&mut self, app: &mut dyn App) -> Result<()> {
         self.answer_requests();
-        self.runner.frame(&mut self.platform)?;
+        self.runner.frame(app, &mut self.platform)?;
         self.stall(self.runner.beat());
         Ok(())
     }
@@ -117,8 +120,8 @@ impl<A: App> Headless<A> {
                 Request::Fullscreen(monitor) => {
                     inbox.push(Event::FullscreenChanged { fullscreen: monitor.is_some() })
                 }
-                Request::Clipboard { copy: Some(text), .. } => self.clipboard = text,
-                Request::Clipboard { copy: None, .. } => inbox.extend(pasted(&self.clipboard)),
+                Request::Copy(text) => self.clipboard = text,
+                Request::Paste => inbox.extend(pasted(&self.clipboard)),
                 Request::Rumble { gamepad, strength, seconds } => {
                     self.rumbles
                         .insert(gamepad, (strength, self.platform.now + Span::from_secs(seconds.into())));
@@ -146,7 +149,7 @@ impl<A: App> Headless<A> {
         self.stall(self.runner.beat() - before);
     }
 
-    pub(crate) fn stop(self, outcome: Result<()>) -> Result<A> {
-        self.runner.stop(self.platform.now, outcome)
+    pub(crate) fn stop(&mut self, app: &mut dyn App, outcome: Result<()>) -> Result<()> {
+        self.runner.stop(app, self.platform.now, outcome)
     }
 }

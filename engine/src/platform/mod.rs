@@ -19,6 +19,7 @@ use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Result};
+use crate::runner::Start;
 use crate::system::variable;
 
 /// Opens a window, makes the game with `start`, and runs it until it quits.
@@ -39,11 +40,16 @@ pub fn run<A: App + 'static>(
     config: Config,
     start: impl FnOnce(&mut Context) -> AppResult<A> + 'static,
 ) -> Result<()> {
+    run_boxed(config, Box::new(|ctx| Ok(Box::new(start(ctx)?))))
+}
+
+/// Not generic, so that a game does not compile the platforms again with each change.
+fn run_boxed(config: Config, start: Start) -> Result<()> {
     let settled = config.clone().with_variables(variable);
-    let start = |ctx: &mut Context| {
+    let start: Start = Box::new(|ctx| {
         note_driver(ctx.gl_info());
         start(ctx)
-    };
+    });
     Reporter::new(settled.as_ref().unwrap_or(&config)).watch(|| match settled? {
         config if config.headless => run_headless(&config, start),
         config => run_windowed(config, start),

@@ -79,6 +79,7 @@ impl<R: Read> Decoder<R> {
                 changed @ tag::UPDATE.. => self.tick(changed)?,
                 _ => return Err(self.damaged("the header has no times")),
             },
+            saves_will_last: self.version < 3 || self.flag()?,
         })
     }
 

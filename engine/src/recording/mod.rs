@@ -17,7 +17,7 @@ pub(crate) use digest::digest;
 pub(crate) use tape::Tape;
 
 const SIGNATURE: &[u8] = b"pageflip-recording\n";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// By their codes in the header. These are in players' files: add to the end.
 const PACINGS: [Option<Pacing>; 6] = [
@@ -39,6 +39,7 @@ pub(crate) struct Header {
     /// The mode that `ENGINE_PACING` set.
     pub pacing: Option<Pacing>,
     pub tick: Tick,
+    pub saves_will_last: bool,
 }
 
 /// One thing that reached the game from outside.

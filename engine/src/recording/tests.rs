@@ -19,6 +19,7 @@ pub(super) const TICK: Tick = Tick {
 };
 pub(super) const HEADER: Header = Header {
     seed: 0x0102,
+    saves_will_last: true,
     pixel_size: uvec2(800, 100),
     scale_factor: 1.5,
     fullscreen: true,
@@ -26,7 +27,7 @@ pub(super) const HEADER: Header = Header {
     tick: TICK,
 };
 const HEADER_BYTES: &[u8] =
-    b"pageflip-recording\n\x02\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04";
+    b"pageflip-recording\n\x03\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04\x01";
 
 fn record(entries: &[Entry]) -> Vec<u8> {
     let file = NamedTempFile::new().unwrap();
@@ -122,11 +123,13 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
 }
 
 #[test]
-fn version_1_differs_only_in_its_number() {
-    let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
-    let mut bytes = record(&entries);
-    bytes[SIGNATURE.len()] = 1;
-    assert_eq!(play(&bytes).unwrap(), (HEADER, entries));
+fn versions_1_and_2_have_a_shorter_header() {
+    let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
+    for version in [1, 2] {
+        let mut file = [&HEADER_BYTES[..HEADER_BYTES.len() - 1], &bytes.concat(), b"\x01"].concat();
+        file[SIGNATURE.len()] = version;
+        assert_eq!(play(&file).unwrap(), (HEADER, entries.clone()));
+    }
 }
 
 #[test]
@@ -194,7 +197,7 @@ fn floats_keep_their_bits() {
 #[test]
 fn foreign_newer_and_missing_files_are_refused_by_name() {
     assert!(play(b"\x89PNG").unwrap_err().contains("not a Pageflip recording"));
-    assert!(play(b"pageflip-recording\n\x03").unwrap_err().contains("version 3, newer"));
+    assert!(play(b"pageflip-recording\n\x04").unwrap_err().contains("version 4, newer"));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("absent/bug.rec");
     for error in [Reader::open(&path).err(), Writer::create(&path, &HEADER).err()] {

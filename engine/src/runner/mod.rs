@@ -11,7 +11,7 @@ mod visibility;
 
 use std::path::PathBuf;
 
-pub(crate) use seam::{Equipment, Platform};
+pub(crate) use seam::{Equipment, Platform, Start};
 pub(crate) use visibility::Visibility;
 
 use self::game::{Game, Replayed};
@@ -40,8 +40,9 @@ enum Ending {
     Closed,
 }
 
-pub(crate) struct Runner<A> {
-    game: Game<A>,
+/// It does not hold the game, so that it is compiled once and not for each `App`. Drop the game first.
+pub(crate) struct Runner {
+    game: Game,
     pacer: Pacer,
     inbox: Vec<Event>,
     stopwatch: fn() -> Moment,
@@ -54,7 +55,7 @@ pub(crate) struct Runner<A> {
     ending: Option<Ending>,
 }
 
-impl<A> Runner<A> {
+impl Runner {
     pub(crate) fn ctx(&self) -> &Context {
         &self.game.ctx
     }
@@ -62,18 +63,16 @@ impl<A> Runner<A> {
     pub(crate) fn ctx_mut(&mut self) -> &mut Context {
         &mut self.game.ctx
     }
-}
 
-impl<A: App> Runner<A> {
     /// Runs one whole frame.
-    pub(crate) fn frame(&mut self, platform: &mut impl Platform) -> Result<()> {
+    pub(crate) fn frame(&mut self, app: &mut dyn App, platform: &mut dyn Platform) -> Result<()> {
         self.hear_of_earlier_frames(platform);
         let began = platform.now();
         self.begin(began);
 
         let drawn = match self.game.tape.is_replaying() {
-            true => self.replay(began, platform)?,
-            false => self.play(began, platform.backbuffer())?,
+            true => self.replay(app, began, platform)?,
+            false => self.play(app, began, platform.backbuffer())?,
         };
         let paced = !self.game.tape.is_replaying() && !self.ctx().is_paused();
         let plan = if paced { self.pacer.swap_plan(platform.now()) } else { SwapPlan::at_once(1) };
@@ -90,7 +89,7 @@ impl<A: App> Runner<A> {
         Ok(())
     }
 
-    fn hear_of_earlier_frames(&mut self, platform: &mut impl Platform) {
+    fn hear_of_earlier_frames(&mut self, platform: &mut dyn Platform) {
         let Game { gpu, profiler, ctx, .. } = &mut self.game;
         while let Some(GpuTime { swap, span, done }) = gpu.collect(&ctx.renderer().device, self.stopwatch) {
             self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
@@ -121,13 +120,13 @@ impl<A: App> Runner<A> {
     }
 
     /// Input, update and render. Returns whether it drew.
-    fn play(&mut self, now: Moment, backbuffer: Option<Backbuffer>) -> Result<bool> {
+    fn play(&mut self, app: &mut dyn App, now: Moment, backbuffer: Option<Backbuffer>) -> Result<bool> {
         self.game.live_news(self.stopwatch);
         if self.ctx().is_paused() {
             self.pacer.pause();
         }
         for event in self.inbox.drain(..) {
-            self.game.live_event(event)?;
+            self.game.live_event(app, event)?;
             if self.game.ctx.is_paused() {
                 self.pacer.pause();
             }
@@ -136,22 +135,22 @@ impl<A: App> Runner<A> {
         self.pacer.set_hidden(hidden);
         if !self.ctx().is_paused() {
             self.pacer.configure(self.game.ctx.time.settings());
-            self.game.update(self.pacer.begin_frame(now))?;
+            self.game.update(app, self.pacer.begin_frame(now))?;
         }
         if !hidden {
-            self.game.render(backbuffer)?;
+            self.game.render(app, backbuffer)?;
         }
         Ok(!hidden)
     }
 
     /// The same from the tape, for as many frames as are due.
-    fn replay(&mut self, now: Moment, platform: &impl Platform) -> Result<bool> {
+    fn replay(&mut self, app: &mut dyn App, now: Moment, platform: &dyn Platform) -> Result<bool> {
         if self.inbox.drain(..).any(|event| event == Event::CloseRequested) {
             self.ending = Some(Ending::Closed);
         }
         let (mut drawn, real_time) = (false, platform.abilities().presents != Presents::Nowhere);
         for _ in 0..REPLAY_CATCH_UP {
-            let replayed = self.game.replay_frame(now, platform.backbuffer())?;
+            let replayed = self.game.replay_frame(app, now, platform.backbuffer())?;
             drawn |= replayed == Replayed::Drawn;
             // What is left, if the game could not take it, is the saves of its `exit` hook.
             if replayed == Replayed::Nothing || self.game.tape.is_at_end()? {
@@ -167,7 +166,7 @@ impl<A: App> Runner<A> {
     }
 
     /// Hands the frame to the GPU, holds it if it is early, and swaps.
-    fn present(&mut self, platform: &mut impl Platform, began: Moment, plan: SwapPlan) -> Result<Timeline> {
+    fn present(&mut self, platform: &mut dyn Platform, began: Moment, plan: SwapPlan) -> Result<Timeline> {
         let device = self.game.ctx.renderer().device.clone();
         self.swaps += 1;
         self.game.gpu.end(&device, self.swaps);
@@ -191,7 +190,7 @@ impl<A: App> Runner<A> {
         Ok(Timeline { began, flushed, ready, swapped, released })
     }
 
-    pub(crate) fn grant_requests(&mut self, platform: &mut impl Platform) {
+    pub(crate) fn grant_requests(&mut self, platform: &mut dyn Platform) {
         let in_play = self.ctx().window.focused && !self.ctx().window.hidden && !self.ctx().is_paused();
         if std::mem::replace(&mut self.keeps_awake, in_play) != in_play {
             platform.grant(Request::KeepAwake(in_play));
@@ -199,7 +198,7 @@ impl<A: App> Runner<A> {
         // A replay's viewer keeps their clipboard, and their gamepad still.
         let is_live = !self.game.tape.is_replaying();
         let applies = |request: &Request| {
-            is_live || !matches!(request, Request::Clipboard { .. } | Request::Rumble { .. })
+            is_live || !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. })
         };
         self.game
             .ctx
@@ -247,17 +246,21 @@ impl<A: App> Runner<A> {
         !self.ctx().quitting.get() && !out_of_frames && self.ending.is_none()
     }
 
-    pub(crate) fn app(&self) -> &A {
-        &self.game.app
-    }
-
-    pub(crate) fn app_mut(&mut self) -> &mut A {
-        &mut self.game.app
+    /// For a viewer who has no terminal. `None` unless this is a replay.
+    #[allow(dead_code, reason = "only a web page asks")]
+    pub(crate) fn how_the_replay_ended(&self) -> Option<String> {
+        let how = match (self.ctx().quitting.get(), self.ending) {
+            (true, _) => "the game quit, as it did for the player",
+            (false, Some(Ending::TapeEnded)) => "the recording ends there",
+            _ => "it was stopped",
+        };
+        let frame = self.ctx().time.frame_count();
+        self.game.tape.is_replaying().then(|| format!("The replay has ended at frame {frame}: {how}."))
     }
 
     /// Shuts down in order, whatever `outcome` the frames had. The first error wins.
-    pub(crate) fn stop(mut self, now: Moment, outcome: Result<()>) -> Result<A> {
-        let Game { app, profiler, tape, ctx, .. } = &mut self.game;
+    pub(crate) fn stop(&mut self, app: &mut dyn App, now: Moment, outcome: Result<()>) -> Result<()> {
+        let Game { profiler, tape, ctx, .. } = &mut self.game;
         let frame = ctx.time.frame_count();
         profiler.end_frame(now, &mut ctx.stats, &self.pacer);
         profiler.settle(&mut ctx.stats, &self.pacer, true);
@@ -272,6 +275,6 @@ impl<A: App> Runner<A> {
             }
             _ => Ok(()),
         };
-        outcome.and(exited).and(saved).and(in_step).map(|()| self.game.app)
+        outcome.and(exited).and(saved).and(in_step)
     }
 }

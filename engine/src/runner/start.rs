@@ -6,7 +6,6 @@ use std::rc::Rc;
 use super::Runner;
 use super::game::Game;
 use super::seam::Equipment;
-use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
@@ -17,15 +16,26 @@ use crate::pacer::{Abilities, Pacer, Presents};
 use crate::profile::{Profiler, Scopes, Stats, Trace};
 use crate::recording::{Header, Tape};
 use crate::saves::Saves;
-use crate::time::{Moment, Time};
+use crate::time::{Moment, Pacing, Time};
 
-impl<A: App> Runner<A> {
-    pub(crate) fn start(
+impl Runner {
+    /// Also gives the game that `make` made.
+    pub(crate) fn start<A>(
         config: &Config,
         abilities: Abilities,
         equipment: Equipment,
         make: impl FnOnce(&mut Context) -> AppResult<A>,
-    ) -> Result<Self> {
+    ) -> Result<(A, Self)> {
+        let (mut runner, forced_pacing) = Self::new(config, abilities, equipment)?;
+        let ctx = &mut runner.game.ctx;
+        forced_pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
+        let app = make(ctx).map_err(|error| Error::from_hook("start", error))?;
+        // It also overrides a mode that the game has just set, such as a saved one.
+        forced_pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
+        Ok((app, runner))
+    }
+
+    fn new(config: &Config, abilities: Abilities, equipment: Equipment) -> Result<(Self, Option<Pacing>)> {
         let Equipment { mut window, device, saves, seed, refresh_rate, stopwatch } = equipment;
         let headless = abilities.presents == Presents::Nowhere;
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);
@@ -36,6 +46,7 @@ impl<A: App> Runner<A> {
             fullscreen: if headless { config.fullscreen.is_some() } else { window.fullscreen },
             pacing: config.forced_pacing,
             tick: pacer.first_tick(),
+            saves_will_last: saves.will_last(),
         };
         let (tape, header) = Tape::open(config.replay.as_deref(), config.record.as_deref(), live)?;
         let tape = Rc::new(tape);
@@ -51,10 +62,11 @@ impl<A: App> Runner<A> {
         renderer.reloader.enabled = config.hot_reload.unwrap_or(in_development);
         let mut ctx = Context {
             input: Default::default(),
+            thumbs: Default::default(),
             time: Time::new(config.settings()?, header.tick),
             stats: Stats::default(),
             scopes,
-            saves: Saves::new(saves, Rc::clone(&tape)),
+            saves: Saves::new(saves, header.saves_will_last, Rc::clone(&tape)),
             tape: Rc::clone(&tape),
             jobs: Jobs::new(if headless { Patience::Wait } else { Patience::GoOn }),
             watchers: Default::default(),
@@ -72,16 +84,11 @@ impl<A: App> Runner<A> {
         };
         ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replaying();
         ctx.input.ignores_taps = tape.is_replaying_version_1();
-        let force_pacing =
-            |ctx: &Context| header.pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
-        force_pacing(&ctx);
-        let app = make(&mut ctx).map_err(|error| Error::from_hook("start", error))?;
-        force_pacing(&ctx);
         // A recording is drawn as its replay will be, so that the two match to the bit.
         let off_screen = headless || config.screenshot.is_some() || !matches!(*tape, Tape::Live);
         let (overlay, replay_due) = (OverlayView::new(config.overlay_key), Moment::ORIGIN);
-        Ok(Self {
-            game: Game { app, overlay, profiler, gpu, tape, off_screen, replay_due, ctx },
+        let runner = Self {
+            game: Game { overlay, profiler, gpu, tape, off_screen, replay_due, ctx },
             pacer,
             inbox: Vec::new(),
             stopwatch,
@@ -92,6 +99,7 @@ impl<A: App> Runner<A> {
             reload_at: Moment::ORIGIN,
             keeps_awake: false,
             ending: None,
-        })
+        };
+        Ok((runner, header.pacing))
     }
 }

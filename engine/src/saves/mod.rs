@@ -1,10 +1,6 @@
 //! A game's saved files.
 
-#[cfg(not(target_family = "wasm"))]
-mod folder;
 mod name;
-#[cfg(target_family = "wasm")]
-mod storage;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -12,17 +8,28 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use self::folder::SaveFolder;
-use self::name::check_name;
-#[cfg(target_family = "wasm")]
-pub(crate) use self::storage::SaveFolder;
+use self::name::{check_name, make_safe};
 use crate::error::{AppResult, Error, Result};
 use crate::recording::Tape;
+use crate::system::SaveFolder;
+
+pub(crate) fn folder_of(id: &str) -> SaveFolder {
+    SaveFolder::new(&make_safe(id))
+}
 
 pub(crate) enum Store {
     Folder(SaveFolder),
     Memory(RefCell<HashMap<String, Vec<u8>>>),
+}
+
+impl Store {
+    /// A test's saves stand for a player's.
+    pub(crate) fn will_last(&self) -> bool {
+        match self {
+            Self::Folder(folder) => folder.will_last(),
+            Self::Memory(_) => true,
+        }
+    }
 }
 
 /// The player's saved files, from [`Context::saves`](crate::Context::saves).
@@ -38,14 +45,15 @@ pub(crate) enum Store {
 /// ```
 pub struct Saves {
     store: Store,
+    will_last: bool,
     tape: Rc<Tape>,
     unreadable: RefCell<HashSet<String>>,
 }
 
 impl Saves {
-    pub(crate) fn new(store: Store, tape: Rc<Tape>) -> Self {
+    pub(crate) fn new(store: Store, will_last: bool, tape: Rc<Tape>) -> Self {
         let store = if tape.is_replaying() { Store::Memory(RefCell::default()) } else { store };
-        Self { store, tape, unreadable: RefCell::default() }
+        Self { store, will_last, tape, unreadable: RefCell::default() }
     }
 
     /// Where the files are: the game's [id](crate::Config::id) under `~/.local/share` (or `XDG_DATA_HOME`),
@@ -56,6 +64,12 @@ impl Saves {
             Store::Folder(folder) => folder.path(),
             Store::Memory(_) => None,
         }
+    }
+
+    /// False where saves are known to be lost when the player leaves, so that the game can say so: in a browser that
+    /// forbids storage, and in Safari inside another site's page, as on itch.io.
+    pub fn will_last(&self) -> bool {
+        self.will_last
     }
 
     /// Reads the file `name` through `parse`, or gives `None` if there is none.
@@ -105,7 +119,7 @@ impl Saves {
     ) -> Result<()> {
         check_name(name)?;
         let lock = match &self.store {
-            Store::Folder(folder) => folder.lock(name).map(Some),
+            Store::Folder(folder) => folder.lock().map(Some),
             Store::Memory(_) => Ok(None),
         };
         // A recording from when the game only wrote here has nothing to load.

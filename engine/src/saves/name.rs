@@ -46,3 +46,40 @@ fn is_device(name: &str) -> bool {
     matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
         || port.is_some_and(|number| matches!(number.parse(), Ok('0'..='9' | '¹' | '²' | '³')))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn an_id_cannot_lead_out_of_the_data_folder() {
+        assert_eq!(make_safe("../Été: 2?"), "_Été_ 2_");
+    }
+
+    #[test]
+    fn a_name_must_be_valid_on_every_system() {
+        for name in ["slot 1.json", "été", "console", "com10", "a.nul"] {
+            check_name(name).unwrap();
+            assert_eq!(make_safe(name), name);
+        }
+        let long = format!("con{}é", " ".repeat(200));
+        for name in
+            ["", "..", ".a", "a.", "a ", "a/b", r"a\b", "c:", "a\n", "NUL", "Com1.txt", "aux .x", &long]
+        {
+            assert!(check_name(name).unwrap_err().to_string().contains(&format!("{name:?}")));
+            check_name(&make_safe(name)).unwrap();
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_id_gives_a_valid_folder_name(id in "(con|LPT1|[. /]){0,4}.{0,120}") {
+            prop_assert!(check_name(&make_safe(&id)).is_ok());
+        }
+    }
+}

@@ -1,21 +1,23 @@
-//! Files, variables and the clipboard: the operating system's, or what a web page has in their place.
+//! Files, saves, variables, the clipboard and the speakers: the operating system's, or what a web page has in
+//! their place. `native` and `web` offer the same names, so nothing above needs a `cfg`.
 
-#[cfg(not(target_family = "wasm"))]
-mod clipboard;
+mod limit;
 mod machine;
+#[cfg(feature = "audio")]
+mod mix;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 #[cfg(target_family = "wasm")]
-mod page;
-#[cfg(target_family = "wasm")]
 mod web;
 
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use clipboard::{Clipboard, OPEN_CLIPBOARD, OpenClipboard};
+pub(crate) use limit::check_length;
 pub(crate) use machine::Machine;
+#[cfg(feature = "audio")]
+pub(crate) use mix::{Mix, Stereo};
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use native::{Sink, Source, create, open, variable, write};
+pub(crate) use native::*;
 #[cfg(target_family = "wasm")]
-pub(crate) use page::{Listener, Page, explain};
-#[cfg(target_family = "wasm")]
-pub(crate) use web::{Sink, Source, create, open, variable, write};
+pub(crate) use web::*;
+
+/// A browser has no threads, and shows nothing until the game's code returns.
+pub(crate) const IS_WEB: bool = cfg!(target_family = "wasm");

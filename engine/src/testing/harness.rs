@@ -39,7 +39,9 @@ use crate::time::Span;
 /// # }
 /// ```
 pub struct Harness<A> {
-    pub(super) game: Headless<A>,
+    /// First, so that the game is dropped while the engine still stands.
+    app: A,
+    pub(super) game: Headless,
     /// In the window's pixels.
     pub(super) mouse: Vec2,
     pub(super) gamepad: usize,
@@ -73,17 +75,18 @@ impl<A: App> Harness<A> {
             saves.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
         ));
         let (mouse, gamepad, modifiers, layout, failed) = Default::default();
-        Ok(Self { game: Headless::new(&config, saves, start)?, mouse, gamepad, modifiers, layout, failed })
+        let (app, game) = Headless::start(&config, saves, start)?;
+        Ok(Self { app, game, mouse, gamepad, modifiers, layout, failed })
     }
 
     /// The game.
     pub fn app(&self) -> &A {
-        self.game.runner.app()
+        &self.app
     }
 
     /// The game, to set a scene.
     pub fn app_mut(&mut self) -> &mut A {
-        self.game.runner.app_mut()
+        &mut self.app
     }
 
     /// What the game's hooks get.
@@ -131,7 +134,7 @@ impl<A: App> Harness<A> {
 
     fn run_while(&mut self, mut go_on: impl FnMut(&Context) -> bool) -> Result<()> {
         while self.is_running() && go_on(self.ctx()) {
-            self.game.frame().inspect_err(|_| self.failed = true)?;
+            self.game.frame(&mut self.app).inspect_err(|_| self.failed = true)?;
         }
         Ok(())
     }
@@ -140,8 +143,9 @@ impl<A: App> Harness<A> {
     ///
     /// # Errors
     /// If the hook fails, or a replay went out of step.
-    pub fn finish(self) -> Result<A> {
-        self.game.stop(Ok(()))
+    pub fn finish(mut self) -> Result<A> {
+        self.game.stop(&mut self.app, Ok(()))?;
+        Ok(self.app)
     }
 
     /// Changes the virtual display's refresh rate.

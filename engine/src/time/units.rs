@@ -53,7 +53,7 @@ impl Span {
     }
 
     /// Zero if it is negative.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    #[allow(dead_code, reason = "a browser never sleeps")]
     pub(crate) fn as_duration(self) -> Duration {
         Duration::from_nanos(self.0.max(0) as u64)
     }

@@ -32,12 +32,8 @@ pub(crate) enum Request {
     Cursor(Cursor),
     Pointer(Pointer),
     TextInput(Option<Rect>),
-    Clipboard {
-        /// `None` to paste.
-        copy: Option<String>,
-        #[cfg(not(target_family = "wasm"))]
-        open: crate::system::OpenClipboard,
-    },
+    Copy(String),
+    Paste,
     /// Whether to keep the screensaver off.
     KeepAwake(bool),
     Rumble {
@@ -208,20 +204,12 @@ impl Window {
 
     /// Puts text on the clipboard.
     pub fn copy(&self, text: impl Into<String>) {
-        self.use_clipboard(Some(text.into()));
+        self.request(Request::Copy(text.into()));
     }
 
     /// Asks for the clipboard's text, which comes as an [`Event::Pasted`] in a later frame.
     pub fn paste(&self) {
-        self.use_clipboard(None);
-    }
-
-    fn use_clipboard(&self, copy: Option<String>) {
-        self.request(Request::Clipboard {
-            copy,
-            #[cfg(not(target_family = "wasm"))]
-            open: crate::system::OPEN_CLIPBOARD,
-        });
+        self.request(Request::Paste);
     }
 }
 

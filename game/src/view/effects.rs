@@ -5,6 +5,7 @@ use engine::{Align, Blend};
 use fastrand::Rng;
 
 use super::art::{self, Art, CYAN, Cell, GOLD, PINK};
+use super::view;
 use crate::rules::{Happening, Kind, World, any_direction};
 
 const WORD_SECONDS: f32 = 0.8;
@@ -157,11 +158,13 @@ impl Effects {
     }
 
     pub(super) fn draw_words(&self, frame: &mut Frame) {
+        // In the world's units, and no smaller than can be read on a phone.
+        let size = (13.0 * (view(frame.ctx()) / frame.ctx().size()).max_element()).max(0.15);
         for word in &self.words {
             let done = word.age / WORD_SECONDS;
             let position = word.position - vec2(0.0, 0.25 + 0.35 * done.sqrt());
             let color = word.color.with_alpha(1.0 - done.powi(3));
-            frame.text(&word.text, position, TextStyle::new(0.15).align(Align::Center), color);
+            frame.text(&word.text, position, TextStyle::new(size).align(Align::Center), color);
         }
     }
 }

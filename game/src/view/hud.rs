@@ -11,6 +11,7 @@ use crate::rules::{POWER_SECONDS, STREAK_SECONDS, World};
 use crate::{Profile, Screen};
 
 const MARGIN: f32 = 16.0;
+const MAP: Vec2 = vec2(132.0, 99.0);
 const PANEL: Color = INK.with_alpha(0.75);
 
 /// Everything that the picture shows.
@@ -29,18 +30,22 @@ impl View {
         let frame = &mut window.with_camera(layout.camera());
         if screen == Screen::Demo || !screen.plays_itself() {
             self.draw_status(frame, hud, vec2(layout.size.x - MARGIN - 10.0, MARGIN + 8.0));
-            let size = vec2(132.0, 99.0);
-            let map = Rect::from_center(layout.size - MARGIN - size / 2.0, size);
+            // The thumbs have the lower corners.
+            let map = match hud.device {
+                Device::Touch => Rect::new(80.0, MARGIN, 100.0, 75.0),
+                _ => Rect::from_center(layout.size - MARGIN - MAP / 2.0, MAP),
+            };
             self.draw_minimap(&window.with_viewport(layout.to_window(map)), hud.world, visible);
             frame.rect_outline(map.inflate(1.5), 1.5, CYAN.with_alpha(0.6));
         }
-        draw_controls(frame, hud.device, vec2(MARGIN + 10.0, layout.size.y - MARGIN - 39.0));
+        draw_hints(frame, hud, layout);
         if !screen.items().is_empty() {
             return self.draw_menu(frame, hud, layout);
         }
         if self.effects.banner > 0.0 {
             let color = Color::WHITE.with_alpha((self.effects.banner * 4.0).min(1.0));
-            let position = layout.size / 2.0 - vec2(0.0, 150.0 - 30.0 * self.effects.banner.powi(8));
+            let position = layout.size / 2.0
+                - vec2(0.0, (0.25 * layout.size.y).min(150.0) - 30.0 * self.effects.banner.powi(8));
             label(frame, &format!("WAVE {}", hud.world.wave), position, 48.0, Align::Center, color);
         }
         if screen == Screen::Playing && hud.device == Device::Mouse {
@@ -104,13 +109,30 @@ impl View {
     }
 }
 
-fn draw_controls(frame: &mut Frame, device: Device, mut at: Vec2) {
-    let buttons = match device {
+/// Says how to play with the device in use, as far as there is room.
+fn draw_hints(frame: &mut Frame, hud: &Hud, layout: Layout) {
+    let screen = hud.menu.screen;
+    let buttons = match hud.device {
         Device::Gamepad => ["Left stick", "Right stick", "Left bumper", "Start", "F3"],
         Device::Keyboard | Device::Mouse => ["WASD", "Mouse or IJKL", "Shift", "Esc", "F3"],
+        // The buttons on the screen have their names on them.
+        Device::Touch if screen == Screen::Playing && hud.menu.age < 6.0 => {
+            let at = layout.size / 2.0 + vec2(0.0, 50.0);
+            return label(frame, "Left stick moves\nRight stick shoots", at, 16.0, Align::Center, MIST);
+        }
+        Device::Touch => return,
     };
+    let mut at = vec2(MARGIN + 10.0, layout.size.y - MARGIN - 39.0);
+    let last_row = screen.items().len().checked_sub(1).map(|row| layout.row(screen, row));
+    if last_row.is_some_and(|row| row.y + row.h > at.y - 10.0) {
+        return;
+    }
+    let end = layout.size.x - if screen == Screen::Title { 0.0 } else { MAP.x } - MARGIN;
     for (button, action) in buttons.into_iter().zip(["move", "shoot", "dash", "pause", "frame times"]) {
         let width = frame.ctx().measure_text(button, 13.0).max(frame.ctx().measure_text(action, 13.0)).x;
+        if at.x + width + 10.0 > end {
+            return;
+        }
         frame.rect(Rect::new(at.x - 10.0, at.y - 5.0, width + 20.0, 44.0), PANEL);
         frame.text(button, at, 13.0, CYAN);
         frame.text(action, at + vec2(0.0, 17.0), 13.0, MIST);

@@ -16,7 +16,7 @@ use effects::Effects;
 pub(crate) use hud::Hud;
 pub(crate) use layout::Layout;
 
-/// At least this much of the world is on show, whatever the window's size and shape.
+/// At least this much of the world is on show, whatever the window's size and shape. An upright one turns it.
 const VIEW: Vec2 = vec2(7.6, 5.7);
 /// The most pixels that a software renderer can post-process at a playable rate.
 const SOFTWARE_POST_PIXELS: u32 = 1024 * 768;
@@ -61,18 +61,18 @@ impl View {
         self.effects.update(world, dt);
         // The camera follows the ship, but shows only a little of the shore.
         let room =
-            (world.arena.inflate(0.6).size() - visible(self.camera(), ctx).size()).max(Vec2::ZERO) / 2.0;
+            (world.arena.inflate(0.6).size() - visible(self.camera(ctx), ctx).size()).max(Vec2::ZERO) / 2.0;
         let wanted = world.ship.body.at(alpha).clamp(-room, room);
         self.focus = wanted.lerp(self.focus, (-5.0 * dt).exp());
     }
 
     pub(crate) fn to_world(&self, ctx: &Context, point: Vec2) -> Vec2 {
-        self.camera().to_world(point, ctx.bounds())
+        self.camera(ctx).to_world(point, ctx.bounds())
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame, hud: &Hud) -> AppResult {
         let tremble = vec2(self.swing(71.0, 0.0), self.swing(59.0, 1.0));
-        let camera = Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), VIEW);
+        let camera = Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), view(frame.ctx()));
         let visible = visible(camera, frame.ctx());
         self.draw_scene(&mut frame.with_camera(camera), hud.world, visible);
         self.post_process(frame, camera)?;
@@ -99,14 +99,18 @@ impl View {
         Ok(())
     }
 
-    fn camera(&self) -> Camera {
-        Camera::new(self.focus, VIEW)
+    fn camera(&self, ctx: &Context) -> Camera {
+        Camera::new(self.focus, view(ctx))
     }
 
     /// Swings between -1 and 1, at `speed` radians a second.
     fn swing(&self, speed: f64, phase: f32) -> f32 {
         (self.seconds * speed + f64::from(phase)).sin() as f32
     }
+}
+
+fn view(ctx: &Context) -> Vec2 {
+    if ctx.size().y > ctx.size().x { vec2(VIEW.y, VIEW.x) } else { VIEW }
 }
 
 /// The part of the world that `camera` shows.

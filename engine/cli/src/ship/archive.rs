@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
+use time::{OffsetDateTime, PrimitiveDateTime};
 use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -13,6 +14,9 @@ use crate::Result;
 /// `program` gets the run bit.
 pub(super) fn pack(folder: &Path, program: Option<&str>, zip: &Path) -> Result {
     let mut writer = ZipWriter::new(File::create(zip)?);
+    // A server sends these dates, and a browser keeps a file for a tenth of its age.
+    let now = OffsetDateTime::now_local().unwrap_or_else(|_| OffsetDateTime::now_utc());
+    let now = PrimitiveDateTime::new(now.date(), now.time()).try_into()?;
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
         let entry = entry?;
         let parts: Vec<_> =
@@ -20,6 +24,7 @@ pub(super) fn pack(folder: &Path, program: Option<&str>, zip: &Path) -> Result {
         let name = parts.join("/");
         let mode = if entry.file_type().is_dir() || Some(&*name) == program { 0o755 } else { 0o644 };
         let options = SimpleFileOptions::default()
+            .last_modified_time(now)
             .unix_permissions(mode)
             .large_file(entry.metadata()?.len() > i32::MAX as u64);
         if entry.file_type().is_dir() {

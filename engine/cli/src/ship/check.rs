@@ -1,14 +1,15 @@
 //! Runs the game from its zip, as a player's machine would.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use super::archive::unpack;
-use crate::cargo::Built;
-use crate::{Result, at};
+use crate::cargo::{self, Built};
+use crate::flags::Flags;
+use crate::{Result, assets, at};
 
 const FRAMES: u32 = 120;
 /// A game that ignores `ENGINE_FRAMES` would run for ever.
@@ -26,7 +27,24 @@ pub(super) fn warn_of_full_paths(built: &Built) -> Result {
     Ok(())
 }
 
-pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result {
+pub(super) fn run_from_zip(built: &Built, zip: &Path, program: &str) -> Result {
+    run_elsewhere(built, |folder| unpack(zip, folder).map(|()| folder.join(program)))
+}
+
+/// There may be no browser here, so the same game's desktop build is run, with only the files that the site has.
+/// It is the debug build, which `cargo run` has usually made already.
+pub(super) fn run_in_place_of_the_site(flags: &Flags) -> Result {
+    let built = cargo::build(&Flags { release: false, ..flags.clone() }, None)
+        .map_err(|error| format!("no zip was made: {error}. A game only for the browser needs --no-check"))?;
+    run_elsewhere(&built, |folder| {
+        let program = folder.join(built.program.file_name().unwrap_or_default());
+        fs::create_dir(folder).and_then(|()| fs::copy(&built.program, &program))?;
+        assets::copy(&built, folder).map(|()| program)
+    })
+}
+
+/// `install` makes the folder that it is given, and returns the program in it.
+fn run_elsewhere(built: &Built, install: impl FnOnce(&Path) -> Result<PathBuf>) -> Result {
     let runner = format!("CARGO_TARGET_{}_RUNNER", built.target.to_uppercase().replace(['-', '.'], "_"));
     let words = env::var(&runner).unwrap_or_default();
     if !built.is_for_this_system && words.trim().is_empty() {
@@ -38,10 +56,9 @@ pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result 
     let scratch = tempfile::tempdir()?;
     let [game, home, picture, printed] =
         ["game", "home", "last.png", "printed.txt"].map(|name| scratch.path().join(name));
-    unpack(zip, &game).map_err(at(&game))?;
+    let program = install(&game).map_err(at(&game))?;
     fs::create_dir(&home).map_err(at(&home))?;
 
-    let program = game.join(program);
     let mut words = words.split_whitespace().map(Path::new).chain([program.as_path()]);
     let mut command = Command::new(words.next().unwrap_or(&program));
     // A Windows program with no console of its own cannot print to ours.
@@ -59,6 +76,7 @@ pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result 
         .env("APPDATA", &home)
         .envs(cfg!(target_os = "macos").then_some(("HOME", &home)));
     command
+        .env("PAGEFLIP_MIND_CASE", "1")
         .env("ENGINE_HEADLESS", "1")
         .env("ENGINE_FRAMES", FRAMES.to_string())
         .env("ENGINE_SCREENSHOT", &picture);
@@ -68,7 +86,7 @@ pub(super) fn run_elsewhere(built: &Built, zip: &Path, program: &str) -> Result 
             println!("Unpacked outside the project, the game ran headless.");
             return Ok(());
         }
-        Some(status) if !status.success() => format!("failed ({status}), as it says above. Only what is under assets/ is shipped"),
+        Some(status) if !status.success() => format!("failed ({status}), as it says above. Only assets/ is shipped, less what is excluded, and letter case counts"),
         _ => "did not run as ENGINE_HEADLESS and ENGINE_FRAMES ask. If it has `read_env(false)`, ship it with --no-check".into(),
     };
     eprint!("{}", String::from_utf8_lossy(&fs::read(&printed).map_err(at(&printed))?));

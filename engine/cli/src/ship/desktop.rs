@@ -8,9 +8,8 @@ use editpe::constants::IMAGE_SUBSYSTEM_WINDOWS_GUI;
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageFormat};
 
-use crate::assets::copy_assets;
 use crate::cargo::Built;
-use crate::{Result, at};
+use crate::{Result, assets, at};
 
 const ICON: &str = "assets/icon.png";
 const ICON_SIDE: u32 = 512;
@@ -33,9 +32,29 @@ pub(super) fn assemble(built: &Built, folder: &Path) -> Result<String> {
         (name.clone(), folder.to_owned())
     };
     write(&folder.join(&program), &executable)?;
-    fs::create_dir_all(&resources).map_err(at(&resources))?;
-    copy_assets(&built.package, &resources)?;
+    assets::copy(built, &resources)?;
+    tell_of_embedded(built, &executable)?;
     Ok(program)
+}
+
+/// They cannot simply be left out, since the game may load them by their paths as well.
+fn tell_of_embedded(built: &Built, executable: &[u8]) -> Result {
+    let mut assets = assets::list(built)?;
+    assets.retain(|asset| asset.name != ICON && asset.length < executable.len() as u64);
+    let mut twice = Vec::new();
+    // A few at a time, since all of a game's assets need not fit in memory.
+    for some in assets.chunks(256) {
+        let contents = some.iter().map(|asset| fs::read(&asset.path)).collect::<std::io::Result<Vec<_>>>()?;
+        let starts = assets::find_embedded(executable, &contents)?;
+        twice.extend(some.iter().zip(starts).filter_map(|(asset, start)| start.map(|_| asset.name.as_str())));
+    }
+    if !twice.is_empty() {
+        let twice = twice.join(", ");
+        println!(
+            "These are also built into the program; `exclude` those that it never loads by path: {twice}"
+        );
+    }
+    Ok(())
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result {
@@ -135,6 +154,7 @@ mod tests {
         let mut file = |name: &str| {
             let mut file = zip.by_name(&format!("my_game.app/Contents/{name}")).unwrap();
             let mut bytes = Vec::new();
+            assert!(file.last_modified().unwrap().year() >= 2026);
             std::io::copy(&mut file, &mut bytes).unwrap();
             (file.unix_mode().unwrap() & 0o777, bytes)
         };

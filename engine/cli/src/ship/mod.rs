@@ -9,7 +9,7 @@ use std::fs;
 
 use crate::cargo::{Built, WEB};
 use crate::flags::Flags;
-use crate::{Result, at, site};
+use crate::{Result, at, web};
 
 const NOTICES: &str = "LICENSES.txt";
 
@@ -23,14 +23,16 @@ pub(crate) fn ship(built: &Built, flags: &Flags, check: bool) -> Result {
     let scratch = tempfile::tempdir_in(&built.output).map_err(at(&built.output))?;
     let (contents, draft) = (scratch.path().join("contents"), scratch.path().join("draft.zip"));
     let program = match built.target.as_str() {
-        WEB => site::assemble(built, &contents).map(|_| None)?,
+        WEB => web::assemble(built, flags, &contents).map(|()| None)?,
         _ => Some(desktop::assemble(built, &contents)?),
     };
     fs::write(contents.join(NOTICES), notices::gather(built, flags)?).map_err(at(&contents))?;
     archive::pack(&contents, program.as_deref(), &draft).map_err(at(&draft))?;
     check::warn_of_full_paths(built)?;
-    if let Some(program) = program.filter(|_| check) {
-        check::run_elsewhere(built, &draft, &program)?;
+    match program {
+        _ if !check => {}
+        Some(program) => check::run_from_zip(built, &draft, &program)?,
+        None => check::run_in_place_of_the_site(flags)?,
     }
     fs::rename(&draft, &zip).map_err(at(&zip))?;
     println!("The zip is {}, of {:.1} MB", zip.display(), fs::metadata(&zip)?.len() as f64 / 1e6);

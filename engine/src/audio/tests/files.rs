@@ -1,5 +1,7 @@
 //! Loading good files and bad ones.
 
+use glam::Vec2;
+
 use super::*;
 use crate::Error;
 use crate::audio::repair::repair;
@@ -23,9 +25,13 @@ fn assert_refused(name: &'static str, bytes: &[u8], cause: &str) {
     }
 }
 
-fn lap(reader: &mut Reader) -> Vec<kira::Frame> {
-    reader.seek(0);
-    reader.collect()
+fn lap(reader: &mut Reader) -> Vec<Vec2> {
+    read_from(reader, 0)
+}
+
+fn read_from(reader: &mut Reader, start: u64) -> Vec<Vec2> {
+    reader.seek(start);
+    (start..=u64::MAX).map_while(|frame| reader.get(frame)).collect()
 }
 
 #[test]
@@ -39,7 +45,7 @@ fn every_lap_of_a_stream_is_the_whole_file_to_the_sample() {
             "long.ogg" => assert_eq!(frames.len(), sample_rate as usize * 8),
             _ => assert_eq!(frames.len(), sample_rate as usize / 2, "{name}"),
         }
-        let mut reader = stream.reader();
+        let mut reader = stream.reader(None);
         assert_eq!(stream.sample_rate, sample_rate, "{name}");
         assert!((0..3).all(|_| lap(&mut reader) == *frames), "{name}");
     }
@@ -47,11 +53,11 @@ fn every_lap_of_a_stream_is_the_whole_file_to_the_sample() {
 
 /// The frames of a file, which must be the same loaded and streamed.
 #[track_caller]
-fn frames_of(name: &'static str, bytes: &[u8]) -> Vec<kira::Frame> {
+fn frames_of(name: &'static str, bytes: &[u8]) -> Vec<Vec2> {
     let sources = both_ways(name, bytes).map(|sound| sound.unwrap().source);
     assert!((sources[0].seconds() - sources[1].seconds()).abs() < 0.005, "{name}");
     let [Source::Decoded { frames, .. }, Source::Streamed(stream)] = sources else { panic!() };
-    assert!(lap(&mut stream.reader()) == *frames, "{name}");
+    assert!(lap(&mut stream.reader(None)) == *frames, "{name}");
     frames.to_vec()
 }
 
@@ -65,12 +71,10 @@ fn a_stream_seeks_to_the_sample() {
             panic!()
         };
         for start in [1, 1151, frames.len() / 2, frames.len() - 1, frames.len(), usize::MAX] {
-            let (mut reader, rest) = (stream.reader(), &frames[start.min(frames.len())..]);
-            reader.seek(start);
-            let read: Vec<_> = reader.collect();
+            let (mut reader, rest) = (stream.reader(None), &frames[start.min(frames.len())..]);
+            let read = read_from(&mut reader, start as u64);
             assert!(
-                read.len() == rest.len()
-                    && read.iter().zip(rest).all(|(a, b)| (a.left - b.left).abs() < 1e-4),
+                read.len() == rest.len() && read.iter().zip(rest).all(|(a, b)| (a.x - b.x).abs() < 1e-4),
                 "{name} at {start}"
             );
         }
@@ -126,7 +130,7 @@ fn files_joined_end_to_end_play_one_after_the_other() {
             both.len()
         );
         let late: Vec<_> =
-            both[alone * 7 / 5..alone * 9 / 5].iter().map(|frame| [frame.left, frame.right]).collect();
+            both[alone * 7 / 5..alone * 9 / 5].iter().map(|frame| [frame.x, frame.y]).collect();
         assert!(
             is_tone(&late, 440.0 * SECOND as f32 / (2 * alone) as f32, [0.5; 2]),
             "{} and {}",
@@ -144,7 +148,7 @@ fn surround_is_mixed_down_with_each_channel_on_its_side() {
     let heard = |loud| {
         frames_of("surround.wav", &wav(1, 6, 8000, 16, &one_channel(loud)))
             .iter()
-            .map(|frame| [frame.left > 0.0, frame.right > 0.0])
+            .map(|frame| [frame.x > 0.0, frame.y > 0.0])
             .next()
     };
     assert_eq!(
@@ -191,13 +195,13 @@ fn random_damage_is_an_error_or_safe_samples() {
             for result in both_ways(name, &bytes) {
                 let frames = match result.map(|sound| sound.source) {
                     Ok(Source::Decoded { frames, .. }) => frames.to_vec(),
-                    Ok(Source::Streamed(stream)) => lap(&mut stream.reader()),
+                    Ok(Source::Streamed(stream)) => lap(&mut stream.reader(None)),
                     Err(error) => {
                         assert!(error.to_string().contains(name), "{error}");
                         continue;
                     }
                 };
-                assert!(frames.iter().all(|frame| frame.left.abs() <= 1.0 && frame.right.abs() <= 1.0));
+                assert!(frames.iter().all(|frame| frame.x.abs() <= 1.0 && frame.y.abs() <= 1.0));
             }
         }
     }
@@ -208,5 +212,5 @@ fn wild_floating_point_samples_are_tamed_and_sides_are_kept() {
     let data = [f32::NAN, 0.25, f32::INFINITY, -1e30].map(f32::to_le_bytes).concat();
     let sound = Sound::load(Asset::from_bytes("wild.wav", wav(3, 2, 8000, 32, &data))).unwrap();
     let Source::Decoded { frames, .. } = sound.source else { panic!() };
-    assert_eq!(*frames, [kira::Frame::new(0.0, 0.25), kira::Frame::new(1.0, -1.0)]);
+    assert_eq!(*frames, [Vec2::new(0.0, 0.25), Vec2::new(1.0, -1.0)]);
 }

@@ -1,36 +1,29 @@
 //! The mix itself, rendered by the test with no device and no clock.
 
-use std::sync::mpsc::{Receiver, channel};
-
-use kira::backend::Renderer;
+use glam::Vec2;
 
 use super::*;
 use crate::audio::Audio;
-use crate::audio::mixer::MAX_VOICES;
+use crate::audio::mixer::{MAX_VOICES, Mixer};
+use crate::system::Mix;
+
+const RATE: u32 = SECOND as u32;
 
 struct Bench {
     audio: Audio,
-    handover: Receiver<Renderer>,
-    renderer: Option<Renderer>,
+    mixer: Mixer,
 }
 
 impl Bench {
     fn new() -> Self {
-        let (sender, handover) = channel();
-        let audio = Audio::with_output(Some(Box::new(move |renderer, _| {
-            sender.send(renderer).map_err(|_| "the test is over".into())
-        })));
-        Self { audio, handover, renderer: None }
+        let (audio, mixer) = Audio::unplugged();
+        Self { audio, mixer }
     }
 
     fn render(&mut self, seconds: f32) -> Vec<Stereo> {
-        let renderer = self.renderer.get_or_insert_with(|| self.handover.recv_timeout(PATIENCE).unwrap());
-        let mut frames = vec![[0.0; 2]; (seconds * SECOND as f32) as usize];
-        for period in frames.chunks_mut(480) {
-            renderer.on_start_processing();
-            renderer.process(period.as_flattened_mut(), 2);
-        }
-        frames
+        let mut frames = vec![Vec2::ZERO; (seconds * SECOND as f32) as usize];
+        frames.chunks_mut(480).for_each(|period| self.mixer.play(period, RATE));
+        frames.into_iter().map(Stereo::from).collect()
     }
 
     /// A tenth of a second, after the short fades are over.
@@ -64,13 +57,47 @@ fn a_stream_sounds_as_the_loaded_file_does_also_across_a_loop_and_at_another_pit
 }
 
 #[test]
-fn nothing_starts_before_the_first_sound_and_the_volume_is_kept_for_it() {
+fn the_volume_is_kept_for_the_first_sound() {
     let mut bench = Bench::new();
     bench.audio.set_volume(0.5);
     bench.audio.set_paused(false);
-    assert!(bench.handover.recv_timeout(Duration::from_millis(50)).is_err());
     bench.audio.play(&tone());
     assert!(is_tone(&bench.render(0.05), 440.0, [0.25; 2]));
+}
+
+#[test]
+fn a_forecast_is_what_then_plays_and_skipping_it_leaves_no_seam() {
+    let [mut played, mut stalled] = [(); 2].map(|()| {
+        let mut bench = Bench::new();
+        bench.audio.play(&streamed_tone().loop_from(0.1).pitch(1.5).fade_in(0.5));
+        bench.audio.play(&tone().volume(2.0));
+        bench.render(0.1);
+        bench
+    });
+    let (mut expected, mut forecast) = (vec![Vec2::ZERO; SECOND], vec![Vec2::ZERO; SECOND]);
+    played.mixer.play(&mut expected, RATE);
+    assert_eq!([(); 2].map(|()| stalled.mixer.forecast(&mut forecast, RATE)), [SECOND; 2]);
+    assert!(forecast == expected);
+    stalled.mixer.skip(SECOND, RATE);
+    assert!(stalled.render(0.5) == played.render(0.5));
+}
+
+#[test]
+fn a_forecast_of_many_voices_is_shorter_and_of_none_is_empty() {
+    let (mut bench, mut forecast) = (Bench::new(), vec![Vec2::ZERO; SECOND]);
+    assert_eq!(bench.mixer.forecast(&mut forecast, RATE), 0);
+    (0..32).for_each(|_| drop(bench.audio.play(&tone().looping(true))));
+    bench.render(0.01);
+    assert!((1..SECOND / 8).contains(&bench.mixer.forecast(&mut forecast, RATE)));
+}
+
+#[test]
+fn music_waits_for_the_speakers_and_effects_do_not() {
+    let mut bench = Bench::new();
+    bench.audio.play(&tone().pitch(2.0));
+    bench.audio.play(&streamed_tone());
+    bench.mixer.drop_effects();
+    assert!(is_tone(&bench.render(0.5), 440.0, [0.5; 2]));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::Asset;
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Frames in a second of the mix.
-const SECOND: usize = super::mixer::SAMPLE_RATE as usize;
+const SECOND: usize = 48_000;
 
 type Stereo = [f32; 2];
 

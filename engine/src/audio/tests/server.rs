@@ -10,7 +10,8 @@ use std::sync::mpsc::{Receiver, channel};
 use tempfile::TempDir;
 
 use super::*;
-use crate::audio::{Audio, pulse};
+use crate::audio::Audio;
+use crate::system::speaker::pulse;
 
 /// The frames that are judged at a time: a twentieth of a second.
 const WINDOW: usize = SECOND / 20;
@@ -18,8 +19,9 @@ const WINDOW: usize = SECOND / 20;
 const CHILD: &str = "AUDIO_TEST_CHILD";
 
 fn connect(socket: &Path) -> Audio {
-    let socket = socket.to_owned();
-    Audio::with_output(Some(pulse::output("Tëst\0game", move || (vec![socket.clone()], Vec::new()))))
+    let (socket, (audio, mixer)) = (socket.to_owned(), Audio::unplugged());
+    std::thread::spawn(move || pulse::run_on("Tëst\0game", mixer, || (vec![socket.clone()], Vec::new())));
+    audio
 }
 
 struct Process(Child);

@@ -58,6 +58,7 @@ impl Programs {
             (units[unit], texels[unit]) = (unit as i32, texture.size().recip().into());
         }
         let (gl, pixel): (_, Vec2) = (&device.gl, vec2(2.0, -2.0) / size.as_vec2());
+        device.context.prefer_first_vertex(true);
         // SAFETY: current, and no slice is longer than its uniform.
         unsafe {
             gl.use_program(Some(program.object.name));

@@ -40,6 +40,7 @@ impl Context {
         self.renderer().alpha_touched = true;
         let device = self.renderer().device.clone();
         reset_state(&device);
+        device.context.prefer_first_vertex(false);
         let result = calls(&device.gl);
         self.renderer().flush();
         reset_state(&device);

@@ -12,6 +12,7 @@ use super::sampler::Samplers;
 use crate::assets::Image;
 use crate::error::{Error, Result};
 use crate::gfx::color::Color;
+use crate::system::load_gl;
 
 /// GL has a flag for each of this many kinds of error.
 const MOST_ERRORS: usize = 8;
@@ -28,9 +29,16 @@ pub(crate) unsafe trait GlContext {
     /// Null for a function that the driver lacks.
     fn proc_address(&self, name: &CStr) -> *const c_void;
 
-    /// WebGL has methods in place of addresses.
-    #[cfg(target_family = "wasm")]
-    fn functions(&self) -> glow::Context;
+    /// `None` if the driver does not answer. WebGL has methods in place of addresses, and overrides this.
+    fn functions(&self) -> Option<glow::Context> {
+        self.make_current();
+        // SAFETY: the context is current, and by this trait's promise these are its functions.
+        unsafe { load_gl(|name| self.proc_address(name)) }
+    }
+
+    /// Asks that `flat` varyings come from a triangle's first vertex and not, as OpenGL has it, from its last.
+    /// WebGL on Metal is slow otherwise.
+    fn prefer_first_vertex(&self, _first: bool) {}
 }
 
 pub(crate) struct Device {
@@ -61,11 +69,8 @@ impl<T: Copy> Drop for Owned<T> {
 
 impl Device {
     pub(crate) fn new(context: Rc<dyn GlContext>, samples: u32) -> Result<Self> {
-        context.make_current();
-        #[cfg(target_family = "wasm")]
-        let mut gl = context.functions();
-        #[cfg(not(target_family = "wasm"))]
-        let mut gl = load(&*context)?;
+        let mut gl =
+            context.functions().ok_or_else(|| Error::graphics("the OpenGL driver does not answer"))?;
         let info = GlInfo::query(&gl, samples)?;
         if cfg!(debug_assertions) && gl.supports_debug() {
             // SAFETY: current, and the callback lives as long as `gl`.
@@ -174,15 +179,6 @@ impl Drop for Device {
         self.context.make_current();
         self.empty_trash();
     }
-}
-
-#[cfg(not(target_family = "wasm"))]
-fn load(context: &dyn GlContext) -> Result<glow::Context> {
-    // SAFETY: current, and these are the context's own functions.
-    let load = || unsafe { glow::Context::from_loader_function_cstr(|name| context.proc_address(name)) };
-    // glow panics on a context that cannot even say its version.
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(load))
-        .map_err(|_| Error::graphics("the OpenGL driver does not answer"))
 }
 
 fn log_debug_message(_source: u32, kind: u32, _id: u32, severity: u32, message: &str) {

@@ -74,6 +74,8 @@ pub(crate) struct Program {
     pub object: Owned<glow::Program>,
     built_in: [Option<UniformLocation>; BUILT_IN.len()],
     pub uniforms: Vec<Declared>,
+    /// The engine's own vertex shaders give every corner of a triangle the same `flat` values.
+    has_built_in_vertex: bool,
 }
 
 pub(crate) fn default_vertex() -> Asset {
@@ -160,7 +162,8 @@ impl Program {
             }
         }
         uniforms.retain(|uniform| !BUILT_IN.contains(&uniform.name.as_str()));
-        Ok(Self { built_in: BUILT_IN.map(locate), object, uniforms })
+        let has_built_in_vertex = vertex.source == engine_shaders::VERTEX;
+        Ok(Self { built_in: BUILT_IN.map(locate), object, uniforms, has_built_in_vertex })
     }
 
     /// `None` for a uniform that the compiler dropped.
@@ -171,6 +174,7 @@ impl Program {
     pub(crate) fn bind(&self, device: &Device, values: &BuiltIns) {
         let [mvp, model, normal, tint, texel, light, _] = self.built_in.each_ref().map(Option::as_ref);
         let gl = &device.gl;
+        device.context.prefer_first_vertex(self.has_built_in_vertex);
         // SAFETY: current, and each slice is as long as its type.
         unsafe {
             gl.use_program(Some(self.object.name));

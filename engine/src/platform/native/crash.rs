@@ -13,7 +13,8 @@ use super::dialog;
 use crate::config::Config;
 use crate::error::{Error, Result, panic_message};
 use crate::gfx::GlInfo;
-use crate::saves::SaveFolder;
+use crate::saves::folder_of;
+use crate::system::SaveFolder;
 
 const FORMAT_VERSION: u32 = 1;
 const LOGS_KEPT: usize = 5;
@@ -41,7 +42,7 @@ pub(crate) struct Reporter {
 
 impl Reporter {
     pub(crate) fn new(config: &Config) -> Self {
-        let (title, folder) = (config.title.clone(), SaveFolder::new(&config.id));
+        let (title, folder) = (config.title.clone(), folder_of(&config.id));
         Self {
             enabled: config.crash_log,
             title,

@@ -33,7 +33,7 @@ pub(super) struct Desktop {
     takes_text: bool,
     pub gamepads: Gamepads,
     // These two come before `gl`, whose display they use.
-    pub clipboard: Option<Box<dyn Clipboard>>,
+    pub clipboard: Clipboard,
     pub screensaver: Screensaver,
     pub gl: Rc<GlWindow>,
 }
@@ -41,8 +41,8 @@ pub(super) struct Desktop {
 impl Desktop {
     pub(super) fn new(gl: Rc<GlWindow>) -> Self {
         let (visibility, resized, cursor, grab_refused, pointer, takes_text) = Default::default();
-        // SAFETY: it is dropped before `gl`, by the order of the fields.
-        let screensaver = unsafe { Screensaver::new(&gl) };
+        // SAFETY: both are dropped before `gl`, by the order of the fields.
+        let (screensaver, clipboard) = unsafe { (Screensaver::new(&gl), Clipboard::new(gl.display)) };
         let (size, gamepads) = (gl.size(), Gamepads::new());
         Self {
             visibility,
@@ -53,7 +53,7 @@ impl Desktop {
             pointer,
             takes_text,
             gamepads,
-            clipboard: None,
+            clipboard,
             screensaver,
             gl,
         }
@@ -170,10 +170,8 @@ impl Platform for Desktop {
                     self.gl.window.set_ime_cursor_area(LogicalPosition::new(x, y), LogicalSize::new(w, h));
                 }
             }
-            Request::Clipboard { copy, open } => {
-                // SAFETY: it is dropped before `gl`, by the order of the fields.
-                self.clipboard.get_or_insert_with(|| unsafe { open(self.gl.display) }).order(copy);
-            }
+            Request::Copy(text) => self.clipboard.copy(text),
+            Request::Paste => self.clipboard.paste(),
             Request::KeepAwake(awake) => self.screensaver.keep_off(awake),
             Request::Rumble { gamepad, strength, seconds } => {
                 self.gamepads.rumble(gamepad, strength, seconds)

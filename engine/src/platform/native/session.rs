@@ -14,12 +14,11 @@ use super::translate::Translator;
 pub(super) use super::x11::loss;
 use crate::app::App;
 use crate::config::Config;
-use crate::context::Context;
-use crate::error::{AppResult, Result};
+use crate::error::Result;
 use crate::input::Event;
 use crate::platform::input::pasted;
-use crate::runner::{Equipment, Platform, Runner};
-use crate::saves::{SaveFolder, Store};
+use crate::runner::{Equipment, Platform, Runner, Start};
+use crate::saves::{Store, folder_of};
 use crate::time::{Moment, Span};
 use crate::window::Window;
 
@@ -34,20 +33,18 @@ const STARVED_POLL: Span = Span::millis(50);
 /// A window that is being minimised has gone within this long of its last change of focus.
 const FOCUS_SETTLES: Span = Span::secs(1);
 
-pub(super) struct Session<A> {
-    runner: Runner<A>,
+pub(super) struct Session {
+    /// First, so that the game is dropped while the engine still stands.
+    app: Box<dyn App>,
+    runner: Runner,
     translator: Translator,
     focus_changed_at: Moment,
     poll_at: Moment,
     desktop: Desktop,
 }
 
-impl<A: App> Session<A> {
-    pub(super) fn open(
-        event_loop: &ActiveEventLoop,
-        config: &Config,
-        start: impl FnOnce(&mut Context) -> AppResult<A>,
-    ) -> Result<Self> {
+impl Session {
+    pub(super) fn open(event_loop: &ActiveEventLoop, config: &Config, start: Start) -> Result<Self> {
         let (gl, device) = GlWindow::open(event_loop, config)?;
         let desktop = Desktop::new(gl.clone());
         let mut window = Window::new(Some(gl.clone()), desktop.pixel_size(), gl.window.scale_factor() as f32);
@@ -56,7 +53,7 @@ impl<A: App> Session<A> {
             window.set_fullscreen_on(monitor);
         }
         window.monitors = gl.monitors().iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
-        let saves = Store::Folder(SaveFolder::new(&config.id));
+        let saves = Store::Folder(folder_of(&config.id));
         let equipment = Equipment {
             device,
             window,
@@ -65,10 +62,11 @@ impl<A: App> Session<A> {
             refresh_rate: gl.refresh_rate(),
             stopwatch: now,
         };
-        let mut runner = Runner::start(config, desktop.abilities(), equipment, start)?;
+        let (app, mut runner) = Runner::start(config, desktop.abilities(), equipment, start)?;
         // SAFETY: the window keeps its display alive.
         runner.inbox().extend(unsafe { labels(gl.display) });
         Ok(Self {
+            app,
             runner,
             translator: Translator::default(),
             focus_changed_at: Moment::ORIGIN,
@@ -100,7 +98,7 @@ impl<A: App> Session<A> {
             outcome = loss;
             std::mem::forget(self.desktop.gl.clone());
         }
-        self.runner.stop(now(), outcome).map(drop)
+        self.runner.stop(&mut *self.app, now(), outcome)
     }
 
     pub(super) fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
@@ -167,9 +165,9 @@ impl<A: App> Session<A> {
     fn frame_if_due(&mut self) -> Result<()> {
         if self.wake_at() <= now() {
             self.desktop.gamepads.poll(self.runner.inbox());
-            let texts = std::iter::from_fn(|| self.desktop.clipboard.as_ref()?.next_pasted());
+            let texts = std::iter::from_fn(|| self.desktop.clipboard.next_pasted());
             self.runner.inbox().extend(texts.filter_map(|text| pasted(&text)));
-            self.runner.frame(&mut self.desktop)?;
+            self.runner.frame(&mut *self.app, &mut self.desktop)?;
         }
         if self.desktop.resized {
             self.resized();

@@ -11,15 +11,11 @@ use winit::window::WindowId;
 
 use super::session::{Session, loss};
 use super::signals::Signals;
-use crate::app::App;
 use crate::config::Config;
-use crate::context::Context;
-use crate::error::{AppResult, Error, Result};
+use crate::error::{Error, Result};
+use crate::runner::Start;
 
-pub(crate) fn run_windowed<A: App>(
-    config: Config,
-    start: impl FnOnce(&mut Context) -> AppResult<A>,
-) -> Result<()> {
+pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
     if std::thread::current().name() != Some("main") {
         return Err(Error::misuse(
             "a window can only be opened from the main thread; in a test, use a Harness",
@@ -30,7 +26,7 @@ pub(crate) fn run_windowed<A: App>(
     super::display_server::choose_display_server(&mut builder)?;
     let event_loop = builder.build().map_err(|error| match error {
         EventLoopError::RecreationAttempt => Error::misuse("a process can open a window only once"),
-        error => Error::NoDisplay { reason: without_source_location(&error) },
+        error => Error::NoDisplay { reason: cause(&error) },
     })?;
 
     let mut handler =
@@ -46,31 +42,30 @@ pub(crate) fn run_windowed<A: App>(
     }
     // The errors that Xlib has left by now say no more than the outcome does.
     let ran = if loss().is_some() { Ok(()) } else { ran };
-    handler.outcome.and(ran.map_err(|error| {
-        Error::graphics(format!("the display was lost: {}", without_source_location(&error)))
-    }))
+    handler
+        .outcome
+        .and(ran.map_err(|error| Error::graphics(format!("the display was lost: {}", cause(&error)))))
 }
 
-/// winit starts its messages with the line of its own source that made them.
-fn without_source_location(error: &EventLoopError) -> String {
-    let message = error.to_string();
-    message
-        .strip_prefix("os error at ")
-        .and_then(|rest| rest.split_once(": "))
-        .map_or(&*message, |(_, cause)| cause)
-        .into()
+/// winit's text for an error of the system names a line of its own source, which is only for the log.
+fn cause(error: &EventLoopError) -> String {
+    log::debug!("winit: {error}");
+    match error {
+        EventLoopError::Os(_) => "its server does not answer".into(),
+        error => error.to_string(),
+    }
 }
 
-struct Handler<A, F> {
+struct Handler {
     config: Config,
-    start: Option<F>,
-    session: Option<Session<A>>,
+    start: Option<Start>,
+    session: Option<Session>,
     signals: Option<Signals>,
     outcome: Result<()>,
     panic: Option<Box<dyn Any + Send>>,
 }
 
-impl<A: App, F> Handler<A, F> {
+impl Handler {
     /// A panic must not unwind through the system's frames, so it is caught, and goes on after the shutdown.
     fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
         match catch_unwind(AssertUnwindSafe(|| work(self))) {
@@ -85,11 +80,7 @@ impl<A: App, F> Handler<A, F> {
         }
     }
 
-    fn with_session(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        work: impl FnOnce(&mut Session<A>) -> Result<()>,
-    ) {
+    fn with_session(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Session) -> Result<()>) {
         if self.signals.as_ref().is_some_and(Signals::asked_to_end) {
             // At once: when the player logs off, Windows gives no other turn.
             self.session.iter_mut().for_each(Session::end);
@@ -114,7 +105,7 @@ impl<A: App, F> Handler<A, F> {
     }
 }
 
-impl<A: App, F: FnOnce(&mut Context) -> AppResult<A>> ApplicationHandler for Handler<A, F> {
+impl ApplicationHandler for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(start) = self.start.take() else { return };
         self.guarded(|this| {

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::gfx::{Backbuffer, Rect};
 use crate::pacer::{Abilities, Presents, Report};
 use crate::runner::Platform;
-use crate::system::{Page, explain};
+use crate::system::page::{Page, explain};
 use crate::time::{Moment, Span};
 use crate::window::{Cursor, Pointer, Request};
 
@@ -42,6 +42,8 @@ pub(super) struct Canvas {
     /// A browser grants these two only just after a key or a click, so they wait for one.
     wants_fullscreen: bool,
     cursor: Cursor,
+    /// The game itself has asked to, since fullscreen last began.
+    is_leaving_fullscreen: bool,
     /// As CSS.
     pointer: String,
     caret: Option<Rect>,
@@ -52,7 +54,8 @@ pub(super) struct Canvas {
 impl Canvas {
     pub(super) fn new(config: &Config) -> Result<Self> {
         let page = Page::get().map_err(|error| Error::NoDisplay { reason: error.to_string() })?;
-        let element: HtmlCanvasElement = page.element("pageflip").map_err(Error::graphics)?.unchecked_into();
+        let element = page.document.get_element_by_id("pageflip").and_then(|element| element.dyn_into().ok());
+        let element: HtmlCanvasElement = element.ok_or_else(|| Error::graphics("the page has no canvas"))?;
         let (reports, fixed_size, wants_fullscreen, cursor, pointer, caret, screen_lock) = Default::default();
         let text = TextField::new(&page, &element).map_err(|error| Error::graphics(explain(error)))?;
         let mut canvas = Self {
@@ -62,12 +65,12 @@ impl Canvas {
             fixed_size,
             wants_fullscreen,
             cursor,
+            is_leaving_fullscreen: false,
             pointer,
             caret,
             screen_lock,
             text,
         };
-        canvas.element.set_attribute("data-started", "").ok();
         canvas.fixed_size = (!config.resizable).then_some(config.size);
         canvas.grant(Request::Size(config.size));
         canvas.grant(Request::Title(config.title.clone()));
@@ -106,6 +109,12 @@ impl Canvas {
         self.page.document.fullscreen_element().is_some()
     }
 
+    /// Ask when fullscreen has begun or ended.
+    pub(super) fn player_left_fullscreen(&mut self) -> bool {
+        self.is_leaving_fullscreen &= !self.is_fullscreen();
+        !self.is_fullscreen() && !self.is_leaving_fullscreen
+    }
+
     /// The game wants the pointer, and does not have it.
     pub(super) fn awaits_lock(&self) -> bool {
         self.cursor == Cursor::Grabbed && self.page.document.pointer_lock_element().is_none()
@@ -124,10 +133,9 @@ impl Canvas {
         if self.awaits_lock() && can_lock() {
             self.element.request_pointer_lock();
         }
-        // The container, so that the canvas keeps its shape and a message can still be seen.
-        if let Some(container) = self.element.parent_element().filter(|_| self.wants_fullscreen) {
-            self.wants_fullscreen = false;
-            container.request_fullscreen().ok();
+        // The whole page, so that the canvas keeps its shape and stays clear of a notch.
+        if std::mem::take(&mut self.wants_fullscreen) && self.page.document.fullscreen_enabled() {
+            self.page.document.document_element().map(|page| page.request_fullscreen());
         }
     }
 
@@ -200,6 +208,7 @@ impl Platform for Canvas {
             Request::Fullscreen(monitor) => {
                 self.wants_fullscreen = monitor.is_some() && !self.is_fullscreen();
                 if monitor.is_none() && self.is_fullscreen() {
+                    self.is_leaving_fullscreen = true;
                     self.page.document.exit_fullscreen();
                 }
                 self.claim();
@@ -221,12 +230,12 @@ impl Platform for Canvas {
                 self.caret = caret;
                 self.place_text_field();
             }
-            Request::Clipboard { copy: Some(text), .. } => self.text.copy(&text),
+            Request::Copy(text) => self.text.copy(&text),
             Request::KeepAwake(awake) => {
                 self.screen_lock =
                     awake.then(|| ScreenLock::request(&self.page.window.navigator())).flatten();
             }
-            Request::Clipboard { copy: None, .. } => self.text.paste(),
+            Request::Paste => self.text.paste(),
             Request::Rumble { gamepad, strength, seconds } => {
                 _ = rumble(&self.page.window.navigator(), gamepad, strength, seconds)
             }

@@ -1,11 +1,11 @@
-//! A browser's keyboard, mouse and touch events, as the engine's.
+//! A browser's mouse and touch events, as the engine's.
 
 use glam::vec2;
-use web_sys::{KeyboardEvent, MouseEvent, TouchEvent, WheelEvent};
+use web_sys::{MouseEvent, TouchEvent, WheelEvent};
 
 use super::canvas::Canvas;
-use crate::input::{Event, Keystroke, Modifiers, MouseButton, TouchPhase};
-use crate::platform::input::{KEYS, Keypress, MEANINGS, push_cursor_move, push_motion};
+use crate::input::{Event, MouseButton, TouchPhase};
+use crate::platform::input::{push_cursor_move, push_motion};
 
 /// Browsers scroll about this far for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 100.0;
@@ -13,61 +13,6 @@ const LINES_PER_NOTCH: f32 = 3.0;
 /// By the browser's numbers.
 const BUTTONS: [MouseButton; 5] =
     [MouseButton::Left, MouseButton::Middle, MouseButton::Right, MouseButton::Back, MouseButton::Forward];
-
-pub(super) fn key(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
-    // winit has renamed this one key.
-    let (code, name) = (event.code().replace("Meta", "Super"), event.key().replace("Meta", "Super"));
-    if down && (event.is_composing() || name == "Process") {
-        return;
-    }
-    // An accent waits for its letter in the text field, and a paste needs its own event to be read.
-    if !belongs_to_browser(event) && !matches!(&*name, "Dead" | "Unidentified") && !is_paste(event) {
-        event.prevent_default();
-    }
-    let modifiers = Modifiers {
-        shift: event.shift_key(),
-        ctrl: event.ctrl_key(),
-        alt: event.alt_key(),
-        logo: event.meta_key(),
-    };
-    // A key that types nothing has a name in place of its text. A browser does not say what one types
-    // without its modifiers, but a letter is still itself.
-    let typed = name.parse::<char>().ok();
-    let is_bare = |typed: &char| {
-        !modifiers.alt && !event.get_modifier_state("AltGraph") && (!modifiers.shift || typed.is_alphabetic())
-    };
-    let keypress = |stroke| Keypress {
-        stroke,
-        key: KEYS.iter().find(|(known, _)| *known == code).map(|&(_, key)| key),
-        named: MEANINGS.iter().find(|(known, _)| *known == name).map(|&(_, key)| key),
-        bare: typed.filter(is_bare).and_then(|typed| typed.to_lowercase().next()),
-        text: if typed.is_some() { &name } else { "" },
-        modifiers,
-    };
-    if down {
-        keypress(if event.repeat() { Keystroke::Repeat } else { Keystroke::Press }).push(out);
-    }
-    // macOS reports no release of a key that went down with Command.
-    if !down || (modifiers.logo && name != "Super") {
-        keypress(Keystroke::Release).push(out);
-    }
-}
-
-fn is_paste(event: &KeyboardEvent) -> bool {
-    let command = event.ctrl_key() || event.meta_key();
-    (command && (event.code() == "KeyV" || event.key() == "v"))
-        || (event.shift_key() && event.key() == "Insert")
-}
-
-/// Reloading, fullscreen, zooming, the address bar and the developer tools.
-fn belongs_to_browser(event: &KeyboardEvent) -> bool {
-    let (command, second) = (event.ctrl_key() || event.meta_key(), event.shift_key() || event.alt_key());
-    match event.key().to_lowercase().as_str() {
-        "f5" | "f11" | "f12" => true,
-        "r" | "l" | "+" | "=" | "-" | "0" => command,
-        _ => command && second && matches!(event.code().as_str(), "KeyI" | "KeyJ" | "KeyC" | "KeyK"),
-    }
-}
 
 pub(super) fn click(event: &MouseEvent, down: bool, canvas: &Canvas, out: &mut Vec<Event>) {
     // Or the side buttons would leave the page, and the middle one scroll it.

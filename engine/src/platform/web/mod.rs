@@ -4,6 +4,7 @@ mod canvas;
 mod endings;
 mod events;
 mod gamepads;
+mod keys;
 mod logger;
 mod session;
 mod text;

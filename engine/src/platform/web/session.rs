@@ -4,68 +4,75 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
-use web_sys::{EventTarget, PageTransitionEvent};
+use web_sys::EventTarget;
 
 use super::canvas::{Canvas, moment, now};
 use super::gamepads::Gamepads;
+use super::keys::Keys;
 use super::webgl::WebGl;
 use super::{events, logger};
 use crate::app::App;
 use crate::config::Config;
-use crate::context::Context;
-use crate::error::{AppResult, Error, Result};
+use crate::error::{Error, Result};
 use crate::gfx::Device;
-use crate::input::{Event, Key, Keystroke, TouchPhase};
+use crate::input::{Event, TouchPhase};
 use crate::pacer::Report;
-use crate::runner::{Equipment, Platform, Runner, Visibility};
-use crate::saves::{SaveFolder, Store};
-use crate::system::{Listener, Page};
+use crate::runner::{Equipment, Platform, Runner, Start, Visibility};
+use crate::saves::{Store, folder_of};
+use crate::system::page::{self, Listener, Page};
 use crate::window::Window;
 
-struct Session<A> {
-    runner: Runner<A>,
+struct Session {
+    /// First, so that the game is dropped while the engine still stands.
+    app: Box<dyn App>,
+    runner: Runner,
+    gl: Rc<WebGl>,
     canvas: Canvas,
+    keys: Keys,
     gamepads: Gamepads,
     visibility: Visibility,
     failure: Option<Error>,
 }
 
 /// A session, until it ends. The page's callbacks keep it alive.
-struct Shared<A>(Rc<RefCell<Option<Session<A>>>>, Rc<RefCell<Vec<Listener>>>);
+#[derive(Clone)]
+struct Shared {
+    session: Rc<RefCell<Option<Session>>>,
+    listeners: Rc<RefCell<Vec<Listener>>>,
+}
 
-pub(crate) fn run_windowed<A: App + 'static>(
-    config: Config,
-    start: impl FnOnce(&mut Context) -> AppResult<A>,
-) -> Result<()> {
+pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
     logger::install();
     let canvas = Canvas::new(&config)?;
-    let (pixel_size, scale_factor) = canvas.fit();
+    let (gl, (pixel_size, scale_factor)) = (Rc::new(WebGl::on(&canvas.element)?), canvas.fit());
     let random = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
     let equipment = Equipment {
-        device: Device::new(Rc::new(WebGl::on(&canvas.element)?), config.msaa)?,
+        device: Device::new(gl.clone(), config.msaa)?,
         window: Window::new(None, pixel_size, scale_factor),
-        saves: Store::Folder(SaveFolder::new(&config.id)),
+        saves: Store::Folder(folder_of(&config.id)),
         seed: random() << 32 | random(),
         refresh_rate: None,
         stopwatch: now,
     };
-    let runner = Runner::start(&config, canvas.abilities(), equipment, start)?;
+    let (app, runner) = Runner::start(&config, canvas.abilities(), equipment, start)?;
     let (page, element) = (canvas.page.clone(), canvas.element.clone());
     let mut visibility = Visibility::default();
     visibility.set_focus(page.document.has_focus().unwrap_or(false));
-    let session = Session { runner, canvas, gamepads: Gamepads::default(), visibility, failure: None };
-    let shared = Shared(Rc::new(RefCell::new(Some(session))), Rc::default());
+    let (keys, gamepads, failure) = Default::default();
+    let session = Session { app, runner, gl, canvas, keys, gamepads, visibility, failure };
+    let shared = Shared { session: Rc::new(RefCell::new(Some(session))), listeners: Rc::default() };
     shared.listen_to_input(&page.window, &element);
     shared.listen_to_page(&page, &element);
     shared.animate(page.window);
+    page::started();
     Ok(())
 }
 
 pub(crate) fn show_error(error: &Error) {
-    Page::say(&format!("The game has stopped: {error}"));
+    page::stop(&format!("The game has stopped: {error}"));
 }
 
-impl<A: App> Session<A> {
+impl Session {
     fn animation_frame(&mut self, milliseconds: f64) {
         let at = moment(milliseconds);
         self.canvas.reports.push_back(Report::Refreshed { at });
@@ -75,6 +82,10 @@ impl<A: App> Session<A> {
     }
 
     fn frame(&mut self) {
+        // The event that says so may still be on its way.
+        if self.gl.is_lost() {
+            return self.runner.close();
+        }
         let ((pixel_size, scale_factor), fullscreen) = (self.canvas.fit(), self.canvas.is_fullscreen());
         // The runner passes on only what is news.
         self.runner
@@ -82,7 +93,7 @@ impl<A: App> Session<A> {
             .extend([Event::Resized { pixel_size, scale_factor }, Event::FullscreenChanged { fullscreen }]);
         self.canvas.text.poll(self.runner.inbox());
         self.gamepads.poll(&self.canvas.page.window.navigator(), self.runner.inbox());
-        self.failure = self.runner.frame(&mut self.canvas).err();
+        self.failure = self.runner.frame(&mut *self.app, &mut self.canvas).err();
     }
 
     /// A hidden tab gets no animation frames, so the game hears of it at once.
@@ -93,52 +104,60 @@ impl<A: App> Session<A> {
             self.frame();
         }
     }
-}
 
-impl<A: App + 'static> Shared<A> {
-    fn share(&self) -> Self {
-        Self(Rc::clone(&self.0), Rc::clone(&self.1))
+    /// The browser has kept an Escape to itself, but games pause on it.
+    fn escaped(&mut self) {
+        if self.visibility.focused() != Some(false) {
+            self.keys.escape(now(), self.runner.inbox());
+        }
     }
 
+    fn end(mut self) {
+        let outcome = self.runner.stop(&mut *self.app, now(), self.failure.take().map_or(Ok(()), Err));
+        match outcome {
+            // Any error is only a sign of that.
+            _ if self.gl.is_lost() => page::lost_graphics(),
+            Ok(()) => {
+                page::stop(self.runner.how_the_replay_ended().as_deref().unwrap_or("The game has ended."))
+            }
+            Err(error) => show_error(&error),
+        }
+    }
+}
+
+impl Shared {
     /// Returns whether the session goes on. After a panic it stays borrowed, and nothing more runs.
-    fn with(&self, call: impl FnOnce(&mut Session<A>)) -> bool {
-        let Ok(mut slot) = self.0.try_borrow_mut() else { return false };
+    fn with(&self, call: impl FnOnce(&mut Session)) -> bool {
+        let Ok(mut slot) = self.session.try_borrow_mut() else { return false };
         if let Some(session) = slot.as_mut() {
             call(session);
         }
         if let Some(session) =
             slot.take_if(|session| session.failure.is_some() || !session.runner.is_running())
         {
-            match session.runner.stop(now(), session.failure.map_or(Ok(()), Err)) {
-                Ok(_) => Page::say("The game has ended. Reload the page to play again."),
-                Err(error) => show_error(&error),
-            }
-            self.1.borrow_mut().clear();
+            session.end();
+            self.listeners.borrow_mut().clear();
         }
         slot.is_some()
     }
 
+    /// `E` must be the type of the events of that `kind`.
     fn on<E: JsCast>(
         &self,
         target: &EventTarget,
         kind: &'static str,
-        call: impl Fn(&mut Session<A>, E) + 'static,
+        call: impl Fn(&mut Session, E) + 'static,
     ) {
-        let shared = self.share();
+        let shared = self.clone();
         let listener =
             Listener::new(target, kind, move |event| _ = shared.with(|session| call(session, event)));
-        self.1.borrow_mut().push(listener);
+        self.listeners.borrow_mut().push(listener);
     }
 
     fn listen_to_input(&self, window: &web_sys::Window, canvas: &EventTarget) {
-        // In an iframe, a touch that is kept from scrolling would not bring the keyboard either.
-        let focus = window.clone();
-        self.1
-            .borrow_mut()
-            .push(Listener::new(canvas, "pointerdown", move |_: web_sys::Event| _ = focus.focus()));
         for (kind, down) in [("keydown", true), ("keyup", false)] {
             self.on(window, kind, move |session, event| {
-                events::key(&event, down, session.runner.inbox());
+                session.keys.event(&event, down, now(), session.runner.inbox());
                 // Escape is how the player gets the pointer back.
                 if down && event.key() != "Escape" {
                     session.canvas.claim();
@@ -179,23 +198,27 @@ impl<A: App + 'static> Shared<A> {
         self.on(&page.document, "visibilitychange", |session, _: web_sys::Event| {
             session.visibility_changed()
         });
-        // The browser keeps the Escape that ends the lock to itself, but games pause on it.
         self.on(&page.document, "pointerlockchange", |session, _: web_sys::Event| {
-            if session.canvas.awaits_lock() && session.visibility.focused() != Some(false) {
-                session.runner.inbox().extend(
-                    [Keystroke::Press, Keystroke::Release]
-                        .map(|stroke| Event::plain_key(stroke, Key::Escape)),
-                );
+            if session.canvas.awaits_lock() {
+                session.escaped();
             }
         });
-        self.on(canvas, "webglcontextlost", |session, _: web_sys::Event| {
-            session.failure = Some(Error::graphics("the browser took its graphics away; reload the page"));
+        self.on(&page.document, "fullscreenchange", |session, _: web_sys::Event| {
+            if session.canvas.player_left_fullscreen() {
+                session.escaped();
+            }
         });
+        // F11 is the browser's own fullscreen, of which only this tells.
+        if let Ok(Some(query)) = page.window.match_media("(display-mode: fullscreen)") {
+            let fullscreen = query.clone();
+            self.on(&query, "change", move |session, _: web_sys::Event| {
+                if !fullscreen.matches() {
+                    session.keys.release_all(session.runner.inbox());
+                }
+            });
+        }
+        self.on(canvas, "webglcontextlost", |session, _: web_sys::Event| session.runner.close());
         self.on(&page.window, "pagehide", |session, _: web_sys::Event| session.runner.close());
-        // The back button can bring a page back as it was left, with its game ended.
-        let location = page.window.location();
-        let restart = move |event: PageTransitionEvent| _ = event.persisted().then(|| location.reload());
-        std::mem::forget(Listener::new(&page.window, "pageshow", restart));
     }
 
     fn animate(self, window: web_sys::Window) {

@@ -7,13 +7,16 @@ use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, CompositionEvent, HtmlElement, InputEvent};
 
 use crate::gfx::Rect;
-use crate::input::Event;
+use crate::input::{Event, Key};
 use crate::platform::input::{pasted, push_text};
-use crate::system::{Listener, Page};
+use crate::system::page::{Listener, Page};
 
 /// Unseen, and large enough that a phone does not zoom in on it.
 const STYLE: &str =
     "position: fixed; width: 1px; padding: 0; border: 0; opacity: 0; font-size: 16px; pointer-events: none";
+
+const ATTRIBUTES: [(&str, &str); 4] =
+    [("style", STYLE), ("autocomplete", "off"), ("autocapitalize", "off"), ("tabindex", "-1")];
 
 #[derive(Default)]
 struct Heard {
@@ -36,9 +39,7 @@ pub(super) struct TextField {
 impl TextField {
     pub(super) fn new(page: &Page, canvas: &HtmlElement) -> Result<Self, JsValue> {
         let element: HtmlElement = page.document.create_element("input")?.unchecked_into();
-        for (name, value) in
-            [("style", STYLE), ("autocomplete", "off"), ("autocapitalize", "off"), ("tabindex", "-1")]
-        {
+        for (name, value) in ATTRIBUTES {
             element.set_attribute(name, value)?;
         }
         canvas.after_with_node_1(&element)?;
@@ -52,12 +53,16 @@ impl TextField {
                 b.borrow_mut().events.push(Event::Composing { text: String::new() });
                 push_text(&mut b.borrow_mut().events, &event.data().unwrap_or_default());
             }),
-            // Text with no key: from a phone's keyboard, or a picker.
+            // What comes with no key: from a phone's keyboard, or a picker.
             Listener::new(&element, "beforeinput", move |event: InputEvent| {
-                if event.input_type() == "insertText" {
-                    event.prevent_default();
-                    push_text(&mut c.borrow_mut().events, &event.data().unwrap_or_default());
+                let events = &mut c.borrow_mut().events;
+                match event.input_type().as_str() {
+                    "insertText" => push_text(events, &event.data().unwrap_or_default()),
+                    "deleteContentBackward" => events.extend(Event::tap(Key::Backspace)),
+                    "insertLineBreak" | "insertParagraph" => events.extend(Event::tap(Key::Enter)),
+                    _ => return,
                 }
+                event.prevent_default();
             }),
             Listener::new(&page.window, "paste", move |event: ClipboardEvent| {
                 event.prevent_default();
@@ -91,7 +96,10 @@ impl TextField {
     pub(super) fn place(&self, caret: Option<Rect>) {
         let Some(Rect { x, y, h, .. }) = caret else { return drop(self.element.blur()) };
         self.element.set_attribute("style", &format!("{STYLE}; left: {x}px; top: {y}px; height: {h}px")).ok();
-        self.element.focus().ok();
+        // In an iframe, the keyboard may be in use outside.
+        if self.page.document.has_focus() == Ok(true) {
+            self.element.focus().ok();
+        }
     }
 
     pub(super) fn copy(&self, text: &str) {

@@ -1,13 +1,28 @@
+//! A WebGL 2 context.
+
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebGlContextAttributes};
 
 use crate::error::{Error, Result};
 use crate::gfx::GlContext;
-use crate::system::{Page, explain};
+use crate::system::page::{Page, explain};
 
-pub(crate) struct WebGl(WebGl2RenderingContext);
+// web-sys lacks `WEBGL_provoking_vertex`. A browser offers it only where the first vertex is quicker.
+#[wasm_bindgen]
+extern "C" {
+    type ProvokingVertex;
+    #[wasm_bindgen(method, js_name = provokingVertexWEBGL)]
+    fn set(this: &ProvokingVertex, convention: u32);
+}
+
+pub(crate) struct WebGl {
+    context: WebGl2RenderingContext,
+    provoking_vertex: Option<ProvokingVertex>,
+    first_vertex_provokes: Cell<bool>,
+}
 
 impl WebGl {
     /// On a canvas that is not on the page.
@@ -24,7 +39,14 @@ impl WebGl {
         attributes.set_stencil(true);
         let context = canvas.get_context_with_context_options("webgl2", &attributes).ok().flatten();
         let missing = || Error::graphics("it needs WebGL 2, which this browser lacks or has turned off");
-        context.map(|context| Self(context.unchecked_into())).ok_or_else(missing)
+        let context: WebGl2RenderingContext = context.ok_or_else(missing)?.unchecked_into();
+        let extension = context.get_extension("WEBGL_provoking_vertex").ok().flatten();
+        let provoking_vertex = extension.map(JsCast::unchecked_into);
+        Ok(Self { context, provoking_vertex, first_vertex_provokes: Cell::new(false) })
+    }
+
+    pub(super) fn is_lost(&self) -> bool {
+        self.context.is_context_lost()
     }
 }
 
@@ -36,7 +58,15 @@ unsafe impl GlContext for WebGl {
         std::ptr::null()
     }
 
-    fn functions(&self) -> glow::Context {
-        glow::Context::from_webgl2_context(self.0.clone())
+    fn functions(&self) -> Option<glow::Context> {
+        Some(glow::Context::from_webgl2_context(self.context.clone()))
+    }
+
+    fn prefer_first_vertex(&self, first: bool) {
+        if let Some(extension) = &self.provoking_vertex
+            && self.first_vertex_provokes.replace(first) != first
+        {
+            extension.set(if first { glow::FIRST_VERTEX_CONVENTION } else { glow::LAST_VERTEX_CONVENTION });
+        }
     }
 }

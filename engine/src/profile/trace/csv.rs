@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::profile::hitch::Hitch;
 use crate::profile::timing::FrameTiming;
-use crate::system::Machine;
+use crate::system::{IS_WEB, Machine};
 use crate::time::Span;
 
 const FORMAT_VERSION: u32 = 2;
@@ -44,7 +44,7 @@ pub(super) fn write_row(out: &mut impl Write, Row { timing, elapsed, shown, hitc
 /// As MangoHud lists them: system, CPU, GPU, memory in KiB, kernel, driver and CPU governor.
 pub(super) fn describe_system(gpu: &str, driver: &str) -> [String; 7] {
     let Machine { processor, memory, kernel, governor } = Machine::ask();
-    let os = if cfg!(target_family = "wasm") { "web" } else { std::env::consts::OS };
+    let os = if IS_WEB { "web" } else { std::env::consts::OS };
     [Some(os.into()), processor, Some(gpu.into()), memory, kernel, Some(driver.into()), governor]
         .map(|value| value.as_deref().unwrap_or("unknown").trim().replace([',', '"', '\n'], " "))
 }

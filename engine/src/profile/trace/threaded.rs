@@ -1,6 +1,5 @@
 //! Writes the trace on a thread of its own, so that no frame waits for the disk.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, TrySendError, sync_channel};
@@ -8,6 +7,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::csv::{Row, write_row};
+use crate::system::Sink;
 
 /// A minute of frames at 60 Hz can wait for a slow disk.
 const QUEUE: usize = 4096;
@@ -17,7 +17,7 @@ const WRITE_EVERY: Duration = Duration::from_millis(200);
 pub(super) struct Writer(Option<(SyncSender<Row>, JoinHandle<()>)>);
 
 impl Writer {
-    pub(super) fn start(file: File, heading: Vec<u8>, path: &Path) -> io::Result<Self> {
+    pub(super) fn start(file: Sink, heading: Vec<u8>, path: &Path) -> io::Result<Self> {
         let ((sender, rows), name) = (sync_channel(QUEUE), path.display().to_string());
         let thread = std::thread::Builder::new().name("trace".into()).spawn(move || {
             if let Err(error) = write(BufWriter::new(file), &heading, &rows) {

@@ -114,7 +114,8 @@ pub(super) struct Simulation {
     pub lag: Span,
     /// The furthest that `lag` has been from zero, in frames of that moment.
     pub worst_lag: f64,
-    runner: Runner<Card>,
+    card: Card,
+    runner: Runner,
     platform: Simulated,
     paused: bool,
 }
@@ -134,8 +135,16 @@ impl Simulation {
             refresh_rate: world.reported_hz,
             stopwatch: now,
         };
-        let runner = Runner::start(&config, abilities, equipment, |_| Ok(Card::default())).unwrap();
-        Self { world, lag: Span::ZERO, worst_lag: 0.0, runner, platform: Simulated(abilities), paused: true }
+        let (card, runner) = Runner::start(&config, abilities, equipment, |_| Ok(Card::default())).unwrap();
+        Self {
+            world,
+            lag: Span::ZERO,
+            worst_lag: 0.0,
+            card,
+            runner,
+            platform: Simulated(abilities),
+            paused: true,
+        }
     }
 
     pub(super) fn ctx(&self) -> &Context {
@@ -153,7 +162,7 @@ impl Simulation {
             let (previous, min_dt) = (shown(), self.ctx().time.tick.min_dt);
             let tick = self.frame();
             errors.push((shown() - previous - tick.dt).abs() / ms(1.0));
-            latencies.push(shown() - self.runner.app().updated_at);
+            latencies.push(shown() - self.card.updated_at);
             seen.dts.push(tick.dt);
             seen.min_dt_changes += usize::from((tick.min_dt - min_dt).abs() > min_dt / 10);
         }
@@ -171,7 +180,7 @@ impl Simulation {
     /// Takes the focus away for a while.
     pub(super) fn pause(&mut self, seconds: f64) {
         self.runner.inbox().push(Event::FocusLost);
-        self.runner.frame(&mut self.platform).unwrap();
+        self.runner.frame(&mut self.card, &mut self.platform).unwrap();
         with(|hardware| hardware.now = hardware.now + Span::from_secs(seconds));
         self.runner.inbox().push(Event::FocusGained);
         self.paused = true;
@@ -186,7 +195,7 @@ impl Simulation {
             }
             _ => hardware.sleep_until(wake_at),
         });
-        self.runner.frame(&mut self.platform).unwrap();
+        self.runner.frame(&mut self.card, &mut self.platform).unwrap();
 
         let (time, stats) = (self.ctx().time(), self.ctx().stats());
         let (tick, settings) = (time.tick, time.settings());

@@ -3,12 +3,9 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 use std::{env, thread};
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::*;
-use crate::saves::name::make_safe;
 
 const SAVE_LENGTH: usize = 1 << 18;
 
@@ -44,7 +41,7 @@ fn only_a_write_makes_the_folder_and_it_replaces_the_save() {
 
 #[test]
 fn the_folder_is_directly_in_the_users_data_folder() {
-    assert_eq!(SaveFolder::new("../Été: 2?").path, dirs::data_dir().map(|data| data.join("_Été_ 2_")));
+    assert_eq!(SaveFolder::new("Été").path, dirs::data_dir().map(|data| data.join("Été")));
 }
 
 #[test]
@@ -62,7 +59,6 @@ fn a_failure_leaves_nothing_behind() {
     assert!(saves.write("slot", b"x").is_err());
     assert!(saves.read("slot").is_err());
     assert!(saves.set_aside("missing").is_err());
-    assert_eq!(saves.write("../out", b"x").unwrap_err().kind(), ErrorKind::InvalidInput);
     assert_eq!(listing(&saves), ["slot"]);
 }
 
@@ -136,28 +132,6 @@ fn killed_writers_leave_a_whole_save() {
             writer.wait().unwrap();
         }
         assert_whole(&saves);
-    }
-}
-
-#[test]
-fn a_name_must_be_valid_on_every_system() {
-    for name in ["slot 1.json", "été", "console", "com10", "a.nul"] {
-        check_name(name).unwrap();
-        assert_eq!(make_safe(name), name);
-    }
-    let long = format!("con{}é", " ".repeat(200));
-    for name in ["", "..", ".a", "a.", "a ", "a/b", r"a\b", "c:", "a\n", "NUL", "Com1.txt", "aux .x", &long] {
-        assert!(check_name(name).unwrap_err().to_string().contains(&format!("{name:?}")));
-        check_name(&make_safe(name)).unwrap();
-    }
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-    #[test]
-    fn any_id_gives_a_valid_folder_name(id in "(con|LPT1|[. /]){0,4}.{0,120}") {
-        prop_assert!(check_name(&make_safe(&id)).is_ok());
     }
 }
 

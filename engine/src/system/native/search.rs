@@ -1,32 +1,43 @@
 //! Finds a relative path the same way however the game was started.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
-
-use crate::error::{Error, Result};
 
 /// How far below a workspace its members are looked for: `game/` and `crates/game/`.
 const MEMBER_DEPTH: usize = 2;
 
-pub(super) fn find(path: &Path) -> Result<PathBuf> {
+/// `cargo pageflip ship` sets this while it tries a game, so that every system minds letter case as a browser does.
+const MIND_CASE: &str = "PAGEFLIP_MIND_CASE";
+
+/// The file, or else every place that was tried.
+pub(crate) fn find_asset(path: &Path) -> Result<PathBuf, Vec<PathBuf>> {
     // On macOS the path may be that of a link to the executable.
     let executable = env::current_exe().and_then(|exe| if cfg!(unix) { exe.canonicalize() } else { Ok(exe) });
     let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
     find_in(path, folders(package, executable.ok().as_deref(), env::current_dir().ok()))
 }
 
-fn find_in(path: &Path, folders: impl Iterator<Item = PathBuf>) -> Result<PathBuf> {
+fn find_in(path: &Path, folders: impl Iterator<Item = PathBuf>) -> Result<PathBuf, Vec<PathBuf>> {
     let mut tried = Vec::new();
-    // Joining leaves an absolute path as it is.
-    for place in folders.map(|folder| folder.join(path)) {
-        if place.exists() {
+    for folder in folders {
+        // Joining leaves an absolute path as it is.
+        let place = folder.join(path);
+        if place.exists() && (env::var_os(MIND_CASE).is_none() || is_spelled_so(folder, path)) {
             return Ok(place);
         }
         if !tried.contains(&place) {
             tried.push(place);
         }
     }
-    Err(Error::NotFound { path: path.to_owned(), tried })
+    Err(tried)
+}
+
+fn is_spelled_so(mut folder: PathBuf, path: &Path) -> bool {
+    path.components().all(|part| {
+        let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        folder.push(part);
+        !matches!(part, Component::Normal(_)) || entries.any(|entry| entry.file_name() == part.as_os_str())
+    })
 }
 
 /// Lazy, so that a workspace is not scanned under `cargo run`.
@@ -76,29 +87,20 @@ fn member_that_builds(executable: &Path, folder: &Path, depth: usize) -> Option<
 fn builds(package: &Path, executable: &Path) -> bool {
     let Ok(manifest) = fs::read_to_string(package.join("Cargo.toml")) else { return false };
     let Some(name) = executable.file_stem().and_then(|stem| stem.to_str()) else { return false };
-    let (sources, table) = if executable.parent().is_some_and(|folder| folder.ends_with("examples")) {
-        ("examples", "[[example]]")
-    } else {
-        ("src/bin", "[[bin]]")
-    };
-    let source = package.join(sources).join(name);
-    let is_main = table == "[[bin]]" && package.join("src/main.rs").is_file();
-    source.with_extension("rs").is_file()
-        || source.join("main.rs").is_file()
-        || names(&manifest, table, name)
-        || (is_main && names(&manifest, "[package]", name))
-}
-
-/// Whether `table` holds `name = "…"`. That much TOML needs no parser.
-fn names(manifest: &str, table: &str, name: &str) -> bool {
-    let mut inside = false;
-    manifest.trim_start_matches('\u{feff}').lines().map(str::trim).any(|line| {
-        if line.starts_with('[') {
-            inside = line.starts_with(table);
-        }
-        let Some((key, value)) = line.split_once('=') else { return false };
-        inside && key.trim() == "name" && value.split(['"', '\'']).nth(1) == Some(name)
-    })
+    let is_example = executable.parent().is_some_and(|folder| folder.ends_with("examples"));
+    let source = package.join(if is_example { "examples" } else { "src/bin" }).join(name);
+    if source.with_extension("rs").is_file() || source.join("main.rs").is_file() {
+        return true;
+    }
+    let Ok(manifest) = toml_span::parse(&manifest) else { return false };
+    let listed =
+        manifest.pointer(if is_example { "/example" } else { "/bin" }).and_then(|list| list.as_array());
+    let main = manifest.pointer("/package").filter(|_| !is_example && package.join("src/main.rs").is_file());
+    listed
+        .into_iter()
+        .flatten()
+        .chain(main)
+        .any(|target| target.pointer("/name").and_then(|n| n.as_str()) == Some(name))
 }
 
 #[cfg(test)]
@@ -133,7 +135,7 @@ mod tests {
             ("engine/examples/game.rs", ""),
             ("engine/examples/big/main.rs", ""),
             ("engine/a.txt", "engine"),
-            ("play/Cargo.toml", "[package]\r\nname='game' # ours\r\n"),
+            ("play/Cargo.toml", "\u{feff}package.name='game' # ours\r\n"),
             ("play/src/main.rs", ""),
             ("play/a.txt", "play"),
             ("crates/tools/Cargo.toml", "[package]\nname = \"tools\"\n[[bin]]\nname = \"editor\""),
@@ -185,15 +187,22 @@ mod tests {
     }
 
     #[test]
+    fn the_case_of_each_part_of_a_path_is_checked() {
+        let root = tree(&[("assets/Ship.png", "")]);
+        let paths = ["./assets/../assets/Ship.png", "assets/ship.png", "Assets/Ship.png"];
+        assert_eq!(
+            paths.map(|path| is_spelled_so(root.path().into(), Path::new(path))),
+            [true, false, false]
+        );
+    }
+
+    #[test]
     fn a_missing_file_lists_each_place_once_and_in_order() {
         let root = tree(&[("Cargo.toml", "[workspace]")]);
         let at = |path| root.path().join(path);
         let tried = |path: &Path| {
             let executable = at("target/debug/game");
-            match find_in(path, folders(Some(at("game")), Some(&executable), Some(at("game")))) {
-                Err(Error::NotFound { tried, .. }) => tried,
-                other => panic!("{other:?}"),
-            }
+            find_in(path, folders(Some(at("game")), Some(&executable), Some(at("game")))).unwrap_err()
         };
         assert_eq!(tried(Path::new("a.txt")), ["game/a.txt", "a.txt", "target/debug/a.txt"].map(at));
         assert_eq!(tried(&at("b.txt")), [at("b.txt")]);

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 
 use web_sys::Storage;
 
-use super::name::make_safe;
-use crate::system::{Page, explain};
+use super::page::{self, Page, explain};
 
 const VERSION: &str = "1:";
 
@@ -18,12 +17,16 @@ pub(crate) struct SaveFolder {
 }
 
 impl SaveFolder {
-    pub(crate) fn new(id: &str) -> Self {
-        Self { prefix: format!("pageflip/{}/", make_safe(id)) }
+    pub(crate) fn new(name: &str) -> Self {
+        Self { prefix: format!("pageflip/{name}/") }
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
         None
+    }
+
+    pub(crate) fn will_last(&self) -> bool {
+        storage().is_ok() && !page::storage_is_temporary()
     }
 
     pub(crate) fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
@@ -43,7 +46,7 @@ impl SaveFolder {
     }
 
     /// Browsers have no lock that can be waited for here.
-    pub(crate) fn lock(&self, _name: &str) -> io::Result<impl Sized + use<>> {
+    pub(crate) fn lock(&self) -> io::Result<impl Sized + use<>> {
         Ok(())
     }
 

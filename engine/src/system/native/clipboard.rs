@@ -5,60 +5,50 @@ use std::thread::JoinHandle;
 
 use raw_window_handle::RawDisplayHandle;
 
-use crate::error::AppResult;
-
 /// Text to copy, or `None` to paste.
 type Order = Option<String>;
 
-pub(crate) trait Clipboard {
-    fn order(&self, order: Order);
-    fn next_pasted(&self) -> Option<String>;
-}
-
-/// It goes with each request, so that only a game that copies or pastes links the clipboard's 500 KB.
-///
-/// # Safety
-/// The display must outlive the result.
-pub(crate) type OpenClipboard = unsafe fn(RawDisplayHandle) -> Box<dyn Clipboard>;
-
-pub(crate) const OPEN_CLIPBOARD: OpenClipboard = |display| {
-    let ((orders, to_obey), (answers, pasted)) = (channel::<Order>(), channel());
-    // SAFETY: the caller's promise.
-    let mut store = unsafe { Store::new(display) };
-    let work = move || {
-        #[cfg(all(feature = "clipboard", target_os = "linux"))]
-        store.wait_for_a_seat();
-        for order in to_obey {
-            match store.obey(order) {
-                Ok(text) => drop(answers.send(text)),
-                Err(error) => log::info!("the clipboard: {error}"),
-            }
-        }
-    };
-    Box::new(Worker {
-        orders,
-        pasted,
-        thread: std::thread::Builder::new().name("clipboard".into()).spawn(work).ok(),
-    })
-};
-
-struct Worker {
+pub(crate) struct Clipboard {
     orders: Sender<Order>,
     pasted: Receiver<String>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Clipboard for Worker {
-    fn order(&self, order: Order) {
-        self.orders.send(order).ok();
+impl Clipboard {
+    /// Open it with the window: on Wayland it works only once it has seen the window get the focus.
+    ///
+    /// # Safety
+    /// The display must outlive the result.
+    pub(crate) unsafe fn new(display: RawDisplayHandle) -> Self {
+        let ((orders, to_obey), (answers, pasted)) = (channel::<Order>(), channel());
+        // SAFETY: the caller's promise.
+        let mut store = unsafe { Store::new(display) };
+        let work = move || {
+            for order in to_obey {
+                match store.obey(order) {
+                    Ok(text) => drop(answers.send(text)),
+                    Err(error) => log::info!("the clipboard: {error}"),
+                }
+            }
+        };
+        Self { orders, pasted, thread: std::thread::Builder::new().name("clipboard".into()).spawn(work).ok() }
     }
 
-    fn next_pasted(&self) -> Option<String> {
+    pub(crate) fn copy(&self, text: String) {
+        self.orders.send(Some(text)).ok();
+    }
+
+    /// Asks for the text, which [`next_pasted`](Self::next_pasted) gives once it has come.
+    pub(crate) fn paste(&self) {
+        self.orders.send(None).ok();
+    }
+
+    pub(crate) fn next_pasted(&self) -> Option<String> {
         self.pasted.try_recv().ok()
     }
 }
 
-impl Drop for Worker {
+impl Drop for Clipboard {
     /// The thread hands the text to the desktop as it ends, and on Wayland must end before the display does.
     fn drop(&mut self) {
         self.orders = channel().0;
@@ -92,20 +82,8 @@ impl Store {
         }
     }
 
-    /// On Wayland it refuses all until the compositor has told it of the keyboard's focus, if the window has that.
-    #[cfg(all(feature = "clipboard", target_os = "linux"))]
-    fn wait_for_a_seat(&self) {
-        const TRIES: usize = 100;
-        const PAUSE: std::time::Duration = std::time::Duration::from_millis(10);
-        let Self::Wayland(clipboard) = self else { return };
-        // Only its words tell this error from that of an empty clipboard.
-        let has_none =
-            |_: &usize| clipboard.load().is_err_and(|error| error.to_string().contains("any seat"));
-        (0..TRIES).take_while(has_none).for_each(|_| std::thread::sleep(PAUSE));
-    }
-
     /// Returns the text to paste, if any.
-    fn obey(&mut self, order: Order) -> AppResult<String> {
+    fn obey(&mut self, order: Order) -> Result<String, Box<dyn std::error::Error>> {
         match (self, order) {
             #[cfg(all(feature = "clipboard", target_os = "linux"))]
             (Self::Wayland(clipboard), Some(text)) => clipboard.store(text),

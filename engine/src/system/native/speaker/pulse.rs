@@ -7,16 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use kira::backend::Renderer;
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{self, Command, CommandReply, Prop, Props};
 
 use super::Failure;
-use super::mixer::{Output, Owner, SAMPLE_RATE, lock};
-use super::reconnect::{keep_playing, pass_unheard};
+use super::reconnect::{keep_playing, lock, pass_unheard};
 use super::sockets::sockets;
-use crate::system::variable;
+use crate::system::mix::{Mix, Stereo};
 
+const SAMPLE_RATE: u32 = 48_000;
 /// Two channels of `f32`.
 const FRAME_BYTES: u32 = 8;
 const BYTES_PER_MS: u32 = SAMPLE_RATE / 1000 * FRAME_BYTES;
@@ -33,35 +32,28 @@ const COOKIE_BYTES: usize = 256;
 /// Far more than any message that a playback client is sent.
 const MAX_MESSAGE_BYTES: u32 = 1 << 20;
 
-pub(super) fn default_output(title: &str) -> Output {
-    output(title, || {
+pub(super) fn run(title: &str, mix: impl Mix) {
+    run_on(title, mix, || {
         let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
-        (sockets(variable, |file| std::fs::read_to_string(file).ok()), cookie.unwrap_or_default())
-    })
+        let sockets = sockets(|name| std::env::var_os(name), |file| std::fs::read_to_string(file).ok());
+        (sockets, cookie.unwrap_or_default())
+    });
 }
 
 /// `find` gives the sockets to try and the cookie, anew for each try: a server that starts makes both.
-pub(super) fn output(title: &str, find: impl Fn() -> (Vec<PathBuf>, Vec<u8>) + Send + 'static) -> Output {
-    let title = title.to_owned();
-    Box::new(move |renderer, owner| {
-        let renderer = Mutex::new(renderer);
-        keep_playing(&renderer, owner, |connected| {
-            let ((sockets, cookie), mut first_failure) = (find(), None);
-            for socket in sockets {
-                let named = |reason| format!("the sound server at {}: {reason}", socket.display());
-                match Connection::open(&socket, cookie.clone()) {
-                    Ok(server) => {
-                        return Ok(server
-                            .play(&title, &mut lock(&renderer), owner, connected)
-                            .map_err(named)?);
-                    }
-                    Err(reason) => _ = first_failure.get_or_insert(named(reason)),
-                }
+pub(crate) fn run_on(title: &str, mix: impl Mix, find: impl Fn() -> (Vec<PathBuf>, Vec<u8>)) {
+    let mix = Mutex::new(mix);
+    keep_playing(&mix, |connected| {
+        let ((sockets, cookie), mut first_failure) = (find(), None);
+        for socket in sockets {
+            let named = |reason| format!("the sound server at {}: {reason}", socket.display());
+            match Connection::open(&socket, cookie.clone()) {
+                Ok(server) => return Ok(server.play(title, &mut *lock(&mix), connected).map_err(named)?),
+                Err(reason) => _ = first_failure.get_or_insert(named(reason)),
             }
-            Err(first_failure.unwrap_or("sound servers on the network are not supported".into()).into())
-        });
-        Ok(())
-    })
+        }
+        Err(first_failure.unwrap_or("sound servers on the network are not supported".into()).into())
+    });
 }
 
 struct Connection {
@@ -84,24 +76,18 @@ impl Connection {
         Ok(connection)
     }
 
-    fn play(
-        mut self,
-        title: &str,
-        renderer: &mut Renderer,
-        owner: &Owner,
-        connected: &mut bool,
-    ) -> Result<(), Failure> {
+    fn play(mut self, title: &str, mix: &mut impl Mix, connected: &mut bool) -> Result<(), Failure> {
         let stream = self.create_stream(title)?;
         *connected = true;
         self.socket.get_ref().set_read_timeout(Some(Duration::from_millis(STALL_MS.into())))?;
         let mut wanted = stream.requested_bytes;
-        while owner.is_alive() {
-            mix(renderer, wanted, |bytes| {
+        while mix.is_wanted() {
+            send_mix(mix, wanted, |bytes| {
                 Ok(protocol::write_memblock(self.socket.get_mut(), stream.channel, bytes, 0)?)
             })?;
             wanted %= FRAME_BYTES;
             if !self.receive()? {
-                pass_unheard(renderer, STALL_MS);
+                pass_unheard(mix, STALL_MS);
                 continue;
             }
             match Command::read_tag_prefixed(&mut self.message.as_slice(), self.version) {
@@ -178,19 +164,17 @@ impl Connection {
 }
 
 /// Mixes the whole frames that fit in `bytes`, a period at a time.
-fn mix(
-    renderer: &mut Renderer,
+fn send_mix(
+    mix: &mut impl Mix,
     bytes: u32,
     mut send: impl FnMut(&[u8]) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut period = [0.0_f32; (PERIOD_MS * BYTES_PER_MS) as usize / size_of::<f32>()];
-    let mut samples = (bytes / FRAME_BYTES * 2) as usize;
-    while samples > 0 {
-        let count = samples.min(period.len());
-        renderer.on_start_processing();
-        renderer.process(&mut period[..count], 2);
-        send(bytemuck::cast_slice(&period[..count]))?;
-        samples -= count;
+    const PERIOD: usize = (PERIOD_MS * SAMPLE_RATE / 1000) as usize;
+    let (mut frames, wanted) = ([Stereo::ZERO; PERIOD], (bytes / FRAME_BYTES) as usize);
+    for start in (0..wanted).step_by(PERIOD) {
+        let count = PERIOD.min(wanted - start);
+        mix.play(&mut frames[..count], SAMPLE_RATE);
+        send(bytemuck::cast_slice(&frames.map(<[f32; 2]>::from)[..count]))?;
     }
     Ok(())
 }

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::sharing::{lock, patiently};
-use super::name::{check_name, make_safe};
-use crate::assets::limit;
+use super::files::read;
 
+const LONGEST_SAVE: u64 = 1 << 30;
 /// No save's name starts with a dot.
 const TEMPORARY_PREFIX: &str = ".saving-";
 /// A younger temporary file may belong to another instance of the game.
@@ -26,12 +26,12 @@ pub(crate) struct SaveFolder {
 }
 
 impl SaveFolder {
-    /// The folder is made by the first write.
-    pub(crate) fn new(id: &str) -> Self {
+    /// The folder is made by the first write. Its name, and each save's, must be a plain file name.
+    pub(crate) fn new(name: &str) -> Self {
         // `dirs` heeds a variable on every other system, and so a test can keep out of the real folder.
         let moved =
             std::env::var_os("APPDATA").map(PathBuf::from).filter(|data| cfg!(windows) && data.is_absolute());
-        Self { path: moved.or_else(dirs::data_dir).map(|data| data.join(make_safe(id))) }
+        Self { path: moved.or_else(dirs::data_dir).map(|data| data.join(name)) }
     }
 
     /// `None` if the user has no home; every read and write then says so.
@@ -39,22 +39,26 @@ impl SaveFolder {
         self.path.as_deref()
     }
 
+    pub(crate) fn will_last(&self) -> bool {
+        self.path.is_some()
+    }
+
     /// `None` if there is no such save.
     pub(crate) fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        let path = self.folder_for(name)?.join(name);
-        match patiently(|| limit::read(&path, limit::ANY)) {
+        let path = self.folder()?.join(name);
+        match patiently(|| read(&path, LONGEST_SAVE)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             read => read.map(Some),
         }
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.folder_for(name).is_ok_and(|folder| folder.join(name).symlink_metadata().is_ok())
+        self.folder().is_ok_and(|folder| folder.join(name).symlink_metadata().is_ok())
     }
 
     /// At every moment the file is wholly the old one or wholly the new one.
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let folder = self.folder_for(name)?;
+        let folder = self.folder()?;
         fs::create_dir_all(folder)?;
         let target = through_links(folder.join(name))?;
         let folder = target.parent().unwrap_or(folder);
@@ -71,15 +75,15 @@ impl SaveFolder {
     }
 
     /// Keeps out other copies of the game that ask the same, until the result is dropped.
-    pub(crate) fn lock(&self, name: &str) -> io::Result<impl Sized + use<>> {
-        let folder = self.folder_for(name)?;
+    pub(crate) fn lock(&self) -> io::Result<impl Sized + use<>> {
+        let folder = self.folder()?;
         fs::create_dir_all(folder)?;
         patiently(|| lock(folder))
     }
 
     /// Renames a save to the first free `NAME.unreadable-N`, out of the next write's way.
     pub(crate) fn set_aside(&self, name: &str) -> io::Result<PathBuf> {
-        let folder = self.folder_for(name)?;
+        let folder = self.folder()?;
         let numbered = (1_u64..).map(|number| folder.join(format!("{name}.unreadable-{number}")));
         // Of two processes that try one name, only one can create it.
         let mut claims = numbered.map(|path| File::create_new(&path).map(|_| path));
@@ -98,8 +102,7 @@ impl SaveFolder {
         Ok(kept)
     }
 
-    fn folder_for(&self, name: &str) -> io::Result<&Path> {
-        check_name(name).map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
+    fn folder(&self) -> io::Result<&Path> {
         self.path().ok_or_else(|| io::Error::other("this user has no home folder to keep saves in"))
     }
 }

@@ -3,7 +3,23 @@
 use std::io;
 
 use wasm_bindgen::prelude::*;
-use web_sys::{AddEventListenerOptions, Document, EventTarget, HtmlElement, Window};
+use web_sys::{AddEventListenerOptions, Document, EventTarget, Window};
+
+// These are in engine/cli/page/start.js.
+#[wasm_bindgen(js_namespace = pageflipPage)]
+extern "C" {
+    pub(super) fn asset(path: &str) -> Option<js_sys::Uint8Array>;
+    pub(super) fn offer(name: &str, contents: JsValue);
+    pub(super) fn printed(text: &str);
+    #[wasm_bindgen(js_name = storageIsTemporary)]
+    pub(super) fn storage_is_temporary() -> bool;
+
+    pub(crate) fn started();
+    /// Covers the game with a sentence, and offers to play again.
+    pub(crate) fn stop(text: &str);
+    #[wasm_bindgen(js_name = lostGraphics)]
+    pub(crate) fn lost_graphics();
+}
 
 #[derive(Clone)]
 pub(crate) struct Page {
@@ -18,42 +34,13 @@ impl Page {
         HOOK.call_once(|| {
             let games_own = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
-                Self::say(&format!("The game has crashed. It {panic}"));
+                stop(&format!("The game has crashed. It {panic}"));
                 games_own(panic);
             }));
         });
         let window = web_sys::window();
         let page = window.and_then(|window| Some(Self { document: window.document()?, window }));
         page.ok_or_else(|| io::Error::other("the game is not running on a web page"))
-    }
-
-    pub(crate) fn element(&self, id: &str) -> io::Result<HtmlElement> {
-        let element = self.document.get_element_by_id(id).and_then(|element| element.dyn_into().ok());
-        element.ok_or_else(|| io::Error::other(format!("the page has no element with the id `{id}`")))
-    }
-
-    /// Covers the game with a sentence. The first one stays, since it names the cause.
-    pub(crate) fn say(text: &str) {
-        web_sys::console::log_1(&text.into());
-        if let Some(message) = Self::message().filter(HtmlElement::hidden) {
-            message.set_text_content(Some(text));
-            message.set_hidden(false);
-        }
-    }
-
-    /// Whether a sentence covers the game.
-    #[cfg(feature = "audio")]
-    pub(crate) fn has_stopped() -> bool {
-        Self::message().is_some_and(|message| !message.hidden())
-    }
-
-    /// Leaves a sentence for the page to show if `main` ends without starting the game.
-    pub(super) fn suspect(text: &str) {
-        Self::message().map(|message| message.set_attribute("data-suspect", text));
-    }
-
-    fn message() -> Option<HtmlElement> {
-        Self::get().ok()?.element("pageflip-message").ok()
     }
 }
 

@@ -1,0 +1,32 @@
+// A browser lets sound start only from inside certain events, and those come before the game hears of them.
+
+/** An effect waits this long for the speakers to come on. */
+const STARTING_MS = 300;
+
+/** @type {AudioContext | undefined} */
+let speakers;
+let askedAt = -Infinity;
+
+const audioContext = () => (speakers ??= new AudioContext());
+
+function wakeSpeakers() {
+  if (!hasStopped && !document.hidden && audioContext().state !== "running") audioContext().resume();
+}
+
+/** Whether they were asked for a moment ago. It asks again, since a gamepad's press gives leave and fires no event. */
+function speakersAreStarting() {
+  if (navigator.userActivation.isActive) wakeSpeakers();
+  return performance.now() - askedAt < STARTING_MS;
+}
+
+function wakeSpeakersOnInput() {
+  const ask = () => {
+    askedAt = performance.now();
+    wakeSpeakers();
+  };
+  // iOS takes only `touchend` and `click`, and asks again after a phone call.
+  for (const kind of ["keydown", "mousedown", "click", "touchend", "gamepadconnected"]) {
+    addEventListener(kind, ask, { capture: true });
+  }
+  document.addEventListener("visibilitychange", () => speakers && (document.hidden ? speakers.suspend() : ask()));
+}

@@ -1,0 +1,58 @@
+// Runs the game's `main`, and gives the engine its page: see engine/src/system/web/page.rs.
+
+/** A game that loses its graphics sooner than this after a restart would only lose them again. */
+const STEADY_MS = 15_000;
+
+/** Restarts the game once it can be seen. It has saved by now. */
+function lostGraphics() {
+  const isSteady = !history.state?.restarted || performance.now() > STEADY_MS;
+  stop("The browser took the game's graphics away.", "Restart");
+  // A restart would lose the files behind the links.
+  if (!isSteady || element("downloads").childElementCount) return;
+  history.replaceState({ ...history.state, restarted: true }, "");
+  if (document.hidden) document.addEventListener("visibilitychange", restart);
+  else restart();
+}
+
+/** Safari, and so each browser on iOS, forgets what a page stores inside that of another site. */
+function storageIsTemporary() {
+  const isEmbedded = [...(location.ancestorOrigins ?? [])].some((origin) => origin !== location.origin);
+  return isEmbedded && navigator.vendor.startsWith("Apple");
+}
+
+async function start() {
+  if (location.protocol === "file:") throw "a browser runs it only from a web server. Try: cargo pageflip web --serve";
+  const { script, wasm, assets } = await downloadGame();
+  element("progress").remove();
+  const replay = new URLSearchParams(location.search).get("ENGINE_REPLAY");
+  if (replay && !assets.has(replay)) assets.set(replay, await askForFile("Choose a recording to replay, or drop it here."));
+
+  let [hasStarted, printed] = [false, ""];
+  const pageflipPage = {
+    asset: (/** @type {string} */ path) => assets.get(path),
+    started: () => (hasStarted = true),
+    printed: (/** @type {string} */ text) => (printed = text),
+    hasStopped: () => hasStopped,
+    stop,
+    lostGraphics,
+    offer,
+    storageIsTemporary,
+    audioContext,
+    speakersAreStarting,
+  };
+  Object.assign(window, { pageflipPage });
+  watchFocus();
+  wakeSpeakersOnInput();
+  await script.default({ module_or_path: wasm });
+  if (!hasStarted) stop(printed ? `The game has stopped: ${printed}` : "The game ended before it opened its window.");
+}
+
+// What Rust cannot report itself, such as running out of memory.
+addEventListener("error", ({ error, filename }) => {
+  // Other scripts, such as a host's own, may fail without harm.
+  const isOurs = error instanceof WebAssembly.RuntimeError || filename.includes(site.script) || filename.includes("wasm");
+  if (isOurs) stop(`The game has crashed: ${error}`);
+});
+// The back button can bring a page back as it was left, with its game ended.
+addEventListener("pageshow", ({ persisted }) => persisted && restart());
+start().catch((error) => stop(`The game could not start: ${error}`, "Try again"));

@@ -1,0 +1,43 @@
+//! Draws a game's touch controls.
+
+use glam::{Vec2, vec2};
+
+use crate::gfx::{Align, Color, Frame, TextStyle};
+use crate::input::ControlKind;
+
+/// Dark with a light edge, so that they show on any background.
+const FILL: Color = Color::BLACK.with_alpha(0.3);
+const EDGE: Color = Color::WHITE.with_alpha(0.5);
+const TOUCHED: Color = Color::WHITE.with_alpha(0.4);
+/// As shares of a control's radius.
+const KNOB: f32 = 0.45;
+const LABEL: f32 = 0.55;
+
+/// `frame` is the window, in logical pixels.
+pub(crate) fn draw_touch_controls(frame: &mut Frame) {
+    let ctx = frame.ctx();
+    if !ctx.input.uses_touch() {
+        return;
+    }
+    for (control, thumb) in ctx.thumbs.borrow().controls(ctx.ui_size()) {
+        let (center, radius) = (control.center, control.radius);
+        frame.circle(center, radius, FILL);
+        frame.circle_outline(center, radius, 2.0, EDGE);
+        match control.kind {
+            ControlKind::Stick(_) => {
+                let knob = center + thumb.unwrap_or(Vec2::ZERO) * (1.0 - KNOB) * radius;
+                frame.circle(knob, KNOB * radius, TOUCHED);
+            }
+            ControlKind::Button(label, _) => {
+                if thumb.is_some() {
+                    frame.circle(center, radius, TOUCHED);
+                }
+                // A long label shrinks to fit.
+                let in_ems = ctx.measure_text(label, 1.0);
+                let size = radius * LABEL.min(1.7 / in_ems.x);
+                let top = center - vec2(0.0, size * in_ems.y / 2.0);
+                frame.text(label, top, TextStyle::new(size).align(Align::Center), Color::WHITE);
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A browser's key events, as the engine's, with those that it keeps from a page.
+
+use web_sys::KeyboardEvent;
+
+use crate::input::{Event, Key, Keystroke, Modifiers};
+use crate::platform::input::{KEYS, Keypress, MEANINGS};
+use crate::time::{Moment, Span};
+
+/// One Escape can end both fullscreen and the pointer's lock, this far apart, and may also reach the page.
+const SAME_ESCAPE: Span = Span::millis(700);
+
+#[derive(Default)]
+pub(super) struct Keys {
+    /// Each with its meaning.
+    held: Vec<(Key, Key)>,
+    escaped_at: Option<Moment>,
+}
+
+impl Keys {
+    pub(super) fn event(&mut self, event: &KeyboardEvent, down: bool, now: Moment, out: &mut Vec<Event>) {
+        let first = out.len();
+        translate(event, down, out);
+        for event in &out[first..] {
+            match *event {
+                Event::KeyPressed { key, meaning, .. } => {
+                    self.held.retain(|&(held, _)| held != key);
+                    self.held.push((key, meaning));
+                    self.escaped_at = (meaning == Key::Escape).then_some(now);
+                }
+                Event::KeyReleased { key, .. } => self.held.retain(|&(held, _)| held != key),
+                _ => {}
+            }
+        }
+    }
+
+    /// After a key that Chromium has kept to itself, it sends no release until the next press.
+    pub(super) fn release_all(&mut self, out: &mut Vec<Event>) {
+        let release = |(key, meaning)| Event::key(Keystroke::Release, key, meaning, Modifiers::default());
+        out.extend(self.held.drain(..).map(release));
+    }
+
+    /// Makes up for an Escape that the browser has kept.
+    pub(super) fn escape(&mut self, now: Moment, out: &mut Vec<Event>) {
+        self.release_all(out);
+        if self.escaped_at.replace(now).is_none_or(|before| now - before > SAME_ESCAPE) {
+            out.extend(Event::tap(Key::Escape));
+        }
+    }
+}
+
+fn translate(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
+    // winit has renamed this one key.
+    let (code, name) = (event.code().replace("Meta", "Super"), event.key().replace("Meta", "Super"));
+    if down && (event.is_composing() || name == "Process") {
+        return;
+    }
+    // An accent waits for its letter in the text field, and a paste needs its own event to be read.
+    if !belongs_to_browser(event) && !matches!(&*name, "Dead" | "Unidentified") && !is_paste(event) {
+        event.prevent_default();
+    }
+    let modifiers = Modifiers {
+        shift: event.shift_key(),
+        ctrl: event.ctrl_key(),
+        alt: event.alt_key(),
+        logo: event.meta_key(),
+    };
+    // A key that types nothing has a name in place of its text. A browser does not say what one types
+    // without its modifiers, but a letter is still itself.
+    let typed = name.parse::<char>().ok();
+    let is_bare = |typed: &char| {
+        !modifiers.alt && !event.get_modifier_state("AltGraph") && (!modifiers.shift || typed.is_alphabetic())
+    };
+    let named = MEANINGS.iter().find(|(known, _)| *known == name).map(|&(_, key)| key);
+    let keypress = |stroke| Keypress {
+        stroke,
+        // A phone's keys have no place.
+        key: KEYS.iter().find(|(known, _)| *known == code).map(|&(_, key)| key).or(named),
+        named,
+        bare: typed.filter(is_bare).and_then(|typed| typed.to_lowercase().next()),
+        text: if typed.is_some() { &name } else { "" },
+        modifiers,
+    };
+    if down {
+        keypress(if event.repeat() { Keystroke::Repeat } else { Keystroke::Press }).push(out);
+    }
+    // macOS reports no release of a key that went down with Command.
+    if !down || (modifiers.logo && name != "Super") {
+        keypress(Keystroke::Release).push(out);
+    }
+}
+
+fn is_paste(event: &KeyboardEvent) -> bool {
+    let command = event.ctrl_key() || event.meta_key();
+    (command && (event.code() == "KeyV" || event.key() == "v"))
+        || (event.shift_key() && event.key() == "Insert")
+}
+
+/// Reloading, fullscreen, zooming, the address bar and the developer tools.
+fn belongs_to_browser(event: &KeyboardEvent) -> bool {
+    let (command, second) = (event.ctrl_key() || event.meta_key(), event.shift_key() || event.alt_key());
+    match event.key().to_lowercase().as_str() {
+        "f5" | "f11" | "f12" => true,
+        "r" | "l" | "+" | "=" | "-" | "0" => command,
+        _ => command && second && matches!(event.code().as_str(), "KeyI" | "KeyJ" | "KeyC" | "KeyK"),
+    }
+}

@@ -1,0 +1,33 @@
+//! A web page.
+
+mod files;
+pub(crate) mod page;
+mod saves;
+#[cfg(feature = "audio")]
+pub(crate) mod speaker;
+
+use std::ffi::{CStr, OsString, c_void};
+use std::fmt::Display;
+
+pub(crate) use files::{Sink, Source, create, find_asset, open, read, write};
+pub(crate) use saves::SaveFolder;
+use web_sys::UrlSearchParams;
+
+/// From the URL's query.
+pub(crate) fn variable(name: &str) -> Option<OsString> {
+    let query = page::Page::get().ok()?.window.location().search().ok()?;
+    UrlSearchParams::new_with_str(&query).ok()?.get(name).map(OsString::from)
+}
+
+/// Rust prints the error that `main` returns to nowhere. The page shows the last one, if no game started.
+pub(crate) fn note_printed(error: &dyn Display) {
+    page::printed(&error.to_string());
+}
+
+/// WebGL's functions have no addresses.
+///
+/// # Safety
+/// It is unsafe only to match the desktop's.
+pub(crate) unsafe fn load_gl(_address_of: impl FnMut(&CStr) -> *const c_void) -> Option<glow::Context> {
+    None
+}
