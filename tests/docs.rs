@@ -1,4 +1,4 @@
-//! Compiles the `rust` blocks of the manual as doctests.
+//! Compiles the `rust` blocks of the manual as doctests, and those of each released manual.
 
 #[doc = include_str!("../README.md")]
 mod readme {}
@@ -29,3 +29,9 @@ mod shaders {}
 
 #[doc = include_str!("../docs/assets.md")]
 mod assets {}
+
+#[doc = include_str!("released/0.1.0.md")]
+mod released_0_1_0 {}
+
+#[doc = include_str!("released/0.2.0.md")]
+mod released_0_2_0 {}

@@ -10,41 +10,60 @@ type Module = Vec<String>;
 
 /// Top first. Each uses only those after it.
 const LAYERS: &str = "testing platform runner overlay config app context window gfx audio jobs saves recording \
-                      profile pacer time input assets system error";
+                      profile pacer time input assets error system";
 
-/// Each module that is not a test, with the paths that its `use` lines name.
-fn imports(path: &Path, module: Module, found: &mut Vec<(Module, Module)>) {
+/// Each module that is not a test, with its code less its comments.
+fn modules(path: &Path, module: Module, found: &mut Vec<(Module, String)>) {
     if path.is_dir() {
         for entry in fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()) {
             let name = entry.file_stem().unwrap().to_str().unwrap();
             let own = ["mod", "lib"].contains(&name);
             if name != "tests" && name != "fixtures" {
-                imports(&entry, [&module[..], &[name.into()][..usize::from(!own)]].concat(), found);
+                modules(&entry, [&module[..], &[name.into()][..usize::from(!own)]].concat(), found);
             }
         }
         return;
     }
-    for line in fs::read_to_string(path).unwrap().lines().filter_map(|line| line.strip_prefix("use ")) {
-        let (start, rest) = line.trim_end_matches(';').split_once("::").unwrap();
-        let base = match start {
-            "crate" => &[][..],
-            "super" => &module[..module.len() - 1],
-            _ => continue,
-        };
-        let (stem, group) = rest.split_once('{').unwrap_or((rest, ""));
-        for name in group.trim_end_matches('}').split(", ") {
-            let path = format!("{stem}{name}");
-            let target = base.iter().cloned().chain(path.split("::").map(String::from));
-            found.push((module.clone(), target.collect()));
-        }
-    }
+    let text = fs::read_to_string(path).unwrap();
+    let lines =
+        text.lines().take_while(|line| *line != "mod tests {").map(|line| line.split("//").next().unwrap());
+    found.push((module, lines.collect::<Vec<_>>().join(" ")));
+}
+
+fn engine() -> Vec<(Module, String)> {
+    let mut found = Vec::new();
+    modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../engine/src"), Vec::new(), &mut found);
+    found
+}
+
+/// The paths from `crate` or `super` that `code` names, in a `use` or inline. A macro's `$crate` is its caller's.
+fn paths(module: &Module, code: &str) -> Vec<Module> {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
+    let starts = code.match_indices("crate::").chain(code.match_indices("super::")).map(|(at, _)| at);
+    let whole = starts.filter(|&at| !code[..at].ends_with(|c| is_part(c) || c == '$')).flat_map(|at| {
+        let (stem, rest) = code[at..].split_at(code[at..].find(|c| !is_part(c)).unwrap());
+        let group = rest.strip_prefix('{').map_or("", |rest| rest.split('}').next().unwrap());
+        group.split(',').map(move |name| format!("{stem}{}", name.trim())).filter(|path| !path.ends_with(':'))
+    });
+    let resolve = |path: String| {
+        path.split("::").fold(module.clone(), |mut target, part| {
+            match part {
+                "crate" => target.clear(),
+                "super" => drop(target.pop()),
+                name => target.push(name.into()),
+            }
+            target
+        })
+    };
+    whole.map(resolve).collect()
 }
 
 /// Between the children of one folder, keyed by that folder.
 fn edges() -> BTreeMap<Module, BTreeSet<(String, String)>> {
-    let (mut found, mut edges) = (Vec::new(), BTreeMap::<_, BTreeSet<_>>::new());
-    imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../engine/src"), Vec::new(), &mut found);
-    for (from, to) in found {
+    let (engine, mut edges) = (engine(), BTreeMap::<_, BTreeSet<_>>::new());
+    for (from, to) in
+        engine.iter().flat_map(|(from, code)| paths(from, code).into_iter().map(move |to| (from, to)))
+    {
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
         // Public methods such as `Texture::load` must name `Context`.
         if let (Some(user), Some(used)) = (from.get(shared), to.get(shared))
@@ -74,5 +93,23 @@ fn no_files_of_a_folder_use_each_other() {
             edges.retain(|(_, used)| *used != base);
         }
         assert!(edges.is_empty(), "in {folder:?}: {edges:?}");
+    }
+}
+
+#[test]
+fn a_path_is_seen_in_a_use_of_several_lines_and_inline() {
+    let code = "use super::{ a, b::C, }; let d = crate::e::f(); $crate::G;";
+    let found: Vec<_> =
+        paths(&vec!["room".into(), "file".into()], code).iter().map(|path| path.join("::")).collect();
+    assert_eq!(found, ["e::f", "room::a", "room::b::C"]);
+}
+
+#[test]
+fn only_platform_and_system_differ_by_platform() {
+    for (module, code) in engine() {
+        let differs = ["target_family", "target_os", "target_arch", "(unix)", "(windows)"]
+            .iter()
+            .any(|word| code.contains(word));
+        assert!(!differs || ["platform", "system"].contains(&module[0].as_str()), "{module:?}");
     }
 }

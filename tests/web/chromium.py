@@ -1,28 +1,24 @@
-"""A real Chromium, driven through chromedriver, and a plain file server for it."""
+"""A real Chromium, driven through chromedriver."""
 
 import base64
-import functools
-import http.server
 import json
 import os
 import re
 import shlex
 import subprocess
-import threading
 import time
 import urllib.request
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 # Only a failing test waits this many seconds.
 PATIENCE = 60
-FLAGS = shlex.split("""--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
+FLAGS = shlex.split("""--disable-quic --no-first-run --disable-background-networking --disable-component-update
     --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=800,700""")
 # WebDriver's names for keys that type nothing.
-RIGHT, CONTROL, SHIFT, F3, F5, F12 = "\ue014", "\ue009", "\ue008", "\ue033", "\ue035", "\ue03c"
+TAB, ENTER, RIGHT, CONTROL, SHIFT, F3, F5, F12 = "\ue004", "\ue006", "\ue014", "\ue009", "\ue008", "\ue033", "\ue035", "\ue03c"
 
 
 def wait_for(what: str, look: Callable[[], T | None]) -> T:
@@ -33,21 +29,12 @@ def wait_for(what: str, look: Callable[[], T | None]) -> T:
     return found
 
 
-class Files(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-
-def serve(folder: Path) -> str:
-    """Serves the folder on loopback until the process ends, and returns its address."""
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=str(folder)))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}"
-
-
 class Chromium:
-    def __init__(self, *flags: str, preferences: dict[str, object] | None = None) -> None:
-        self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
+    def __init__(self, *flags: str, preferences: dict[str, object] | None = None, display: str = "") -> None:
+        """It is headless, unless it is given an X display."""
+        variables = os.environ | {"DISPLAY": display, "WAYLAND_DISPLAY": ""}
+        self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True, env=variables)
+        flags += ("--ozone-platform=x11",) if display else ("--headless",)
         assert self.driver.stdout
         ports = (re.search(r"successfully on port (\d+)", line) for line in self.driver.stdout)
         self.address = f"http://127.0.0.1:{next(filter(None, ports))[1]}/session"

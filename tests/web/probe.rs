@@ -3,6 +3,8 @@
 use engine::prelude::*;
 use engine::{Asset, Cursor, CursorShape, Job, Sound};
 
+/// `tests/browser` builds it again with another.
+const BUILD: &str = "FIRST UPLOAD";
 /// The name is awkward on purpose, for a page and for a URL.
 const NOTE: &str = "assets/<b> #1 100%.txt";
 
@@ -62,6 +64,7 @@ impl App for Probe {
             Key::G => ctx.window().set_cursor(Cursor::Grabbed),
             Key::H => self.save(ctx, &vec![0; 20 << 20]),
             Key::J => self.job = Some(Texture::load_in_background(ctx, "assets/ship.png")),
+            Key::L => ctx.window().set_fullscreen(false),
             Key::P => panic!("told to panic"),
             Key::Q => ctx.quit(),
             Key::S => self.save(ctx, &[0, 255, 128]),
@@ -93,8 +96,11 @@ impl App for Probe {
         frame.sprite(&self.ship, vec2(400.0, 0.0));
         let (ctx, time) = (frame.ctx(), frame.ctx().time());
         ctx.window().set_title(format!(
-            "{} frames={} dt={} elapsed={} size={} pixels={} touches={} pacer=({}) overlay={:?} saved=({}) note=({}) job=({}) {:?}",
+            "{} {BUILD} lasts={} fullscreen={} held={} frames={} dt={} elapsed={} size={} pixels={} touches={} pacer=({}) overlay={:?} saved=({}) note=({}) job=({}) {:?}",
             self.state(ctx),
+            ctx.saves().will_last(),
+            ctx.window().is_fullscreen(),
+            ctx.input().is_down(Key::A),
             time.frame_count(),
             time.dt(),
             time.elapsed(),

@@ -15,4 +15,5 @@ mod saves;
 mod steps;
 mod time;
 mod tools;
+mod touch_controls;
 mod variables;
