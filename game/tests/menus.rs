@@ -60,7 +60,10 @@ fn keys_mouse_and_gamepad_each_change_and_save_the_options() -> Result<()> {
     let by_mouse = |game: &mut Game| {
         game.resize(800, 600, 1.0);
         let places = [(400, 408), (395, 230), (585, 278), (580, 326), (400, 374), (400, 422)];
-        places.into_iter().try_for_each(|(x, y)| click(game, vec2(x as f32, y as f32)))
+        places.into_iter().try_for_each(|(x, y)| {
+            game.stall(1.0);
+            click(game, vec2(x as f32, y as f32))
+        })
     };
     for change in [by_keys, by_gamepad, by_mouse] {
         let mut game = start(Launch::default(), None)?;
