@@ -9,7 +9,7 @@ fi
 outside=${XDG_CACHE_HOME:-$HOME/.cache}/pageflip-ci/outside
 pageflip=$outside/pageflip scratch=$outside/scratch
 export CARGO_TARGET_DIR=$outside/target CARGO_INCREMENTAL=0 CARGO_TERM_QUIET=true PATH=$outside/bin:$PATH
-mkdir -p "$outside/.cargo"
+mkdir -p "$outside"/{.cargo,bin}
 exec 8>"$outside/lock" && flock 8
 
 fail() {
@@ -17,26 +17,22 @@ fail() {
     exit 1
 }
 
-# One unoptimised profile, under both names and in one folder, so that nothing is built twice.
-for profile in dev release; do
-    cat <<TOML
-[profile.$profile]
-opt-level = 0
-debug = false
-strip = "debuginfo"
-lto = false
-codegen-units = 16
-debug-assertions = true
-overflow-checks = true
-package.engine.opt-level = 0
+# Everything is built once, unoptimised: the tool is given a Cargo that overlooks `--release`.
+cat >"$outside/.cargo/config.toml" <<'TOML'
+profile.dev = { opt-level = 0, debug = false, strip = "debuginfo", package.engine.opt-level = 0 }
 TOML
-done >"$outside/.cargo/config.toml"
-for folder in "$CARGO_TARGET_DIR"/{.,wasm32-unknown-unknown}; do
-    mkdir -p "$folder/release" && ln -sfn release "$folder/debug"
-done
+cat >"$outside/bin/cargo-debug" <<'SCRIPT'
+#!/usr/bin/env bash
+for word; do [[ $word == --release ]] || words+=("$word"); done
+exec cargo "${words[@]}"
+SCRIPT
+chmod +x "$outside/bin/cargo-debug"
+cargo() {
+    if [[ $1 == pageflip ]]; then CARGO=cargo-debug cargo-pageflip "$@"; else command cargo "$@"; fi
+}
 
 rm -rf "$pageflip" "$scratch" && mkdir "$pageflip" "$scratch"
 git -C "$root" ls-files -z --cached --others --exclude-standard |
     tar -C "$root" --null --files-from - --ignore-failed-read -c | tar -C "$pageflip" -x
-(cd "$pageflip" && cargo install --force --path engine/cli --root "$outside")
+(cd "$pageflip" && cargo install --debug --force --path engine/cli --root "$outside")
 cd "$scratch" || exit

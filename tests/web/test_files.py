@@ -31,7 +31,7 @@ class Files(Page):
         self.expect("lasts=true")
         self.open_framed(f"{ADDRESS}/probe/")
         self.expect("lasts=true")
-        browser.evaluate("Object.defineProperty(navigator, 'vendor', {value: 'Apple Computer, Inc.'})")
+        browser.evaluate("void Object.defineProperty(navigator, 'vendor', {value: 'Apple Computer, Inc.'})")
         self.assertTrue(browser.evaluate("pageflipPage.storageIsTemporary()"))
 
     def test_a_recording_replays_on_the_desktop_and_in_the_page_and_a_trace_has_its_frames(self) -> None:

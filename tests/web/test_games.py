@@ -29,7 +29,7 @@ class Games(Page):
         browser.inject("addEventListener('error', event => window.failed = event.message)")
         # WebGL reports a misuse only when it is asked.
         gl_error = "pageflip.getContext('webgl2').getError()"
-        for name in (SITES.parent / "examples/assets/examples.txt").read_text().split():
+        for name in (SITES.parent / "gallery/assets/examples.txt").read_text().split():
             with self.subTest(name):
                 browser.open(f"{ADDRESS}/examples/?ENGINE_FRAMES=12&{name}#{name}")
                 self.expect_message("The game has ended")

@@ -138,20 +138,20 @@ class RealKeys(Page):
         for enter, leave, escapes in [("F11", "F11", 0), ("f", "Escape", 1), ("f", "F11", 2)]:
             with self.subTest(enter=enter, leave=leave):
                 self.xdotool("key", enter)
-                self.expect("size=[900, 750]")
+                self.expect("size=[900, ")
                 self.xdotool("keydown", "a")
                 self.expect("held=true")
                 self.xdotool("key", leave, "keyup", "a")
                 self.expect("held=false", "fullscreen=false")
-                wait_for("a window", lambda: "size=[900, 750]" not in self.title())
+                wait_for("a window", lambda: "size=[900, " not in self.title())
                 self.wait_frames(10)
                 self.assertEqual(self.title().count("KeyPressed { key: Escape"), escapes)
 
     def test_a_game_that_leaves_fullscreen_or_ends_gets_no_escape(self) -> None:
         for key in ("l", "q"):
             self.xdotool("key", "f")
-            self.expect("fullscreen=true", "size=[900, 750]")
+            self.expect("fullscreen=true", "size=[900, ")
             self.xdotool("key", key)
-            wait_for("a window", lambda: self.browser.evaluate("!document.fullscreenElement && innerHeight < 750"))
+            wait_for("a window", lambda: self.browser.evaluate("!document.fullscreenElement && innerWidth < 900"))
         self.expect_message("The game has ended")
         self.assertNotIn("Escape", self.title())

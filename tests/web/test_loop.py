@@ -19,7 +19,7 @@ class Loop(Page):
         browser = self.play()
         browser.devtools("Emulation.setDeviceMetricsOverride", width=500, height=300, deviceScaleFactor=2, mobile=False)
         self.expect("size=[500, 300] pixels=[1000, 600]")
-        browser.evaluate("document.getElementById('pageflip-container').style = 'width: 200px; height: 100px'")
+        browser.evaluate("document.getElementById('pageflip-container').style = 'flex: none; width: 200px; height: 100px'")
         self.expect("size=[200, 100] pixels=[400, 200]")
 
     def test_a_cap_takes_every_third_refresh(self) -> None:

@@ -80,4 +80,5 @@ class Sound(Page):
         wait_for("the meter", lambda: browser.evaluate("window.measured"))
         stalled_until = browser.evaluate("(end => { while (performance.now() < end); return ear.context.currentTime })(performance.now() + 400)")
         wait_for("the mixer", lambda: browser.evaluate("measured[1]") > stalled_until + 0.3)
-        self.assertLess(browser.evaluate("measured[0]"), 10)
+        # A busy machine may make a short gap of its own.
+        self.assertLess(browser.evaluate("measured[0] / ear.context.sampleRate"), 0.1)

@@ -20,7 +20,7 @@ pub use color::Color;
 pub use flat::{Cap, Join, Sprite, Stroke, Vertex2d};
 pub use frame::Frame;
 pub use gl::{Blend, Filter, GlInfo, RenderTarget, Shader, Texture, Uniform};
-pub(crate) use gl::{Device, GlContext, GpuTime, GpuTimer};
+pub(crate) use gl::{Device, Fences, GlContext, GpuTime, GpuTimer};
 pub(crate) use renderer::Renderer;
 pub(crate) use screen::{Backbuffer, Screen};
 pub use solid::{Material, Mesh, Vertex};

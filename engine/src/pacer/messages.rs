@@ -2,9 +2,6 @@
 
 use crate::time::{Moment, Span};
 
-/// A swap that lasted this share of a period waited for the display.
-const WAITED: f64 = 0.125;
-
 /// What a platform can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Abilities {
@@ -27,21 +24,23 @@ pub(crate) enum Presents {
     OnCallback,
 }
 
-/// A timestamp from the display.
+/// What the system tells of the display.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(dead_code, reason = "no platform sends both")]
+#[allow(dead_code, reason = "no platform sends them all")]
 pub(crate) enum Report {
-    /// The swap of this number, counted from 1, reached the screen.
-    Shown { swap: u64, at: Moment },
-    /// The display refreshed, with whichever frame.
-    Refreshed { at: Moment },
-}
-
-impl Report {
-    pub(super) fn at(self) -> Moment {
-        let (Self::Shown { at, .. } | Self::Refreshed { at }) = self;
-        at
-    }
+    /// A frame timestamp: the swap of this number, counted from 1, reached the screen.
+    Shown {
+        swap: u64,
+        at: Moment,
+        /// False if the system says that it tore, or that the refresh rate is variable.
+        on_vblank: bool,
+    },
+    /// A later frame took that swap's place.
+    Discarded { swap: u64 },
+    /// The display refreshed, with whichever frame. Not every vblank is told of.
+    Vblank { at: Moment },
+    /// A refresh clock ticked. It does so for every vblank, but late by as long as its thread took to wake.
+    Tick { at: Moment },
 }
 
 /// The moments of one frame, in their order.
@@ -71,26 +70,37 @@ impl Timeline {
     pub(super) fn swap(&self) -> Span {
         self.released - self.swapped
     }
-
-    pub(super) fn waited(&self, period: Span) -> bool {
-        self.swap() > period * WAITED
-    }
 }
 
 /// How to present the current frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SwapPlan {
-    /// The swap interval; 0 turns vsync off.
-    pub interval: u32,
     /// Wait for the GPU first, because nothing else tells how long it takes.
     pub finish: bool,
     pub hold: Option<Hold>,
+    /// The swap interval; 0 turns vsync off.
+    pub interval: u32,
+    /// After the swap, wait until the driver has at most this many frames unfinished.
+    pub most_in_flight: Option<usize>,
+    pub(super) timed_by: TimedBy,
+    /// Frames are meant for every this-many-th vblank, unless they are meant for none.
+    pub(super) divisor: Option<u32>,
 }
 
 impl SwapPlan {
-    pub(crate) const fn at_once(interval: u32) -> Self {
-        Self { interval, finish: false, hold: None }
+    pub(crate) fn at_once(interval: u32) -> Self {
+        Self { interval, ..Self::default() }
     }
+}
+
+/// What decided when a frame was swapped, and so what its swap can tell of the display.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum TimedBy {
+    Probe,
+    Driver,
+    Aim,
+    #[default]
+    Other,
 }
 
 /// A wait before the swap.

@@ -99,7 +99,7 @@ impl Headless {
     pub(crate) fn frame(&mut self, app: &mut dyn App) -> Result<()> {
         self.answer_requests();
         self.runner.frame(app, &mut self.platform)?;
-        self.stall(self.runner.beat());
+        self.stall(self.runner.frame_time());
         Ok(())
     }
 
@@ -144,9 +144,9 @@ impl Headless {
     }
 
     pub(crate) fn set_refresh_rate(&mut self, hz: f64) {
-        let before = self.runner.beat();
+        let before = self.runner.frame_time();
         self.runner.report_rate(Some(hz));
-        self.stall(self.runner.beat() - before);
+        self.stall(self.runner.frame_time() - before);
     }
 
     pub(crate) fn stop(&mut self, app: &mut dyn App, outcome: Result<()>) -> Result<()> {

@@ -18,7 +18,7 @@ use self::game::{Game, Replayed};
 use crate::app::App;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::gfx::{Backbuffer, GpuTime};
+use crate::gfx::{Backbuffer, Fences, GpuTime};
 use crate::input::Event;
 use crate::pacer::{Pacer, Presents, SwapPlan, Timeline};
 use crate::profile::Hook;
@@ -32,6 +32,9 @@ const IDLE_RESPONSE: Span = Span::millis(30);
 /// A replay on a slower display runs up to this many recorded frames for each one shown.
 const REPLAY_CATCH_UP: usize = 16;
 
+/// A swap can fail while a monitor is unplugged or changes its mode. Only this many in a row end the game.
+const MOST_FAILED_SWAPS: u32 = 300;
+
 /// A reason to stop that the game cannot refuse.
 #[derive(Clone, Copy, PartialEq)]
 enum Ending {
@@ -44,6 +47,7 @@ enum Ending {
 pub(crate) struct Runner {
     game: Game,
     pacer: Pacer,
+    fences: Fences,
     inbox: Vec<Event>,
     stopwatch: fn() -> Moment,
     screenshot: Option<PathBuf>,
@@ -51,7 +55,9 @@ pub(crate) struct Runner {
     swaps: u64,
     began: Moment,
     reload_at: Moment,
+    failed_swaps: u32,
     keeps_awake: bool,
+    watches_display: bool,
     ending: Option<Ending>,
 }
 
@@ -181,7 +187,15 @@ impl Runner {
         let ready = platform.now();
         plan.hold.into_iter().for_each(|hold| platform.hold(hold));
         let swapped = platform.now();
-        platform.present(self.swaps, plan.interval)?;
+        match platform.present(self.swaps, plan.interval) {
+            Ok(()) => self.failed_swaps = 0,
+            Err(error) if self.failed_swaps < MOST_FAILED_SWAPS => {
+                log::debug!("{error}");
+                self.failed_swaps += 1;
+            }
+            Err(error) => return Err(error),
+        }
+        self.fences.leave_in_flight(&device, plan.most_in_flight);
         if platform.abilities().claims_buffer && platform.backbuffer().is_some() {
             device.claim_back_buffer();
         }
@@ -191,7 +205,11 @@ impl Runner {
     }
 
     pub(crate) fn grant_requests(&mut self, platform: &mut dyn Platform) {
-        let in_play = self.ctx().window.focused && !self.ctx().window.hidden && !self.ctx().is_paused();
+        let is_moving = !self.ctx().window.hidden && !self.ctx().is_paused();
+        if std::mem::replace(&mut self.watches_display, is_moving) != is_moving {
+            platform.grant(Request::WatchDisplay(is_moving));
+        }
+        let in_play = is_moving && self.ctx().window.focused;
         if std::mem::replace(&mut self.keeps_awake, in_play) != in_play {
             platform.grant(Request::KeepAwake(in_play));
         }
@@ -237,7 +255,7 @@ impl Runner {
     }
 
     /// How far apart frames are on a virtual clock.
-    pub(crate) fn beat(&self) -> Span {
+    pub(crate) fn frame_time(&self) -> Span {
         self.pacer.min_dt()
     }
 

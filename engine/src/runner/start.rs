@@ -90,6 +90,7 @@ impl Runner {
         let runner = Self {
             game: Game { overlay, profiler, gpu, tape, off_screen, replay_due, ctx },
             pacer,
+            fences: Default::default(),
             inbox: Vec::new(),
             stopwatch,
             screenshot: config.screenshot.clone(),
@@ -97,7 +98,9 @@ impl Runner {
             swaps: 0,
             began: Moment::ORIGIN,
             reload_at: Moment::ORIGIN,
+            failed_swaps: 0,
             keeps_awake: false,
+            watches_display: false,
             ending: None,
         };
         Ok((runner, header.pacing))

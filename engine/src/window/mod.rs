@@ -36,6 +36,9 @@ pub(crate) enum Request {
     Paste,
     /// Whether to keep the screensaver off.
     KeepAwake(bool),
+    /// Whether frames are being paced, and so need a refresh clock.
+    #[allow(dead_code, reason = "a browser keeps its own")]
+    WatchDisplay(bool),
     Rumble {
         gamepad: usize,
         strength: f32,

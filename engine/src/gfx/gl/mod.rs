@@ -1,6 +1,7 @@
 //! The GL device, and the objects in it.
 
 mod device;
+mod fences;
 mod geometry;
 mod glsl;
 mod info;
@@ -15,6 +16,7 @@ mod texture;
 mod timer;
 
 pub(crate) use device::{Device, GlContext, Owned};
+pub(crate) use fences::Fences;
 pub(crate) use geometry::{Geometry, check_indices, new_buffer};
 pub use info::GlInfo;
 pub use pass::Blend;

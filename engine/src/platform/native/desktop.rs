@@ -115,7 +115,7 @@ impl Platform for Desktop {
     fn abilities(&self) -> Abilities {
         Abilities {
             presents: Presents::OnSwap,
-            long_intervals: !self.gl.is_wayland && !cfg!(target_os = "macos"),
+            long_intervals: self.gl.has_long_intervals,
             // On Wayland that would fix the next frame's size before a resize could change it.
             claims_buffer: !self.gl.is_wayland,
         }
@@ -172,6 +172,7 @@ impl Platform for Desktop {
             }
             Request::Copy(text) => self.clipboard.copy(text),
             Request::Paste => self.clipboard.paste(),
+            Request::WatchDisplay(wanted) => self.gl.timing.borrow_mut().watch(wanted),
             Request::KeepAwake(awake) => self.screensaver.keep_off(awake),
             Request::Rumble { gamepad, strength, seconds } => {
                 self.gamepads.rumble(gamepad, strength, seconds)

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use glam::{UVec2, uvec2};
@@ -12,8 +13,7 @@ use glutin::display::{Display, DisplayApiPreference, GetGlDisplay};
 use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use raw_window_handle::{
-    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle,
-    WindowHandle,
+    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, WindowHandle,
 };
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
@@ -21,7 +21,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::{CursorGrabMode, Fullscreen, Icon, WindowAttributes};
 
 use super::gl::{color_bits, create_context, no_driver};
-use super::timing::Timing;
+use super::timing::{self, Timing};
 use crate::assets::Image;
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -36,6 +36,7 @@ pub(super) struct GlWindow {
     pub window: winit::window::Window,
     pub has_alpha: bool,
     pub is_wayland: bool,
+    pub has_long_intervals: bool,
     pub display: RawDisplayHandle,
     interval: Cell<Option<u32>>,
     /// The size to come back to, while a window that is not resizable is fullscreen.
@@ -97,7 +98,11 @@ impl GlWindow {
             unsafe { display.create_window_surface(&format, &surface) }.map_err(|error| refused(&error))?;
         let context = context.make_current(&surface).map_err(no_driver)?;
         // SAFETY: it is dropped first, by the order of the fields.
-        let timing = unsafe { timing(&surface, display_handle, raw(&window)?) };
+        let timing = unsafe { timing::best_for(&surface, display_handle, raw(&window)?) };
+        #[cfg(target_os = "linux")]
+        let is_xwayland = super::x11::is_xwayland(display_handle);
+        #[cfg(not(target_os = "linux"))]
+        let is_xwayland = false;
         let this = Rc::new(Self {
             timing: RefCell::new(timing),
             context,
@@ -105,6 +110,7 @@ impl GlWindow {
             window,
             has_alpha: format.alpha_size() > 0,
             is_wayland,
+            has_long_intervals: !is_wayland && !is_xwayland,
             display: display_handle,
             interval: Cell::new(None),
             fixed_size: Cell::new(None),
@@ -125,17 +131,21 @@ impl GlWindow {
         self.surface.resize(&self.context, width, height);
     }
 
-    /// As the window's monitor reports it now.
+    /// As the window's monitor reports it now. The refresh clock moves to that monitor too.
     pub(super) fn refresh_rate(&self) -> Option<f64> {
-        // X11 caches the window's monitor with its old mode, and Wayland knows none before the first swap.
         let current = self.window.current_monitor();
-        let fresh =
-            self.window.available_monitors().find(|monitor| current.as_ref().is_none_or(|c| c == monitor));
-        fresh
-            .or(current)?
-            .refresh_rate_millihertz()
-            .filter(|&rate| rate > 0)
-            .map(|rate| uncut(f64::from(rate) / 1e3))
+        current.iter().for_each(|monitor| self.timing.borrow_mut().follow(monitor));
+        let ask = || {
+            // X11 caches the window's monitor with its old mode, and Wayland knows none before the first swap.
+            let mut monitors =
+                cfg!(target_os = "linux").then(|| self.window.available_monitors()).into_iter().flatten();
+            let fresh = monitors.find(|monitor| current.as_ref().is_none_or(|current| current == monitor));
+            fresh.as_ref().or(current.as_ref())?.refresh_rate_millihertz().filter(|&rate| rate > 0)
+        };
+        // On macOS, winit panics over a monitor that has just been unplugged.
+        let of_monitor =
+            || catch_unwind(AssertUnwindSafe(ask)).ok()?.map(|rate| uncut(f64::from(rate) / 1e3));
+        self.timing.borrow().refresh_rate().or_else(of_monitor)
     }
 
     pub(super) fn monitors(&self) -> Vec<MonitorHandle> {
@@ -190,9 +200,7 @@ impl GlWindow {
     }
 
     pub(super) fn swap(&self, swap: u64, interval: u32) -> Result<()> {
-        self.timing.borrow_mut().before_swap(swap, interval);
-        // On Wayland that has done the waiting.
-        let interval = if self.is_wayland { 0 } else { interval };
+        let interval = self.timing.borrow_mut().before_swap(swap, interval);
         if self.interval.replace(Some(interval)) != Some(interval) {
             let wanted = NonZeroU32::new(interval).map_or(SwapInterval::DontWait, SwapInterval::Wait);
             // The pacer finds out for itself what the driver does.
@@ -242,29 +250,6 @@ impl Drop for GlWindow {
         // Otherwise the driver keeps the context and surface until after the window has gone.
         self.context.make_not_current_in_place().ok();
     }
-}
-
-/// # Safety
-/// The surface, the display and the window must outlive the result.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-unsafe fn timing(
-    surface: &Surface<WindowSurface>,
-    display: RawDisplayHandle,
-    window: RawWindowHandle,
-) -> Box<dyn Timing> {
-    // SAFETY: the caller's promise.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        if let Some(compositor) = super::wayland::Compositor::new(display, window) {
-            return Box::new(compositor);
-        } else if let Some(control) = super::glx::SyncControl::new(surface, display) {
-            return Box::new(control);
-        }
-    }
-    #[cfg(windows)]
-    return Box::new(super::dwm::Dwm::new(window));
-    #[cfg(not(windows))]
-    Box::new(super::timing::Untimed)
 }
 
 /// Windows cuts rates to whole hertz. One that is 1 short of a multiple of 24 or 30 is a television rate:

@@ -6,13 +6,11 @@ mod desktop;
 mod dialog;
 #[cfg(target_os = "linux")]
 mod display_server;
-#[cfg(windows)]
-mod dwm;
+#[cfg(all(windows, target_env = "msvc"))]
+mod fast_gpu;
 mod gamepads;
 mod gl;
 mod gl_window;
-#[cfg(target_os = "linux")]
-mod glx;
 mod labels;
 mod offscreen;
 mod screensaver;
@@ -20,8 +18,6 @@ mod session;
 mod signals;
 mod timing;
 mod translate;
-#[cfg(target_os = "linux")]
-mod wayland;
 mod windowed;
 #[cfg(target_os = "linux")]
 mod x11;

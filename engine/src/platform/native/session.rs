@@ -130,6 +130,8 @@ impl Session {
             return Ok(());
         }
         self.frame_if_due()?;
+        // Straight after a swap there is most time to spare.
+        self.poll_if_due(Span::ZERO);
         // The sleep comes before the event loop's next turn, so that input is read after it. Asking from
         // in here keeps frames coming while a window is dragged on Windows.
         if self.goes_on() && self.wake_at() - now() <= LONGEST_SLEEP {
@@ -141,11 +143,11 @@ impl Session {
 
     pub(super) fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<ControlFlow> {
         self.desktop.apply_pointer(event_loop);
-        if now() >= self.poll_at {
-            self.poll();
-        }
+        // While frames keep coming, it is left to them.
+        let frames_come = !self.desktop.visibility.is_hidden() && self.wake_at() - now() <= LONGEST_SLEEP;
+        self.poll_if_due(if frames_come { POLL } else { Span::ZERO });
         let starved = self.update_visibility();
-        let mut until = self.poll_at;
+        let mut until = self.poll_at + if frames_come { POLL } else { Span::ZERO };
         if self.desktop.visibility.is_hidden() {
             // No redraws come to a hidden window.
             self.frame_if_due()?;
@@ -182,7 +184,10 @@ impl Session {
         starved_for.is_some()
     }
 
-    fn poll(&mut self) {
+    fn poll_if_due(&mut self, overdue_by: Span) {
+        if now() < self.poll_at + overdue_by {
+            return;
+        }
         self.poll_at = now() + POLL;
         self.desktop.retry_grab();
         self.desktop.screensaver.poll();

@@ -24,13 +24,6 @@ pub(super) fn loss() -> Option<Result<()>> {
 
 /// Keeps winit from panicking when the window goes, and Xlib from ending the process when the server does.
 pub(super) fn outlive(window: RawWindowHandle, display: RawDisplayHandle) {
-    type ExitHandler = extern "C" fn(*mut c_void, *mut c_void);
-    extern "C" fn note_loss(_: *mut xlib::Display) -> c_int {
-        SERVER_GONE.store(true, Ordering::Relaxed);
-        0
-    }
-    extern "C" fn go_on(_: *mut c_void, _: *mut c_void) {}
-
     let (RawWindowHandle::Xlib(window), RawDisplayHandle::Xlib(display)) = (window, display) else { return };
     winit::platform::x11::register_xlib_error_hook(Box::new(move |_, error| {
         // SAFETY: winit passes Xlib's own event.
@@ -39,18 +32,37 @@ pub(super) fn outlive(window: RawWindowHandle, display: RawDisplayHandle) {
             && [xlib::BadWindow, xlib::BadDrawable].contains(&error.error_code);
         WINDOW_GONE.fetch_or(is_gone, Ordering::Relaxed) || is_gone
     }));
-    // SAFETY: winit keeps this library loaded and the display alive, and the signature is Xlib's.
+    display.display.into_iter().for_each(|display| outlive_the_server(display.as_ptr()));
+}
+
+pub(super) fn outlive_the_server(display: *mut c_void) {
+    type ExitHandler = extern "C" fn(*mut c_void, *mut c_void);
+    type SetExitHandler = unsafe extern "C" fn(*mut c_void, ExitHandler, *mut c_void);
+    extern "C" fn note_loss(_: *mut xlib::Display) -> c_int {
+        SERVER_GONE.store(true, Ordering::Relaxed);
+        0
+    }
+    extern "C" fn go_on(_: *mut c_void, _: *mut c_void) {}
+
+    // SAFETY: winit keeps this library loaded, the display is open, and the signature is Xlib's.
     unsafe {
         // Before libX11 1.7 there is no such call, and nothing keeps Xlib from exiting.
-        if let (Ok(xlib), Ok(library), Some(display)) =
-            (xlib::Xlib::open(), libloading::Library::new("libX11.so.6"), display.display)
-            && let Ok(set_exit_handler) = library
-                .get::<unsafe extern "C" fn(*mut c_void, ExitHandler, *mut c_void)>(b"XSetIOErrorExitHandler")
+        if let (Ok(xlib), Ok(library)) = (xlib::Xlib::open(), libloading::Library::new("libX11.so.6"))
+            && let Ok(set_exit_handler) = library.get::<SetExitHandler>(b"XSetIOErrorExitHandler")
         {
-            set_exit_handler(display.as_ptr(), go_on, null_mut());
+            set_exit_handler(display, go_on, null_mut());
             (xlib.XSetIOErrorHandler)(Some(note_loss));
         }
     }
+}
+
+/// XWayland serves swap intervals above 1 from a timer, so they run long.
+pub(super) fn is_xwayland(display: RawDisplayHandle) -> bool {
+    let (RawDisplayHandle::Xlib(display), Ok(xlib)) = (display, xlib::Xlib::open()) else { return false };
+    // SAFETY: the display is winit's and alive, and the name is a C string.
+    display.display.is_some_and(|display| unsafe {
+        (xlib.XQueryExtension)(display.as_ptr().cast(), c"XWAYLAND".as_ptr(), &mut 0, &mut 0, &mut 0) != 0
+    })
 }
 
 /// winit rereads the monitors when RandR announces a new mode, but Xlib throws that event away unless

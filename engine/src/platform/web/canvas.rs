@@ -204,7 +204,7 @@ impl Platform for Canvas {
                 self.set_style("width", &format!("min(100cqw, {shape} * 100cqh)"));
                 self.set_style("height", &format!("min(100cqh, 100cqw / {shape})"));
             }
-            Request::Size(_) => {}
+            Request::Size(_) | Request::WatchDisplay(_) => {}
             Request::Fullscreen(monitor) => {
                 self.wants_fullscreen = monitor.is_some() && !self.is_fullscreen();
                 if monitor.is_none() && self.is_fullscreen() {

@@ -75,7 +75,7 @@ pub(crate) fn show_error(error: &Error) {
 impl Session {
     fn animation_frame(&mut self, milliseconds: f64) {
         let at = moment(milliseconds);
-        self.canvas.reports.push_back(Report::Refreshed { at });
+        self.canvas.reports.push_back(Report::Vblank { at });
         if self.runner.wake_at().is_none_or(|wake_at| wake_at <= at) {
             self.frame();
         }

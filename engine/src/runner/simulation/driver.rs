@@ -35,6 +35,12 @@ unsafe impl GlContext for Driver {
             glFlush() { with(Hardware::flush); }
             glFinish() { with(Hardware::finish) }
             glGetError() -> u32 { with(Hardware::wait_for_buffer); glow::NO_ERROR }
+            glFenceSync(_: u32, _: u32) -> usize { with(|hardware| hardware.fence()) }
+            glClientWaitSync(fence: usize, _: u32, _: u64) -> u32 {
+                with(|hardware| hardware.wait_for_fence(fence));
+                glow::CONDITION_SATISFIED
+            }
+            glDeleteSync(_: usize) {}
             glGenQueries(_: i32, name: *mut u32) { put(name, with(Hardware::new_query)) }
             glQueryCounter(query: u32, _: u32) { with(|hardware| hardware.stamp(query)) }
             glGetQueryObjectuiv(query: u32, _: u32, ready: *mut u32) {

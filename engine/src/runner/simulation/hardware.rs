@@ -114,6 +114,9 @@ impl Hardware {
         if !std::mem::replace(&mut self.submitted, true) {
             let gpu_began = self.now.max(self.swapped(0).gpu_done);
             let work = ms(self.world.gpu.draw_ms(self.swaps + 1, &mut self.random)).max(Span::nanos(1));
+            let between_frames = self.swapped(0).shown - self.swapped(1).shown;
+            let work =
+                if self.world.gpu_saves_power { (between_frames * 0.7).clamp(work, work * 3) } else { work };
             self.drawn[index] = Drawn { gpu_began, gpu_done: gpu_began + work, shown: Moment::ORIGIN };
         }
         self.drawn[index].gpu_done
@@ -127,7 +130,8 @@ impl Hardware {
     pub(super) fn swap(&mut self, interval: u32) {
         let (world, drawn, previous) = (self.world, self.flush(), self.swapped(0).shown);
         let (period, deadline) = (Span::period_of(world.hz), ms(world.deadline_ms));
-        let interval = interval.min(world.longest_interval);
+        let interval =
+            interval.min(world.longest_interval) + u32::from(world.intervals_run_long && interval > 1);
         if world.blocking == Blocking::FrameCallback && interval > 0 {
             self.block_until(previous - deadline);
         }
@@ -158,18 +162,49 @@ impl Hardware {
             Stamps::False { offset_ms, noise_ms } => {
                 (Span::ZERO, ms(offset_ms + noise_ms * self.random.f64()))
             }
-            Stamps::None | Stamps::Refreshes => {
+            Stamps::None => {
                 self.unreported.clear();
-                let at = self.refresh_after(self.now + Span::nanos(2)) - Span::period_of(self.world.hz);
-                let is_news = at - std::mem::replace(&mut self.reported_refresh, at) > Span::micros(1);
-                return (is_news && self.world.timestamps == Stamps::Refreshes)
-                    .then_some(Report::Refreshed { at });
+                return None;
             }
+            // A variable-refresh display has a vblank for each frame that it shows.
+            Stamps::Clock if self.world.vrr => {
+                let (_, shown) = self.unreported.front().copied().filter(|&(_, shown)| shown <= self.now)?;
+                self.unreported.pop_front();
+                return Some(Report::Tick { at: self.woken(shown) });
+            }
+            Stamps::Clock => return self.next_tick(self.world.hz),
+            Stamps::InventedClock => return self.next_tick(self.world.reported_hz?),
         };
         let (swap, shown) =
             self.unreported.front().copied().filter(|&(_, shown)| shown + late <= self.now)?;
         self.unreported.pop_front();
-        Some(Report::Shown { swap, at: shown + error })
+        Some(Report::Shown { swap, at: shown + error, on_vblank: true })
+    }
+
+    fn next_tick(&mut self, hz: f64) -> Option<Report> {
+        self.unreported.clear();
+        let latest = ((self.now + Span::nanos(2) - Moment::ORIGIN).as_secs_f64() * hz).floor();
+        let next = ((self.reported_refresh - Moment::ORIGIN).as_secs_f64() * hz).round() + 1.0;
+        // A browser names only the vblank of each callback, and names it exactly.
+        let is_browser = self.world.blocking == Blocking::AnimationFrame;
+        let tick = if is_browser || next < latest - 32.0 { latest } else { next };
+        (next <= latest).then(|| {
+            self.reported_refresh = Moment::ORIGIN + Span::from_secs(tick / hz);
+            let is_exact = is_browser || self.world.blocking == Blocking::FrameCallback;
+            match is_exact {
+                true => Report::Vblank { at: self.reported_refresh },
+                false => Report::Tick { at: self.woken(self.reported_refresh) },
+            }
+        })
+    }
+
+    pub(super) fn fence(&self) -> usize {
+        self.swaps as usize
+    }
+
+    pub(super) fn wait_for_fence(&mut self, fence: usize) {
+        let frame = self.drawn[fence % HISTORY];
+        self.block_until(if self.world.fences_wait_for_flip { frame.shown } else { frame.gpu_done });
     }
 
     pub(super) fn new_query(&mut self) -> u32 {

@@ -16,7 +16,7 @@ use super::seam::{Equipment, Platform};
 use crate::app::App;
 use crate::config::Config;
 use crate::context::Context;
-use crate::error::{AppResult, Result};
+use crate::error::{AppResult, Error, Result};
 use crate::gfx::{Backbuffer, Device, Frame};
 use crate::input::Event;
 use crate::pacer::{Abilities, Hold, Presents, Report};
@@ -66,11 +66,14 @@ impl App for Card {
     }
 }
 
-struct Simulated(Abilities);
+struct Simulated {
+    abilities: Abilities,
+    swaps_fail: bool,
+}
 
 impl Platform for Simulated {
     fn abilities(&self) -> Abilities {
-        self.0
+        self.abilities
     }
 
     fn now(&self) -> Moment {
@@ -82,7 +85,7 @@ impl Platform for Simulated {
     }
 
     fn hold(&mut self, Hold { until, spin }: Hold) {
-        assert_eq!(self.0.presents, Presents::OnSwap, "nothing may wait here");
+        assert_eq!(self.abilities.presents, Presents::OnSwap, "nothing may wait here");
         with(|hardware| {
             hardware.sleep_until(until - spin);
             hardware.spun += (until - hardware.now).max(Span::ZERO);
@@ -91,9 +94,9 @@ impl Platform for Simulated {
     }
 
     fn present(&mut self, _: u64, interval: u32) -> Result<()> {
-        assert!(interval <= 1 || self.0.long_intervals, "an interval of {interval}");
+        assert!(interval <= 1 || self.abilities.long_intervals, "an interval of {interval}");
         with(|hardware| hardware.swap(interval));
-        Ok(())
+        if self.swaps_fail { Err(Error::graphics("the swap failed")) } else { Ok(()) }
     }
 
     fn next_report(&mut self) -> Option<Report> {
@@ -142,7 +145,7 @@ impl Simulation {
             worst_lag: 0.0,
             card,
             runner,
-            platform: Simulated(abilities),
+            platform: Simulated { abilities, swaps_fail: false },
             paused: true,
         }
     }
@@ -184,6 +187,13 @@ impl Simulation {
         with(|hardware| hardware.now = hardware.now + Span::from_secs(seconds));
         self.runner.inbox().push(Event::FocusGained);
         self.paused = true;
+    }
+
+    pub(super) fn fail_swaps(&mut self, count: usize) -> Result<()> {
+        self.platform.swaps_fail = true;
+        let outcome = (0..count).try_for_each(|_| self.runner.frame(&mut self.card, &mut self.platform));
+        self.platform.swaps_fail = false;
+        outcome
     }
 
     fn frame(&mut self) -> Tick {

@@ -11,6 +11,12 @@ pub(crate) struct World {
     pub queue: usize,
     /// Longer swap intervals are cut to this. 0 is a driver that ignores vsync.
     pub longest_interval: u32,
+    /// As on XWayland: a swap interval above 1 is served from a timer, and takes a refresh too many.
+    pub intervals_run_long: bool,
+    /// A fence is signalled when its frame is shown, and not when it is drawn.
+    pub fences_wait_for_flip: bool,
+    /// The GPU slows itself down, to as little as a third, to be busy for most of the time between frames.
+    pub gpu_saves_power: bool,
     /// A compositor takes its frames this long before the refresh.
     pub deadline_ms: f64,
     pub timestamps: Stamps,
@@ -45,7 +51,10 @@ pub(crate) enum Stamps {
     Frames {
         late_ms: f64,
     },
-    Refreshes,
+    /// A refresh clock, whose thread wakes with the world's jitter.
+    Clock,
+    /// One that ticks at the reported rate whatever the display does, as Wine's does.
+    InventedClock,
     /// As `Frames`, but each is wrong by `offset_ms` and up to `noise_ms`.
     False {
         offset_ms: f64,
@@ -85,6 +94,9 @@ impl World {
             blocking: Blocking::InSwap,
             queue: 1,
             longest_interval: 8,
+            intervals_run_long: false,
+            fences_wait_for_flip: false,
+            gpu_saves_power: false,
             deadline_ms: 0.0,
             timestamps: Stamps::None,
             has_gpu_timer: true,
@@ -98,6 +110,10 @@ impl World {
 
     pub(crate) fn queued(hz: f64) -> Self {
         Self { queue: 2, ..Self::at(hz) }
+    }
+
+    pub(crate) fn clocked(self) -> Self {
+        Self { timestamps: Stamps::Clock, ..self }
     }
 
     pub(crate) fn stamped(self) -> Self {

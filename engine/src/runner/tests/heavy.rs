@@ -23,38 +23,60 @@ fn with_timestamps_each_dt_is_the_step_that_the_screen_shows() {
 }
 
 #[test]
-fn the_times_of_refreshes_alone_are_enough_to_aim() {
+fn a_refresh_clock_is_enough_to_aim_with_or_without_swap_intervals() {
     for (world, fps) in heavy_games() {
-        let world = World { timestamps: Stamps::Refreshes, longest_interval: 1, ..world };
-        assert_aimed(&settled(world, Pacing::Smooth).run(30.0), 0.82 * fps, 0.15);
+        for world in [world, World { longest_interval: 1, hz: 59.94, ..world }, World { queue: 3, ..world }] {
+            println!("{world:?}");
+            assert_aimed(&settled(world.clocked(), Pacing::Smooth).run(30.0), 0.87 * fps, 0.3);
+        }
     }
 }
 
 #[test]
-fn without_timestamps_soundings_find_the_grid() {
-    for (world, fps) in heavy_games() {
-        assert_aimed(&settled(World { hz: 59.94, ..world }, Pacing::Smooth).run(60.0), 0.82 * fps, 0.15);
-    }
+fn so_are_a_compositors_frame_callbacks() {
+    assert_aimed(&settled(wayland(overload()).clocked(), Pacing::Smooth).run(30.0), 42.0, 0.6);
 }
 
 #[test]
-fn with_no_way_to_find_the_grid_dt_is_the_mean_frame_time() {
-    let mut simulation = settled(World { longest_interval: 1, ..overload() }, Pacing::Smooth);
-    assert_smooth(&simulation.run(20.0), 1e3 / 21.3, 7.3);
+fn with_no_clock_a_game_keeps_all_its_frames_and_dt_is_their_mean_time() {
+    for (world, fps) in heavy_games() {
+        let mut simulation = settled(world, Pacing::Smooth);
+        // Frames that are shown one or two periods apart, for the mean of those, are off by less than half of one.
+        assert_aimed(&simulation.run(20.0), 0.99 * fps, 0.5e3 / world.hz);
+        assert_eq!(simulation.ctx().stats().pacer_state(), PacerState::Unlocked);
+    }
+}
+
+/// Its swaps never wait, so they cannot show the clock to be false.
+#[test]
+fn an_invented_clock_costs_a_heavy_game_little() {
+    let world = World { hz: 59.5, reported_hz: Some(60.0), ..overload() };
+    let without = settled(world, Pacing::Smooth).run(60.0);
+    let with = settled(World { timestamps: Stamps::InventedClock, ..world }, Pacing::Smooth).run(60.0);
+    assert_aimed(&with, 0.97 * without.fps, 1.15 * without.error_ms);
+}
+
+#[test]
+fn a_clock_that_the_swaps_contradicted_is_not_used_when_the_game_grows_heavy() {
+    let world =
+        World { hz: 59.5, reported_hz: Some(60.0), timestamps: Stamps::InventedClock, ..World::queued(60.0) };
+    let mut simulation = settled(world, Pacing::Smooth);
+    simulation.world.cpu = overload().cpu;
+    simulation.run(2.0);
     assert_eq!(simulation.ctx().stats().pacer_state(), PacerState::Unlocked);
 }
 
 #[test]
 fn a_variable_refresh_display_is_not_aimed_at() {
     let world = World { vrr: true, cpu: Work::of(9.0, 13.0), ..World::queued(144.0) };
-    for world in [world, world.stamped()] {
+    for world in [world, world.stamped(), world.clocked()] {
         assert_aimed(&settled(world, Pacing::Smooth).run(120.0), 86.0, 1.2);
     }
 }
 
 #[test]
 fn a_heavy_scene_ends_without_a_jump() {
-    for timestamps in [Stamps::None, Stamps::Frames { late_ms: 0.0 }] {
+    for timestamps in [Stamps::None, Stamps::Clock, Stamps::Frames { late_ms: 0.0 }] {
         for has_gpu_timer in [true, false] {
             let world = World { gpu: Work::of(50.0, 50.0), has_gpu_timer, timestamps, ..World::queued(60.0) };
             let mut simulation = settled(world, Pacing::Smooth);
@@ -71,7 +93,12 @@ fn a_heavy_scene_ends_without_a_jump() {
 #[test]
 fn a_blanked_screen_is_not_learnt_as_the_period() {
     for &mode in Pacing::ALL.iter().filter(|&&mode| mode != Pacing::Uncapped) {
-        for world in [World::at(60.0), World::queued(60.0), World::queued(60.0).stamped()] {
+        for world in [
+            World::at(60.0),
+            World::queued(60.0),
+            World::queued(60.0).stamped(),
+            World::queued(60.0).clocked(),
+        ] {
             let mut simulation = settled(World { vrr: mode == Pacing::Vrr, ..world }, mode);
             simulation.world.hz = 1.0;
             let blanked = simulation.run(120.0);
@@ -86,7 +113,8 @@ fn a_blanked_screen_is_not_learnt_as_the_period() {
 
 #[test]
 fn low_latency_comes_back_after_a_gpu_with_no_timer_was_past_max_dt() {
-    let mut simulation = settled(World { has_gpu_timer: false, ..World::queued(60.0) }, Pacing::LowLatency);
+    let mut simulation =
+        settled(World { has_gpu_timer: false, ..World::queued(60.0) }.clocked(), Pacing::LowLatency);
     simulation.world.gpu = Work::of(120.0, 120.0);
     simulation.run(10.0);
     simulation.world.gpu = Work::of(3.0, 3.0);

@@ -119,8 +119,55 @@ fn with_timestamps_no_frame_waits_in_a_deep_queue() {
 }
 
 #[test]
+fn with_a_clock_or_with_fences_that_wait_for_the_flip_neither_does_one() {
+    for queue in [3, 4] {
+        let world = World { queue, ..World::at(60.0) };
+        for world in [world.clocked(), World { fences_wait_for_flip: true, ..world }] {
+            let seen = settled(world, Pacing::Smooth).run(5.0);
+            assert_smooth(&seen, 60.0, 0.01);
+            assert!(seen.latency_ms < 34.0, "{world:?}: {seen:?}");
+        }
+    }
+}
+
+#[test]
+fn an_invented_clock_changes_nothing() {
+    for (hz, queue) in [(59.5, 1), (59.94, 2), (60.5, 3), (75.0, 2)] {
+        for mode in [Pacing::Smooth, Pacing::LowLatency] {
+            let world =
+                World { reported_hz: Some(60.0), queue, timestamps: Stamps::InventedClock, ..World::at(hz) };
+            assert_smooth(&settled(world, mode).run(60.0), hz, 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_stall_is_felt_once_under_the_limiter() {
+    for periods in [1.5, 2.5, 3.5, 4.5, 5.5] {
+        let mut simulation = settled(World { longest_interval: 0, ..World::at(60.0) }, Pacing::Smooth);
+        simulation.world.cpu.hitch = Some((1, periods * 1e3 / 60.0));
+        simulation.run(0.0);
+        simulation.world.cpu.hitch = None;
+        let dts = simulation.run(2.0).dts;
+        assert!(dts[1..].iter().all(|&dt| dt < Span::period_of(60.0) * 1.5), "{periods}: {dts:?}");
+    }
+}
+
+#[test]
+fn only_swaps_that_keep_failing_end_the_game() {
+    let mut simulation = settled(World::at(60.0), Pacing::Smooth);
+    for _ in 0..100 {
+        simulation.fail_swaps(10).unwrap();
+        simulation.run(0.0);
+    }
+    simulation.run(5.0);
+    assert_smooth(&simulation.run(5.0), 60.0, 0.01);
+    assert!(simulation.fail_swaps(1000).is_err());
+}
+
+#[test]
 fn a_hitch_that_the_queue_absorbs_does_not_reach_the_game() {
-    for world in [World::queued(60.0), World::queued(60.0).stamped()] {
+    for world in [World::queued(60.0), World::queued(60.0).stamped(), World::queued(60.0).clocked()] {
         assert_smooth(&settled(hitches(world), Pacing::Smooth).run(10.0), 60.0, 0.01);
     }
 }
@@ -137,8 +184,9 @@ fn a_missed_refresh_is_repaid_gradually() {
 #[test]
 fn relocks_after_a_change_whether_or_not_it_is_reported() {
     for (from, to) in [(60.0, 120.0), (144.0, 60.0), (60.0, 75.0), (60.0, 50.0), (120.0, 60.0)] {
-        for (reported, timestamps) in
-            [from, to].map(|hz| [(hz, Stamps::None), (hz, Stamps::Frames { late_ms: 0.0 })]).concat()
+        for (reported, timestamps) in [from, to]
+            .map(|hz| [(hz, Stamps::None), (hz, Stamps::Clock), (hz, Stamps::Frames { late_ms: 0.0 })])
+            .concat()
         {
             let mut simulation = settled(World { timestamps, ..World::queued(from) }, Pacing::Smooth);
             simulation.world = World { reported_hz: Some(reported), timestamps, ..World::queued(to) };
@@ -151,7 +199,9 @@ fn relocks_after_a_change_whether_or_not_it_is_reported() {
 
 #[test]
 fn a_pause_never_reaches_the_game() {
-    for world in [World::at(60.0), World::queued(60.0).stamped(), browser(60.0)] {
+    for world in
+        [World::at(60.0), World::queued(60.0).stamped(), World::queued(60.0).clocked(), browser(60.0)]
+    {
         let mut simulation = settled(world, Pacing::Smooth);
         simulation.pause(3600.0);
         let dts = simulation.run(3.0).dts;

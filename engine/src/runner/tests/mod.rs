@@ -47,7 +47,7 @@ fn wayland(world: World) -> World {
 fn browser(hz: f64) -> World {
     World {
         blocking: Blocking::AnimationFrame,
-        timestamps: Stamps::Refreshes,
+        timestamps: Stamps::Clock,
         reported_hz: None,
         ..World::at(hz)
     }

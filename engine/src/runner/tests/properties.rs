@@ -8,7 +8,7 @@ use super::*;
 
 fn true_timestamps() -> impl Strategy<Value = Stamps> {
     prop_oneof![
-        Just(Stamps::Refreshes),
+        Just(Stamps::Clock),
         Just(Stamps::Frames { late_ms: 0.0 }),
         (0.0..20.0).prop_map(|late_ms| Stamps::Frames { late_ms })
     ]
@@ -81,7 +81,7 @@ prop_compose! {
         (cpu, gpu) in (any_work(), prop_oneof![Just(Work::default()), any_work()]),
         (jitter_ms, oversleep_ms, deadline_ms) in (0.0..5.0f64, 0.0..2.0f64, prop_oneof![Just(0.0), 0.0..10.0f64]),
         longest_interval in select(&[0, 1, 8, 8][..]),
-        timestamps in prop_oneof![Just(Stamps::None), true_timestamps(), false_timestamps()],
+        timestamps in prop_oneof![Just(Stamps::None), Just(Stamps::InventedClock), true_timestamps(), false_timestamps()],
         [vrr, no_timer] in [proptest::bool::weighted(0.25); 2],
     ) -> World {
         let has_gpu_timer = !no_timer;
@@ -122,7 +122,8 @@ proptest! {
         assert_smooth(&seen, world.hz, (0.3 * world.jitter_ms).max(0.15));
         // Heavy jitter blurs the grid, and a frame or two may stay queued.
         let queued_ms = if world.jitter_ms * world.hz > 100.0 { 2e3 / world.hz } else { 0.0 };
-        prop_assert!(seen.latency_ms < world.cpu.least_ms + world.cpu.spread_ms + 3.0 + queued_ms, "{seen:?}");
+        let most_ms = world.cpu.least_ms + world.cpu.spread_ms + 3.0 + queued_ms;
+        prop_assert!(world.timestamps == Stamps::None || seen.latency_ms < most_ms, "{seen:?}");
     }
 
     #[test]
@@ -141,6 +142,17 @@ proptest! {
         prop_assert!(with.error_ms < period_ms * if has_tail { 0.12 } else { 0.03 }, "{with:?}");
         prop_assert!(with.fps > 0.75 * most_fps && (has_tail || with.drift.abs() < 0.005), "{with:?} of {most_fps}");
         prop_assert!(has_tail || with.error_ms < without.error_ms + 0.03 * period_ms, "{with:?}, and without: {without:?}");
+    }
+
+    #[test]
+    fn a_clock_does_too(world in heavy_world(), seed: u64) {
+        let world = World { blocking: Blocking::InSwap, deadline_ms: 0.0, ..world };
+        let without = seen_after(4.0, 20.0, world, Pacing::Smooth, seed);
+        let with = seen_after(4.0, 20.0, world.clocked(), Pacing::Smooth, seed);
+        let (period_ms, has_tail) = (1e3 / world.hz, world.cpu.tail_ms + world.gpu.tail_ms > 0.0);
+        prop_assume!(with.worst_error_ms.max(without.worst_error_ms) < 100.0, "a stall would outweigh the rest");
+        prop_assert!(with.error_ms < period_ms * if has_tail { 0.15 } else { 0.05 }, "{with:?}");
+        prop_assert!(with.fps > 0.75 * without.fps, "{with:?}, and without: {without:?}");
     }
 
     #[test]

@@ -10,7 +10,7 @@ use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibitor_v1::Zwp
 use x11_dl::xlib::Xlib;
 
 use crate::platform::native::gl_window::GlWindow;
-use crate::platform::native::wayland::connect;
+use crate::platform::native::timing::wayland::connect;
 
 pub(crate) struct Screensaver {
     off: bool,

@@ -14,15 +14,15 @@ use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_callback::{self, WlCallback};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::protocol::wl_surface::WlSurface;
-use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
+use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle, WEnum};
 use wayland_protocols::wp::presentation_time::client::wp_presentation::{self, WpPresentation};
 use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::{
     self, WpPresentationFeedback,
 };
 
-use super::clock::{now, zero_of};
-use super::timing::Timing;
+use super::Timing;
 use crate::pacer::Report;
+use crate::platform::native::clock::{now, zero_of};
 use crate::time::{Moment, Span};
 
 /// After this long a swap goes ahead without its callback, so that events are still read.
@@ -44,13 +44,17 @@ struct Heard {
     /// The clock of the presentation times, where there are any.
     clock: Option<ClockId>,
     reports: VecDeque<Report>,
+    /// Of the output that the frames are synchronised to, which need not be the one that winit names.
+    refresh_rate: Option<f64>,
+    /// Some compositors never say that a frame was shown on a vblank.
+    tells_of_vsync: bool,
 }
 
 /// winit's connection and surface, if they are Wayland's.
 ///
 /// # Safety
 /// The display and the window must outlive the result.
-pub(super) unsafe fn connect(
+pub(crate) unsafe fn connect(
     display: RawDisplayHandle,
     window: RawWindowHandle,
 ) -> Option<(Connection, WlSurface)> {
@@ -97,7 +101,7 @@ impl Compositor {
 }
 
 impl Timing for Compositor {
-    fn before_swap(&mut self, swap: u64, interval: u32) {
+    fn before_swap(&mut self, swap: u64, interval: u32) -> u32 {
         let give_up = now() + if interval == 0 { Span::ZERO } else { LONGEST_WAIT };
         while self.heard.awaited_since.is_some() && self.listen(give_up - now()).is_some() && now() < give_up
         {
@@ -109,6 +113,7 @@ impl Timing for Compositor {
         if let Some(presentation) = &self.presentation {
             presentation.feedback(&self.surface, &self.queue.handle(), swap);
         }
+        0
     }
 
     /// The request goes out with the swap, which a software renderer may spend long in.
@@ -121,6 +126,10 @@ impl Timing for Compositor {
     fn next_report(&mut self) -> Option<Report> {
         self.queue.dispatch_pending(&mut self.heard).ok()?;
         self.heard.reports.pop_front()
+    }
+
+    fn refresh_rate(&self) -> Option<f64> {
+        self.heard.refresh_rate
     }
 
     fn starved_for(&mut self) -> Option<Span> {
@@ -145,8 +154,8 @@ impl Dispatch<WlCallback, ()> for Heard {
             let zero = zero_of(ClockId::Monotonic);
             let now_millis = (now() - zero).as_nanos() / Span::millis(1).as_nanos();
             let age = i64::from((now_millis as u32).wrapping_sub(millis).cast_signed());
-            // The end of that millisecond, since a sighting may be late but not early.
-            heard.reports.push_back(Report::Refreshed { at: zero + Span::millis(now_millis - age + 1) });
+            // The end of that millisecond, since a sample may be late but not early.
+            heard.reports.push_back(Report::Vblank { at: zero + Span::millis(now_millis - age + 1) });
         }
     }
 }
@@ -177,12 +186,23 @@ impl Dispatch<WpPresentationFeedback, u64> for Heard {
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        if let wp_presentation_feedback::Event::Presented { tv_sec_hi, tv_sec_lo, tv_nsec, .. } = event
-            && let Some(clock) = heard.clock
-        {
-            let seconds = (u64::from(tv_sec_hi) << 32 | u64::from(tv_sec_lo)).cast_signed();
-            let at = zero_of(clock) + Span::secs(seconds) + Span::nanos(tv_nsec.into());
-            heard.reports.push_back(Report::Shown { swap, at });
+        use wp_presentation_feedback::Event::{Discarded, Presented};
+        match (event, heard.clock) {
+            (Presented { tv_sec_hi, tv_sec_lo, tv_nsec, refresh, flags, .. }, Some(clock)) => {
+                let seconds = (u64::from(tv_sec_hi) << 32 | u64::from(tv_sec_lo)).cast_signed();
+                let at = zero_of(clock) + Span::secs(seconds) + Span::nanos(tv_nsec.into());
+                let vsync = matches!(flags, WEnum::Value(flags) if flags.contains(wp_presentation_feedback::Kind::Vsync));
+                heard.tells_of_vsync |= vsync;
+                // A refresh of 0 is a variable rate. Some compositors give the rest a little differently each time.
+                let rate = (refresh > 0).then(|| 1e9 / f64::from(refresh));
+                if rate.zip(heard.refresh_rate).is_none_or(|(rate, known)| (rate - known).abs() > 0.5) {
+                    heard.refresh_rate = rate;
+                }
+                let on_vblank = !heard.tells_of_vsync || (vsync && rate.is_some());
+                heard.reports.push_back(Report::Shown { swap, at, on_vblank });
+            }
+            (Discarded, _) => heard.reports.push_back(Report::Discarded { swap }),
+            _ => {}
         }
     }
 }

@@ -3,9 +3,9 @@
 //! A steady rate alone proves nothing: steady work gives one too. So some frames start late on purpose.
 //! A swap that waits for the display gives that time back, and a swap that is merely slow does not.
 
-use super::cost::Cost;
-use super::messages::Timeline;
-use super::period::{LONGEST_PERIOD, SHORTEST_PERIOD, same_rate};
+use crate::pacer::cost::Cost;
+use crate::pacer::messages::Timeline;
+use crate::pacer::period::{LONGEST_PERIOD, SHORTEST_PERIOD, same_rate};
 use crate::time::{Moment, Recent, Span, quantile};
 
 /// These first frames fill the driver's queue and compile its shaders.
@@ -33,7 +33,8 @@ const NOISE_BY_ROUND: [f64; 3] = [0.25, 0.4, 0.55];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
-    Paces(Span),
+    /// At this period.
+    Works(Span),
     Ignored,
 }
 
@@ -53,7 +54,7 @@ struct Samples {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct Probe {
     doubt: Doubt,
     frames: usize,
     released: Moment,
@@ -62,7 +63,7 @@ pub(super) struct Survey {
     delayed: Samples,
 }
 
-impl Survey {
+impl Probe {
     pub(super) fn new(doubt: Doubt) -> Self {
         Self { doubt, ..Self::default() }
     }
@@ -75,7 +76,7 @@ impl Survey {
         self.is_delaying().then(|| self.released + self.delay)
     }
 
-    pub(super) fn observe(&mut self, frame: &Timeline, cost: &Cost, expected: Span) -> Option<Verdict> {
+    pub(super) fn add(&mut self, frame: &Timeline, cost: &Cost, expected: Span) -> Option<Verdict> {
         let interval = frame.released - std::mem::replace(&mut self.released, frame.released);
         // No display is this slow, so the frame says nothing about one.
         if frame.swap() > LONGEST_PERIOD + cost.gpu.usual {
@@ -104,7 +105,7 @@ impl Survey {
         let as_expected =
             same_rate(period, expected) || same_rate(self.prompt.intervals.quantile(0.5), expected);
         if self.is_explained(period, cost, expected) || (as_expected && self.doubt != Doubt::Faster) {
-            return Some(Verdict::Paces(expected));
+            return Some(Verdict::Works(expected));
         }
         self.delay = (swap / 2).max(period * LEAST_DELAY);
         None
@@ -115,7 +116,7 @@ impl Survey {
         let (overlapped, in_turn) = (cost.usual_pace(), cost.cpu.usual + cost.gpu.usual);
         let hard = in_turn > if self.doubt == Doubt::Faster { expected } else { expected * HARD_WORK };
         let never_waits_long = period < overlapped + overlapped / 2;
-        // With a queue of one frame, the CPU and the GPU take turns, rounded up to whole refreshes.
+        // With a queue of one frame, the CPU and the GPU take turns, rounded up to whole periods.
         let rounded_up = same_rate(period, expected * (in_turn / expected).ceil());
         hard && (never_waits_long || (rounded_up && self.doubt != Doubt::Slower))
     }
@@ -134,7 +135,7 @@ impl Survey {
             let plausible = (SHORTEST_PERIOD..=LONGEST_PERIOD).contains(&period)
                 && prompt.intervals.quantile(0.5) > period * STEADY;
             let is_new = !same_rate(period, expected) && !self.is_explained(period, cost, expected);
-            Some(Verdict::Paces(if plausible && is_new { period } else { expected }))
+            Some(Verdict::Works(if plausible && is_new { period } else { expected }))
         } else if (given_back.abs() < noise && swaps_changed < noise && slower > MOST) || last_round {
             Some(Verdict::Ignored)
         } else {

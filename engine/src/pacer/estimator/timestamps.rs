@@ -1,0 +1,130 @@
+//! Fits a grid to the system's timestamps, of frames or of a refresh clock, once they show one.
+
+use super::grid::Grid;
+use super::vsync::RECHECK;
+use crate::pacer::period::{LONGEST_PERIOD, SHORTEST_PERIOD, fits, same_rate};
+use crate::time::{Moment, Recent, Span};
+
+/// Timestamps judged at a time. With hysteresis, they show a grid from when `ENOUGH` fit it until `TOO_FEW` do.
+const WINDOW: usize = 16;
+const ENOUGH: usize = 12;
+const TOO_FEW: usize = 7;
+/// A period is looked for down to this fraction of the short intervals, for a game that skips vblanks.
+const MOST_SKIPPED: u32 = 6;
+/// Timestamps have stopped when none came for this many swaps: more than any driver is behind.
+pub(super) const SILENCE: u32 = 12;
+/// An older timestamp is stale.
+const OLDEST: Span = Span::secs(2);
+/// Frames that come this near to the time of their own work show the work, and no period.
+const LIKE_THE_WORK: std::ops::Range<f64> = 0.75..1.33;
+
+#[derive(Debug, Default)]
+pub(super) struct Timestamps {
+    /// They tell when our own frames were shown.
+    name_frames: bool,
+    latest: Option<Moment>,
+    intervals: Recent<Span, WINDOW>,
+    fitted: Recent<bool, WINDOW>,
+    show_grid: bool,
+    grid: Grid,
+    silent_swaps: u32,
+    distrusted_until: Moment,
+}
+
+impl Timestamps {
+    pub(super) fn new(period: Span) -> Self {
+        Self { grid: Grid::new(period), ..Self::default() }
+    }
+
+    /// A system may name the coming vblank, but none further off.
+    pub(super) fn accepts(&self, at: Moment, now: Moment) -> bool {
+        now >= self.distrusted_until
+            && (now - OLDEST..now + LONGEST_PERIOD).contains(&at)
+            && self.latest != Some(at)
+    }
+
+    pub(super) fn add(&mut self, at: Moment, names_frame: bool, on_vblank: bool) {
+        (self.name_frames, self.silent_swaps) = (names_frame, 0);
+        let Some(before) = self.latest.replace(at).filter(|_| on_vblank) else { return };
+        let fitted = fits(at - before, self.grid.period());
+        self.intervals.push(at - before);
+        self.fitted.push(fitted);
+        if self.show_grid && self.fitted.count() <= TOO_FEW {
+            self.restart(self.grid.period());
+        }
+        self.show_grid |= self.fitted.count() >= ENOUGH;
+        if self.show_grid && fitted && !self.grid.add(at, self.grid.periods_since_last(at)) {
+            self.forget_phase();
+        }
+    }
+
+    /// Ticks are too uneven to judge one by one. A variable-refresh display's come too slowly for the grid.
+    pub(super) fn add_tick(&mut self, at: Moment, on_vblank: bool) {
+        (self.name_frames, self.silent_swaps, self.latest) = (false, 0, Some(at));
+        if !on_vblank || !self.grid.add(at, 1) || self.grid.has_gained_a_vblank() {
+            self.forget_phase();
+        }
+    }
+
+    /// Adopts the longest period that every recent interval fits, if they show no grid at the expected one, and it is
+    /// not just that of the frames' `work`.
+    pub(super) fn find_period(&mut self, work: Option<Span>) -> Option<Span> {
+        let (intervals, short) = (&self.intervals, self.intervals.quantile(0.25));
+        let guesses = (1..=MOST_SKIPPED)
+            .map(|skipped| short / skipped)
+            .filter(|_| intervals.is_full() && !self.show_grid);
+        let period =
+            guesses.filter(|guess| (SHORTEST_PERIOD..=LONGEST_PERIOD).contains(guess)).find_map(|guess| {
+                let vblanks: u32 = intervals.iter().map(|interval| interval.in_periods(guess)).sum();
+                let period = intervals.iter().sum::<Span>() / vblanks.max(1);
+                intervals.iter().all(|interval| fits(interval, period)).then_some(period)
+            });
+        let period =
+            period.filter(|&period| work.is_none_or(|work| !LIKE_THE_WORK.contains(&(period / work))))?;
+        log::debug!("the timestamps show a period of {period:?}");
+        self.restart(period);
+        Some(period)
+    }
+
+    /// The swaps have shown this period. If it is another, earlier timestamps were judged wrongly.
+    pub(super) fn expect(&mut self, period: Span) {
+        if !same_rate(period, self.grid.period()) {
+            *self = Self::new(period);
+        }
+    }
+
+    pub(super) fn count_swap(&mut self) {
+        self.silent_swaps += 1;
+        if self.latest.is_some() && self.silent_swaps > SILENCE {
+            *self = Self::new(self.grid.period());
+        }
+    }
+
+    pub(super) fn distrust(&mut self, now: Moment) {
+        *self = Self { distrusted_until: now + RECHECK, ..Self::new(self.grid.period()) };
+    }
+
+    pub(super) fn forget_phase(&mut self) {
+        self.grid = Grid::new(self.grid.period());
+    }
+
+    fn restart(&mut self, period: Span) {
+        *self = Self { name_frames: self.name_frames, latest: self.latest, ..Self::new(period) };
+    }
+
+    pub(super) fn grid(&self) -> Option<&Grid> {
+        Some(&self.grid).filter(|grid| grid.is_locked())
+    }
+
+    pub(super) fn name_frames(&self) -> bool {
+        self.name_frames
+    }
+
+    pub(super) fn come_from_callbacks(&self) -> bool {
+        self.show_grid && !self.name_frames
+    }
+
+    pub(super) fn latest(&self) -> Option<(Moment, bool)> {
+        Some((self.latest?, self.show_grid))
+    }
+}

@@ -1,0 +1,195 @@
+//! What the swaps alone show: whether vsync works, at what period, and with which swap intervals.
+
+use super::grid::Grid;
+use super::probe::{Doubt, Probe, Verdict};
+use crate::pacer::cost::Cost;
+use crate::pacer::messages::{SwapPlan, TimedBy, Timeline};
+use crate::pacer::period::{DEEPEST_QUEUE, allowance, same_rate};
+use crate::time::{Moment, Recent, Span};
+
+/// What failed is tried again after this long: vsync can start working with no event to say so.
+pub(super) const RECHECK: Span = Span::secs(60);
+/// The wait before probing a display that fits no grid. It doubles, up to `RECHECK`.
+const FIRST_RETRY: Span = Span::millis(500);
+
+#[derive(Debug)]
+pub(in crate::pacer) struct Vsync {
+    reported_period: Span,
+    works: bool,
+    /// One that is wanted. It gets samples only from frames that the scheduler times by it.
+    probe: Option<Box<Probe>>,
+    probed_at: Moment,
+    retry: Span,
+    /// From the returns of swaps that the driver timed.
+    grid: Grid,
+    long_intervals: bool,
+    /// For the latest frames with a long swap interval, whether they were shown later than it says.
+    overran: Recent<bool, 8>,
+}
+
+impl Vsync {
+    pub(super) fn new(reported_period: Span, long_intervals: bool) -> Self {
+        let (probed_at, overran, grid) = (Moment::ORIGIN, Recent::default(), Grid::new(reported_period));
+        let probe = Some(Box::default());
+        Self {
+            reported_period,
+            works: true,
+            probe,
+            probed_at,
+            retry: FIRST_RETRY,
+            grid,
+            long_intervals,
+            overran,
+        }
+    }
+
+    /// Returns the period, if a probe has just found it. With `phase_is_known`, the swaps need not show a grid.
+    pub(super) fn add_swap(
+        &mut self,
+        frame: &Timeline,
+        plan: SwapPlan,
+        period: Span,
+        ahead: Span,
+        phase_is_known: bool,
+        cost: &Cost,
+    ) -> Option<Span> {
+        let (now, frame_time) = (frame.released, period * plan.interval);
+        match plan.timed_by {
+            TimedBy::Probe => return self.add_to_probe(frame, cost),
+            TimedBy::Driver if self.has_outrun(frame, frame_time, ahead) => {
+                self.explain_outrunning(plan, now)
+            }
+            // Frames that never wait for the display say nothing about it.
+            TimedBy::Driver if cost.usual_pace() <= frame_time && !phase_is_known => {
+                if !self.grid.add(now, plan.interval) {
+                    self.explain_lost_grid(plan, now, cost);
+                }
+            }
+            _ if self.works => self.restart(period),
+            _ if self.probe.is_none() && now > self.probed_at + RECHECK => {
+                self.probe_again("vsync may work by now")
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn add_to_probe(&mut self, frame: &Timeline, cost: &Cost) -> Option<Span> {
+        let verdict = self.probe.as_mut()?.add(frame, cost, self.reported_period)?;
+        log::debug!("the vsync probe finds: {verdict:?}");
+        (self.probe, self.probed_at, self.works) = (None, frame.released, verdict != Verdict::Ignored);
+        self.restart(if let Verdict::Works(period) = verdict { period } else { self.reported_period });
+        Some(self.period())
+    }
+
+    /// Whether frames are further ahead of real time than a driver's queue explains.
+    fn has_outrun(&self, frame: &Timeline, frame_time: Span, ahead: Span) -> bool {
+        // At the end of a slow spell, waiting for a full queue's worth would let the game run visibly fast.
+        let most = if self.seems_slow() {
+            frame_time * 2
+        } else {
+            allowance(DEEPEST_QUEUE + 1, frame_time) - frame_time / 2
+        };
+        ahead > most && frame.released - frame.began < frame_time
+    }
+
+    fn seems_slow(&self) -> bool {
+        self.period() > self.reported_period && !same_rate(self.period(), self.reported_period)
+    }
+
+    fn explain_outrunning(&mut self, plan: SwapPlan, now: Moment) {
+        if plan.interval > 1 && !self.seems_slow() {
+            self.set_long_intervals(false, "the frames outran them");
+        } else if self.probe.is_some() {
+            log::debug!("vsync is taken to be ignored: the frames outran it, and a cap forbids a probe");
+            (self.works, self.probed_at) = (false, now);
+            self.restart(self.reported_period);
+        } else {
+            self.start_probe(Doubt::Faster, "the frames outran the period");
+        }
+    }
+
+    fn explain_lost_grid(&mut self, plan: SwapPlan, now: Moment, cost: &Cost) {
+        self.restart(self.period());
+        let since_probe = now - self.probed_at;
+        // With a GPU timer, the work is known to fit. XWayland's long intervals come from a timer, and run long.
+        if plan.interval > 1 && (cost.has_gpu_timer || self.probe.is_some()) {
+            self.set_long_intervals(false, "the swaps left the grid");
+        } else if since_probe >= self.retry {
+            self.retry = if since_probe > RECHECK { FIRST_RETRY } else { (self.retry * 2).min(RECHECK) };
+            self.start_probe(
+                if plan.interval > 1 { Doubt::Slower } else { Doubt::None },
+                "the swaps left the grid",
+            );
+        }
+    }
+
+    /// Takes a frame with a long swap interval, which was shown `after` the last. Returns whether that is at fault.
+    pub(super) fn judge_interval(
+        &mut self,
+        after: Span,
+        plan: SwapPlan,
+        period: Span,
+        is_surprise: bool,
+    ) -> bool {
+        self.overran.push(is_surprise);
+        let is_at_fault = after.in_periods(period) < plan.interval || self.overran.count() > 4;
+        if is_at_fault {
+            self.set_long_intervals(false, "frames were not shown as they say");
+        }
+        is_at_fault
+    }
+
+    pub(super) fn set_long_intervals(&mut self, work: bool, because: &str) {
+        if std::mem::replace(&mut self.long_intervals, work) != work {
+            log::debug!(
+                "swap intervals above 1 are {}: {because}",
+                if work { "tried again" } else { "given up" }
+            );
+            self.overran.clear();
+            self.restart(self.period());
+        }
+    }
+
+    pub(super) fn probe_again(&mut self, because: &str) {
+        self.start_probe(Doubt::None, because);
+    }
+
+    fn start_probe(&mut self, doubt: Doubt, because: &str) {
+        log::debug!("probing vsync: {because}");
+        self.probe = Some(Box::new(Probe::new(doubt)));
+    }
+
+    pub(super) fn restart(&mut self, period: Span) {
+        self.grid = Grid::new(period);
+    }
+
+    pub(super) fn grid(&self) -> Option<&Grid> {
+        Some(&self.grid).filter(|grid| grid.is_locked())
+    }
+
+    pub(super) fn period(&self) -> Span {
+        self.grid.period()
+    }
+
+    pub(super) fn reported_period(&self) -> Span {
+        self.reported_period
+    }
+
+    pub(in crate::pacer) fn works(&self) -> bool {
+        self.works
+    }
+
+    pub(in crate::pacer) fn has_long_intervals(&self) -> bool {
+        self.long_intervals
+    }
+
+    pub(in crate::pacer) fn wants_probe(&self) -> bool {
+        self.probe.is_some()
+    }
+
+    /// When the probe wants its next frame to start, if not at once.
+    pub(in crate::pacer) fn probe_wake_at(&self) -> Option<Moment> {
+        self.probe.as_ref()?.wake_at()
+    }
+}

@@ -1,0 +1,43 @@
+//! Keeps frames even by sleeping, where no vblank does.
+
+use crate::pacer::cost::Cost;
+use crate::pacer::messages::{Hold, Timeline};
+use crate::time::{Moment, Span};
+
+/// Reading input and calling the swap, which the measured work leaves out.
+pub(super) const UNMEASURED: Span = Span::micros(200);
+/// The lead falls by this fraction of its excess each frame. One long sleep would read as a hitch,
+/// although the swaps stay even.
+const FALL: u32 = 16;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Limiter {
+    pub frame_time: Span,
+    /// The swap interval that it stands in for, if any.
+    pub divisor: Option<u32>,
+    /// When the next frame is to be swapped, and how long before that it starts.
+    swap_at: Moment,
+    lead: Span,
+}
+
+impl Limiter {
+    pub(super) fn at(self, frame_time: Span, divisor: Option<u32>) -> Self {
+        Self { frame_time, divisor, ..self }
+    }
+
+    /// With no vblank to even the frames out, the swap itself must be punctual.
+    pub(super) fn hold(&self, cost: &Cost) -> Hold {
+        Hold { until: self.swap_at, spin: cost.oversleep() }
+    }
+
+    /// Says when to start the frame after `frame`: no sooner than `earliest`.
+    pub(super) fn plan_next(&mut self, frame: &Timeline, cost: &Cost, earliest: Moment) -> Moment {
+        let wanted = cost.planned() + cost.oversleep() + UNMEASURED;
+        self.lead = wanted.max(self.lead - (self.lead - wanted) / FALL).min(self.frame_time);
+        // Swaps are planned from the plan, so that lateness does not add up; but a hitch is not raced after.
+        let on_time = (frame.swapped - self.swap_at).abs() < self.frame_time / 2;
+        self.swap_at =
+            (if on_time { self.swap_at } else { frame.swapped } + self.frame_time).max(earliest + self.lead);
+        self.swap_at - self.lead
+    }
+}
