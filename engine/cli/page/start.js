@@ -20,6 +20,15 @@ function storageIsTemporary() {
   return isEmbedded && navigator.vendor.startsWith("Apple");
 }
 
+/** @type {(text: string, size: number, width: number, height: number) => Uint8ClampedArray | undefined} */
+const writeInMonospace = (text, size, width, height) => {
+  const pen = width * height ? new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true }) : null;
+  if (!pen) return undefined;
+  Object.assign(pen, { font: `${size}px ui-monospace, monospace`, fillStyle: "#fff", textBaseline: "middle" });
+  text.trimEnd().split("\n").forEach((line, row, lines) => pen.fillText(line, 0, ((row + 0.5) * height) / lines.length, width));
+  return pen.getImageData(0, 0, width, height).data;
+};
+
 async function start() {
   if (location.protocol === "file:") throw "a browser runs it only from a web server. Try: cargo pageflip web --serve";
   const { script, wasm, assets } = await downloadGame();
@@ -37,6 +46,7 @@ async function start() {
     lostGraphics,
     offer,
     storageIsTemporary,
+    writeInMonospace,
     audioContext,
     speakersAreStarting,
   };

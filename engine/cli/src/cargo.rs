@@ -13,14 +13,12 @@ use crate::{Result, at};
 pub(crate) const WEB: &str = "wasm32-unknown-unknown";
 
 /// Every player downloads the wasm. One unit holds no duplicates, and the font crates' work is cached.
-const SMALLER_WASM: [&str; 7] = [
-    "engine.codegen-units=1",
-    "read-fonts.codegen-units=1",
-    "read-fonts.opt-level='s'",
-    "skrifa.codegen-units=1",
-    "skrifa.opt-level='s'",
-    "swash.codegen-units=1",
-    "swash.opt-level='s'",
+const SMALLER_WASM: [&str; 5] = [
+    "lto=true",
+    "codegen-units=1",
+    "package.read-fonts.opt-level='z'",
+    "package.skrifa.opt-level='z'",
+    "package.swash.opt-level='s'",
 ];
 
 #[derive(Default)]
@@ -74,7 +72,7 @@ pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
     build.args(default_run(&workspace).filter(|_| flags.choice.is_empty()).into_iter().flatten());
     build.args(target.map(|target| format!("--target={target}"))).args(flags.release.then_some("--release"));
     if flags.release && target == Some(WEB) {
-        build.args(SMALLER_WASM.map(|setting| format!("--config=profile.release.package.{setting}")));
+        build.args(SMALLER_WASM.map(|setting| format!("--config=profile.release.{setting}")));
     }
     let printed = printed_by(&mut build)?;
     let artifacts: Vec<_> =

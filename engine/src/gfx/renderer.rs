@@ -45,7 +45,10 @@ pub(crate) struct Renderer {
     pub(crate) pixel_art: bool,
     pub(crate) white: Texture,
     pub(crate) atlas: Option<Box<Atlas>>,
-    pub(crate) shaper: Shaper,
+    /// Made by the first text, so that a game with none links no font.
+    pub(crate) shaper: Option<Box<Shaper>>,
+    /// The overlay's texts that a browser wrote, with their sizes, newest first.
+    pub(crate) labels: Vec<(String, f32, Texture)>,
     pub(crate) scratch: Option<Box<Scratch>>,
     /// Stands in for the window when its picture must be read back or multisampled.
     pub(crate) screen: Option<RenderTarget>,
@@ -78,7 +81,8 @@ impl Renderer {
             pixel_art,
             white,
             atlas: None,
-            shaper: Shaper::default(),
+            shaper: None,
+            labels: Vec::new(),
             scratch: None,
             screen: None,
             canvas: None,
@@ -98,7 +102,7 @@ impl Renderer {
     /// Comes between frames, whether or not they are drawn.
     pub(crate) fn tidy(&mut self) {
         self.device.empty_trash();
-        self.shaper.usage.next_frame();
+        self.shaper.iter_mut().for_each(|shaper| shaper.usage.next_frame());
         self.atlas.iter_mut().for_each(|atlas| atlas.usage.next_frame());
     }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use glam::{Vec2, vec2};
 
+use super::label;
 use super::style::{Metrics, TEXT};
 use crate::context::Context;
 use crate::gfx::{Color, Frame, Rect};
@@ -95,7 +96,7 @@ impl<'a> Graph<'a> {
         }
         write!(buffer, "longest {:.0} ms", self.longest * 1e3).ok();
         let text = str::from_utf8(&buffer.get_ref()[..buffer.position() as usize]).unwrap_or_default();
-        frame.text(text, at, self.metrics.text_size, TEXT);
+        label::draw(frame, text, at, self.metrics.text_size, TEXT);
     }
 
     fn lines(&self, ctx: &Context) -> impl Iterator<Item = (&'static str, f32)> + use<> {
@@ -111,7 +112,7 @@ pub(super) fn draw_legend(frame: &mut Frame, mut at: Vec2, text_size: f32) {
             Rect::new(at.x, at.y + text_size * 0.2, text_size * 0.75, text_size * 0.75).rounded(),
             color,
         );
-        frame.text(name, at + vec2(text_size, 0.0), text_size, TEXT);
-        at.x += frame.ctx().measure_text(name, text_size).x + 2.0 * text_size;
+        label::draw(frame, name, at + vec2(text_size, 0.0), text_size, TEXT);
+        at.x += label::measure(frame.ctx(), name, text_size).x + 2.0 * text_size;
     }
 }

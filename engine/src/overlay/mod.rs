@@ -1,6 +1,7 @@
 //! The frame-time overlay: its keys, and when it is repainted.
 
 mod graph;
+mod label;
 mod panel;
 mod report;
 mod style;
@@ -17,6 +18,7 @@ use crate::error::Result;
 use crate::gfx::{Color, Frame, Rect, TextStyle};
 use crate::input::{Event, Key};
 use crate::profile::Stats;
+use crate::system::IS_WEB;
 
 /// Figures that changed every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.25;
@@ -84,7 +86,10 @@ impl OverlayView {
 
     /// `frame` counts in the display's own pixels.
     pub(crate) fn draw(&self, frame: &mut Frame) {
-        draw_reload_error(frame, frame.ctx().window().scale_factor());
+        // A page's files never change.
+        if !IS_WEB {
+            draw_reload_error(frame, frame.ctx().window().scale_factor());
+        }
         if let Some(panel) = &self.panel {
             panel.draw(frame, self.frozen.as_ref().unwrap_or(&frame.ctx().stats));
         }

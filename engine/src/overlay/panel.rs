@@ -4,6 +4,7 @@
 use glam::{Vec2, vec2};
 
 use super::graph::{Graph, draw_legend};
+use super::label;
 use super::report::{MOST_LINES, Report};
 use super::style::{Metrics, NOTICE, PANEL, TEXT};
 use crate::context::Context;
@@ -36,7 +37,13 @@ impl Panel {
         let height = 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 2.0) * line;
         let sheet = RenderTarget::new(ctx, (graph.x + 2.0 * padding) as u32, height as u32)?;
         // Rasterised now, no later figure or hitch allocates.
-        Frame::over(ctx, &sheet).text(&String::from_iter('!'..='~'), Vec2::ZERO, text_size, TEXT);
+        label::draw(
+            &mut Frame::over(ctx, &sheet),
+            &String::from_iter('!'..='~'),
+            Vec2::ZERO,
+            text_size,
+            TEXT,
+        );
         Ok(Self { metrics, sheet, painted: Painted::default() })
     }
 
@@ -77,12 +84,12 @@ impl Panel {
 
         let mut frame = sheet.with_viewport(panel);
         frame.rect(frame.bounds(), PANEL);
-        frame.text(summary, vec2(padding, padding), text_size, TEXT);
-        frame.text(notice, vec2(padding, notice_y), text_size, NOTICE);
+        label::draw(&mut frame, summary, vec2(padding, padding), text_size, TEXT);
+        label::draw(&mut frame, notice, vec2(padding, notice_y), text_size, NOTICE);
         graph.draw_caption(&mut frame, vec2(padding, caption_y));
         if full {
             draw_legend(&mut frame, vec2(padding, legend_y + padding / 2.0), text_size);
-            frame.text(details, vec2(padding, details_y), text_size, TEXT);
+            label::draw(&mut frame, details, vec2(padding, details_y), text_size, TEXT);
         }
         Painted { newest_frame: graph.newest_frame(), top: graph.top, panel, graph: vec2(padding, graph_y) }
     }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 
+use super::label;
 use crate::context::Context;
 use crate::gfx::{Color, Rect};
 
@@ -26,7 +27,7 @@ impl Metrics {
     pub(super) fn new(ctx: &Context, full: bool) -> Self {
         let unit = ctx.window().scale_factor();
         let (text_size, padding) = ((TEXT_SIZE * unit).round(), (PADDING * unit).round());
-        let cell = ctx.measure_text("0", text_size);
+        let cell = label::measure(ctx, "0", text_size);
         let graph = if full { vec2(54.0 * cell.x, 96.0 * unit) } else { vec2(44.0 * cell.x, 64.0 * unit) };
         Self { full, text_size, line: cell.y, graph: graph.round(), padding }
     }

@@ -1,8 +1,9 @@
 //! Draws a game's touch controls.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
-use crate::gfx::{Align, Color, Frame, TextStyle};
+use super::label;
+use crate::gfx::{Color, Frame};
 use crate::input::ControlKind;
 
 /// Dark with a light edge, so that they show on any background.
@@ -28,15 +29,15 @@ pub(crate) fn draw_touch_controls(frame: &mut Frame) {
                 let knob = center + thumb.unwrap_or(Vec2::ZERO) * (1.0 - KNOB) * radius;
                 frame.circle(knob, KNOB * radius, TOUCHED);
             }
-            ControlKind::Button(label, _) => {
+            ControlKind::Button(text, _) => {
                 if thumb.is_some() {
                     frame.circle(center, radius, TOUCHED);
                 }
                 // A long label shrinks to fit.
-                let in_ems = ctx.measure_text(label, 1.0);
+                let in_ems = label::measure(ctx, text, 1.0);
                 let size = radius * LABEL.min(1.7 / in_ems.x);
-                let top = center - vec2(0.0, size * in_ems.y / 2.0);
-                frame.text(label, top, TextStyle::new(size).align(Align::Center), Color::WHITE);
+                let corner = center - in_ems * size / 2.0;
+                label::draw_scaled(frame, text, corner, size, ctx.window.scale_factor, Color::WHITE);
             }
         }
     }

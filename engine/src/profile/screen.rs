@@ -44,7 +44,7 @@ impl Screen {
         self.seen.push(Seen { error, latency: shown - began, measured: step.is_some() });
         // Game time repays exactly the time that the screen lost.
         let lost = step.map_or((dt + dropped - min_dt) / period, |step| {
-            // A beat between whole periods takes the longer step now and then, by design.
+            // A frame time between whole periods takes the longer step now and then, by design.
             (step / period).round() - (min_dt / period - TRIM).ceil()
         });
         if lost > TRIM && min_dt >= period {

@@ -11,7 +11,7 @@ impl Context {
     /// The width and height that [`Frame::text`] would cover.
     pub fn measure_text<'f>(&self, text: &str, style: impl Into<TextStyle<'f>>) -> Vec2 {
         let style = style.into();
-        self.renderer.borrow_mut().shaper.lay_out(text, &style).size * style.size
+        self.renderer.borrow_mut().shaper.get_or_insert_default().lay_out(text, &style).size * style.size
     }
 }
 
@@ -43,15 +43,16 @@ impl Frame<'_> {
         let visible = self.visible().transformed(to_pixels.inverse());
 
         let renderer = &mut *self.renderer.borrow_mut();
-        let (laid, mut atlas) =
-            (renderer.shaper.lay_out(text, style), renderer.atlas.take().unwrap_or_default());
+        let (mut shaper, mut atlas) =
+            (renderer.shaper.take().unwrap_or_default(), renderer.atlas.take().unwrap_or_default());
+        let laid = shaper.lay_out(text, style);
         let near = Rect::at(visible.position() / pixels, visible.size() / pixels).inflate(laid.reach);
         for index in laid.glyphs {
-            let placed = renderer.shaper.glyph(index);
+            let placed = shaper.glyph(index);
             if !near.contains(placed.at) && !near.contains(placed.at + Vec2::X * placed.advance) {
                 continue;
             }
-            let font = style.font.unwrap_or(&renderer.shaper.built_in);
+            let font = style.font.unwrap_or(&shaper.built_in);
             let glyph = atlas.glyph(&renderer.device, font, placed, raster);
             let Some(glyph) = renderer.check(glyph).flatten() else { continue };
             let as_drawn = crisp && glyph.picture.em == raster.em() && Raster::is_exact_for(pixels);
@@ -71,6 +72,6 @@ impl Frame<'_> {
             quad.iter_mut().for_each(|corner| corner.color = color);
             batch.push(quad);
         }
-        renderer.atlas = Some(atlas);
+        (renderer.shaper, renderer.atlas) = (Some(shaper), Some(atlas));
     }
 }

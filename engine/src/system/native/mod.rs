@@ -33,3 +33,8 @@ pub(crate) unsafe fn load_gl(address_of: impl FnMut(&CStr) -> *const c_void) -> 
     // glow panics on a context that cannot even say its version.
     catch_unwind(AssertUnwindSafe(load)).ok()
 }
+
+/// The desktop uses the built-in font.
+pub(crate) fn write_in_monospace(_text: &str, _size: f32, _width: u32, _height: u32) -> Option<Vec<u8>> {
+    None
+}

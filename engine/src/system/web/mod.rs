@@ -10,6 +10,7 @@ use std::ffi::{CStr, OsString, c_void};
 use std::fmt::Display;
 
 pub(crate) use files::{Sink, Source, create, find_asset, open, read, write};
+pub(crate) use page::write_in_monospace;
 pub(crate) use saves::SaveFolder;
 use web_sys::UrlSearchParams;
 

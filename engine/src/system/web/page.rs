@@ -14,6 +14,9 @@ extern "C" {
     #[wasm_bindgen(js_name = storageIsTemporary)]
     pub(super) fn storage_is_temporary() -> bool;
 
+    /// White on transparent, as RGBA.
+    #[wasm_bindgen(js_name = writeInMonospace)]
+    pub(crate) fn write_in_monospace(text: &str, size: f32, width: u32, height: u32) -> Option<Vec<u8>>;
     pub(crate) fn started();
     /// Covers the game with a sentence, and offers to play again.
     pub(crate) fn stop(text: &str);

@@ -1,0 +1,3 @@
+//! Nothing but the crates that any OpenGL window in Rust is built on.
+
+fn main() {}
