@@ -18,7 +18,8 @@ fail() {
 }
 
 # Everything is built once, unoptimised: the tool is given a Cargo that overlooks `--release`.
-cat >"$outside/.cargo/config.toml" <<'TOML'
+cat >"$outside/.cargo/config.toml" <<TOML
+build.rustflags = ["--remap-path-prefix=$HOME=~"]
 profile.dev = { opt-level = 0, debug = false, strip = "debuginfo", package.engine.opt-level = 0 }
 TOML
 cat >"$outside/bin/cargo-debug" <<'SCRIPT'

@@ -26,10 +26,14 @@ fn wall() -> Vec<Rect> {
     (0..50).map(brick).collect()
 }
 
+fn parse_best(bytes: &[u8]) -> AppResult<u32> {
+    Ok(str::from_utf8(bytes)?.trim().parse()?)
+}
+
 impl Bricks {
     fn new(ctx: &mut Context) -> AppResult<Self> {
         // The engine keeps a save that cannot be read, so the game can just go on without it.
-        let best = ctx.saves().load(BEST, |bytes| Ok(str::from_utf8(bytes)?.trim().parse()?));
+        let best = ctx.saves().load(BEST, parse_best);
         Ok(Self {
             physics: FixedStep::new(240.0)?,
             paddle: Rect::new(340.0, 560.0, 120.0, 14.0),
@@ -38,7 +42,7 @@ impl Bricks {
             bricks: wall(),
             lives: 3,
             score: 0,
-            best: best.inspect_err(|error| eprintln!("{error}")).unwrap_or_default().unwrap_or(0),
+            best: best.unwrap_or_default().unwrap_or(0),
         })
     }
 
@@ -58,7 +62,6 @@ impl Bricks {
             if let Some(index) = hit {
                 self.bricks.swap_remove(index);
                 self.score += 1;
-                self.best = self.best.max(self.score);
             }
             if hit.is_some() || next.min_element() < RADIUS || next.x > FIELD.x - RADIUS {
                 *velocity = velocity.reflect(axis);
@@ -92,8 +95,14 @@ impl App for Bricks {
                 self.serve();
             }
         }
-        for step in self.physics.advance(dt) {
+        for (step, _) in self.physics.advance_with(ctx.input(), dt) {
             self.move_ball(step);
+        }
+        if self.score > self.best {
+            self.best = self.score;
+            let score = self.score;
+            let keep_best = move |saved: Option<u32>| score.max(saved.unwrap_or(0)).to_string();
+            ctx.saves().update_in_background(BEST, parse_best, keep_best)?;
         }
         Ok(())
     }
@@ -113,10 +122,6 @@ impl App for Bricks {
             frame.text(hint, FIELD / 2.0, TextStyle::new(32.0).align(Align::Center), Color::WHITE);
         }
         Ok(())
-    }
-
-    fn exit(&mut self, ctx: &mut Context) -> AppResult {
-        Ok(ctx.saves().write(BEST, self.best.to_string())?)
     }
 }
 

@@ -60,6 +60,9 @@
 //! | `alsa` | sound through ALSA instead | libasound2-dev |
 //! | `gamepad` | real gamepads; a browser has them without it | libudev-dev |
 
+#[macro_use]
+mod warn;
+
 mod app;
 mod assets;
 #[cfg(feature = "audio")]

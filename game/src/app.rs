@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::controls::{Action, Controls, on_a_touch_screen};
 use crate::menu::{Choice, Item, Menu, wrap};
-use crate::rules::{STEPS_PER_SECOND, Steering, World, autopilot};
+use crate::rules::{STEPS_PER_SECOND, World, autopilot};
 use crate::sounds::{Sounds, set_volumes};
 use crate::view::{Hud, View};
 use crate::{Profile, Screen};
@@ -41,13 +41,13 @@ pub struct Critters {
     seeds: Rng,
     clock: FixedStep,
     controls: Controls,
-    /// A fast display has frames with no step in them, so a tap waits here for the next step.
-    unspent: Steering,
     menu: Menu,
     view: View,
     sounds: Sounds,
     profile: Profile,
-    /// The profile as it was last read or written.
+    /// The profile as it was last handed to the background.
+    kept: Profile,
+    /// The profile as it was last read, or known to be written.
     saved: Profile,
     /// Why that failed, if it did.
     trouble: Option<String>,
@@ -76,10 +76,10 @@ impl Critters {
             seeds,
             clock: FixedStep::new(STEPS_PER_SECOND)?,
             controls: Controls::new(),
-            unspent: Steering::default(),
             menu: Menu::new(ctx, if launch.demo { Screen::Demo } else { Screen::Title }),
             view: View::load(ctx)?,
             sounds,
+            kept: profile.clone(),
             saved: profile.clone(),
             profile,
             trouble,
@@ -97,7 +97,6 @@ impl Critters {
         &self.profile
     }
 
-    /// Every change of screen is also when the profile is saved: never in the middle of play.
     fn show(&mut self, ctx: &Context, screen: Screen) {
         self.menu = Menu::new(ctx, screen);
         let is_playing = screen == Screen::Playing;
@@ -106,6 +105,18 @@ impl Critters {
         self.save(ctx);
     }
 
+    /// Saves each change as it is made, since a crash or a closed tab gives no warning.
+    fn keep(&mut self, ctx: &Context) -> engine::Result<()> {
+        if self.profile == self.kept {
+            return Ok(());
+        }
+        let (ours, before) = (self.profile.clone(), std::mem::replace(&mut self.kept, self.profile.clone()));
+        let merge =
+            move |theirs: Option<Profile>| ours.merged(&before, theirs.as_ref().unwrap_or(&before)).to_text();
+        ctx.saves().update_in_background(Profile::FILE, Profile::parse, merge)
+    }
+
+    /// Between screens there is time to wait for the disk, and so to tell the player if it refuses.
     fn save(&mut self, ctx: &Context) {
         if self.profile != self.saved {
             // Another copy of the game may have saved since.
@@ -116,7 +127,7 @@ impl Critters {
             });
             self.trouble = outcome.err().map(|error| report(&error));
             if self.trouble.is_none() {
-                self.saved = self.profile.clone();
+                (self.saved, self.kept) = (self.profile.clone(), self.profile.clone());
             }
         }
     }
@@ -185,12 +196,8 @@ impl Critters {
     fn advance_world(&mut self, ctx: &Context, dt: f32) {
         let _scope = ctx.scope("rules");
         let mouse = self.view.to_world(ctx, ctx.input().mouse_position());
-        let mut player = self.controls.steering(ctx.input(), mouse - self.world.ship.body.position);
-        player.fire |= self.unspent.fire;
-        player.dash |= self.unspent.dash;
-        self.unspent = player;
-        for step in self.clock.advance(dt) {
-            self.unspent = Steering::default();
+        for (step, input) in self.clock.advance_with(ctx.input(), dt) {
+            let player = self.controls.steering(input, mouse - self.world.ship.body.position);
             let steering = if self.menu.screen.plays_itself() { autopilot(&self.world) } else { player };
             self.world.step(steering, step);
         }
@@ -246,6 +253,7 @@ impl App for Critters {
             self.keep_score(ctx);
         }
         self.use_menu(ctx);
+        self.keep(ctx)?;
         Ok(ctx.check_state((self.world.score, self.world.lives, self.world.critters.len()))?)
     }
 

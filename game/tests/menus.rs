@@ -245,3 +245,22 @@ fn a_bad_profile_is_refused_with_the_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_option_and_a_record_are_saved_as_they_change() -> Result<()> {
+    use Key::*;
+    let mut game = start(Launch::default(), None)?;
+    for (keys, volume) in [(&[Down, Enter, Left][..], 60), (&[Right], 70)] {
+        tap(&mut game, keys.iter().copied())?;
+        assert_eq!(saved(&game)?.map(|profile| profile.volume), Some(volume));
+    }
+    tap(&mut game, [Escape, Enter])?;
+    game.app_mut().world.score = 500;
+    game.step(1)?;
+    assert_eq!(
+        (game.app().screen(), saved(&game)?.map(|profile| profile.high_score)),
+        (Screen::Playing, Some(500))
+    );
+    Ok(())
+}

@@ -222,3 +222,28 @@ fn x11_is_kept_awake_only_in_play() {
     probe.expect("Hidden");
     wait_until("the idle time to grow", || idle_ms() > 1000);
 }
+
+#[test]
+#[ignore = "needs Xvfb and GL; run tests/run"]
+fn the_log_names_the_panic_that_ended_the_game() {
+    let x = Xvfb::bare();
+    for headless in ["0", "1"] {
+        for (arguments, cause) in
+            [(&["panic=thread"][..], "in thread"), (&["panic=render", "panic=drop"], "in render")]
+        {
+            run(x
+                .command("prlimit")
+                .args(["--core=0", PROBE])
+                .args(arguments)
+                .env("ENGINE_HEADLESS", headless));
+            let path = logs(x.sandbox()).pop().unwrap();
+            let log = fs::read_to_string(&path).unwrap();
+            let named = log.split("OpenGL:").next().unwrap();
+            assert!(
+                named.contains(cause) && named.contains("probe.rs:") && !named.contains("harmless"),
+                "{log}"
+            );
+            fs::remove_file(path).unwrap();
+        }
+    }
+}

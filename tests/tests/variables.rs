@@ -151,3 +151,15 @@ fn a_replay_ends_with_its_recording_and_a_foreign_file_is_refused() {
     place.write("letter.txt", "Dear reader, this is no recording at all.");
     run_with(&place, &[("ENGINE_REPLAY", "letter.txt")]).assert_refusal(&["letter.txt", "recording"]);
 }
+
+#[test]
+#[ignore = "needs GL; run tests/run"]
+fn a_warning_goes_to_the_games_logger_or_else_to_the_terminal() {
+    let variables = [("ENGINE_HEADLESS", "1"), ("ENGINE_FRAMES", "3"), ("ENGINE_TRACE", "/dev/full")];
+    let place = Sandbox::new();
+    let heard = ["run-on", "no-logger"].map(|argument| {
+        let outcome = run(place.command(PROBE).arg(argument).envs(variables));
+        [outcome.stdout, outcome.stderr].map(|said| said.contains("/dev/full"))
+    });
+    assert_eq!(heard, [[true, false], [false, true]]);
+}

@@ -108,3 +108,40 @@ fn raw_motion_is_the_same_whether_the_cursor_is_held_or_not() {
         assert_eq!(lines.iter().filter_map(moved).sum::<f32>(), 50.0, "{cursor}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn ctrl_with_alt_types_nothing_and_alt_gr_does() {
+    let x = Xvfb::with_openbox();
+    x.tap("shift");
+    run(x.command("setxkbmap").arg("de")).assert_success();
+    let mut probe = probe::start_focused(&x, &mut x.command(PROBE));
+    // Ctrl, Alt and G; then AltGr and Q.
+    ["37+64+42", "108+24"].into_iter().for_each(|codes| x.tap(codes));
+    assert!(probe.expect("event Text").contains('@'));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn a_notch_of_the_wheel_counts_once_without_the_focus() {
+    let x = Xvfb::with_openbox();
+    let mut probe = probe::start_focused(&x, x.command(PROBE).arg("run-on"));
+    let other = probe::start_focused(&x, x.command(PROBE).arg("size=64x64"));
+    x.place(&other, 900, 600);
+    probe.expect("focus=false");
+    x.xdotool(&[
+        "mousemove",
+        "--window",
+        &x.window(&probe),
+        "20",
+        "20",
+        "click",
+        "--repeat",
+        "3",
+        "4",
+        "click",
+        "5",
+    ]);
+    let lines = probe.read_until("the turn back", |line| line.contains("Wheel { delta: Vec2(0.0, -1.0)"));
+    assert_eq!(lines.iter().filter(|line| line.contains("Wheel { delta: Vec2(0.0, 1.0)")).count(), 3);
+}

@@ -36,6 +36,7 @@ on_both! {
     a_game_can_start_fullscreen,
     a_window_of_fixed_size_goes_fullscreen_too,
     text_is_copied_from_one_game_to_another,
+    pastes_from_a_frozen_program_do_not_keep_a_game_from_ending,
     the_pointer_takes_a_shape_or_an_image_and_tells_when_it_leaves,
     the_title_changes,
     gles_draws_the_same,
@@ -200,6 +201,19 @@ fn text_is_copied_from_one_game_to_another(desktop: &impl Desktop) {
     to.expect("event Pasted { text: \"Café Ω\" }");
     desktop.close(&from);
     from.finish().assert_success();
+}
+
+fn pastes_from_a_frozen_program_do_not_keep_a_game_from_ending(desktop: &impl Desktop) {
+    let mut from = focused(desktop, &["run-on"]);
+    desktop.tap("space");
+    from.expect("released=[Space]");
+    from.send("copy=text\npaste");
+    from.expect("event Pasted");
+    let mut to = focused(desktop, &[]);
+    from.signal("STOP");
+    to.send(&("paste\n".repeat(20) + "quit"));
+    to.finish().assert_success();
+    from.kill();
 }
 
 fn the_pointer_takes_a_shape_or_an_image_and_tells_when_it_leaves(desktop: &impl Desktop) {

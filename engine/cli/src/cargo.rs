@@ -63,7 +63,12 @@ pub(crate) fn command() -> Command {
 /// With no `target`, for what Cargo's own configuration says: usually this system.
 pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
     target.map(check_target).transpose()?;
+    let (config, host) = (cargo_config2::Config::load()?, rustc(&["--print", "host-tuple"])?);
+    let triple = config.build_target_for_cli(target)?.pop().unwrap_or(host.clone());
     let mut build = command();
+    if flags.release {
+        build.env("CARGO_ENCODED_RUSTFLAGS", flags_for_players(&config, &triple)?);
+    }
     build
         .args(["build", "--message-format=json-render-diagnostics"])
         .args(&flags.choice)
@@ -83,13 +88,11 @@ pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
             .collect();
     let (artifact, program) = only_program(&artifacts)?;
 
-    let host = rustc(&["--print", "host-tuple"])?;
-    let target = target.or(configured_target(&workspace, program)).unwrap_or(&host).to_owned();
     let mut metadata = command();
     metadata.args([
         "metadata",
         "--filter-platform",
-        &target,
+        &triple,
         "--manifest-path",
         artifact.manifest_path.as_str(),
     ]);
@@ -110,8 +113,8 @@ pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
         is_example: artifact.target.is_example(),
         package: package.manifest_path.with_file_name("").into(),
         output: workspace.target_directory.join("pageflip").into(),
-        is_for_this_system: target == host,
-        target,
+        is_for_this_system: triple == host,
+        target: triple,
         sources: sources.collect(),
     })
 }
@@ -135,10 +138,21 @@ fn only_program(artifacts: &[Artifact]) -> Result<(&Artifact, &Path)> {
     }
 }
 
-/// Cargo says which target `build.target` chose only by the folder that it builds in.
-fn configured_target<'a>(workspace: &Metadata, program: &'a Path) -> Option<&'a str> {
-    let folder = program.strip_prefix(&workspace.target_directory).ok()?.iter().next()?.to_str()?;
-    Some(folder).filter(|folder| !["debug", "release"].contains(folder))
+/// The game's own flags for the compiler, and ours.
+fn flags_for_players(config: &cargo_config2::Config, target: &str) -> Result<String> {
+    let mut flags = config.rustflags(target)?.unwrap_or_default();
+    // A panic's message names its source file, and so the builder.
+    let home = dirs::home_dir().filter(|home| home.parent().is_some());
+    let no_home = home.map(|home| format!("--remap-path-prefix={}=~", home.display()));
+    // Windows comes without the Visual C++ runtime.
+    let own_runtime = target.ends_with("windows-msvc").then(|| "-Ctarget-feature=+crt-static".to_owned());
+    // Ours come first, so that the game's own win.
+    for flag in no_home.into_iter().chain(own_runtime) {
+        if !flags.flags.contains(&flag) {
+            flags.flags.insert(0, flag);
+        }
+    }
+    Ok(flags.encode()?)
 }
 
 /// The flags for what `cargo run` would start, where a package names it.
@@ -170,5 +184,25 @@ pub(crate) fn printed_by(cargo: &mut Command) -> Result<String> {
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into()),
         false => Err("Cargo failed, as it says above".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_players_build_keeps_the_games_own_flags() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join(".cargo")).unwrap();
+        std::fs::write(folder.path().join(".cargo/config.toml"), "build.rustflags = ['--cfg=own']").unwrap();
+        let options = cargo_config2::ResolveOptions::default()
+            .env([("PATH", std::env::var_os("PATH").unwrap())])
+            .cargo_home(None);
+        let config = cargo_config2::Config::load_with_options(folder.path(), options).unwrap();
+        let rest = format!("--remap-path-prefix={}=~\x1f--cfg=own", dirs::home_dir().unwrap().display());
+        assert_eq!(flags_for_players(&config, WEB).unwrap(), rest);
+        let windows = flags_for_players(&config, "x86_64-pc-windows-msvc").unwrap();
+        assert_eq!(windows, format!("-Ctarget-feature=+crt-static\x1f{rest}"));
     }
 }

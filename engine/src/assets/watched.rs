@@ -37,7 +37,7 @@ impl Watched {
             Some(error @ Error::File { .. }) => error.to_string(),
             _ => Error::file(&self.0.path, error).to_string(),
         });
-        error.iter().for_each(|error| log::error!("{error}"));
+        error.iter().for_each(|error| warn!("{error}"));
         self.0.error.replace(error);
         parsed.ok()
     }
@@ -75,7 +75,7 @@ impl Watchers {
             let Some(watch) = watch.as_mut().and_then(|watch| watch.changed().then_some(watch)) else {
                 continue;
             };
-            let bytes = Asset::from(watch.file()).read().inspect_err(|error| log::error!("{error}"));
+            let bytes = Asset::from(watch.file()).read().inspect_err(|error| warn!("{error}"));
             self.news.extend(bytes.map(|bytes| (*number, bytes.into())));
         }
     }

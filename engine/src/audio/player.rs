@@ -70,10 +70,7 @@ impl Audio {
     fn start_mixer(&self) -> Option<Inbox> {
         let inbox = Inbox::default();
         let started = speaker::start(&self.title, Mixer::new(inbox.clone()));
-        started
-            .inspect_err(|error| log::warn!("the game runs on without sound: {error}"))
-            .ok()
-            .map(|()| inbox)
+        started.inspect_err(|error| warn!("the game runs on without sound: {error}")).ok().map(|()| inbox)
     }
 
     /// Scales every sound's amplitude, by 1 at first. It is kept within 0 to 1, and NaN is 0.

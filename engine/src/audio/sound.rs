@@ -96,7 +96,7 @@ impl Sound {
                 return Err(refuse(reason.unwrap_or("it holds no samples".into())));
             }
             Some(reason) => {
-                log::warn!("{}: only {:.2} s of it play: {reason}", path.display(), source.seconds())
+                warn!("{}: only {:.2} s of it play: {reason}", path.display(), source.seconds())
             }
             None => {}
         }

@@ -25,7 +25,7 @@ use crate::window::OWN_MONITOR;
 /// | --- | --- |
 /// | `ENGINE_OVERLAY=off\|compact\|full` | [`overlay`](Self::overlay) |
 /// | `ENGINE_PACING=smooth\|low-latency\|even\|vrr\|uncapped` | [`pacing`](Self::pacing) |
-/// | `ENGINE_HEADLESS=1` | [`headless`](Self::headless) |
+/// | `ENGINE_HEADLESS=1` | [`headless`](Self::headless), but saves are written only to memory |
 /// | `ENGINE_FRAMES=N` | [`frames`](Self::frames) |
 /// | `ENGINE_SCREENSHOT=FILE.png` | [`screenshot`](Self::screenshot) |
 /// | `ENGINE_TRACE=FILE.csv` | [`trace`](Self::trace) |
@@ -55,6 +55,8 @@ pub struct Config {
     pub(crate) hot_reload: Option<bool>,
     pub(crate) seed: Option<u64>,
     pub(crate) headless: bool,
+    /// Headless only because of the variable, so the game does not know that nobody is playing.
+    pub(crate) is_smoke_test: bool,
     pub(crate) frames: Option<u64>,
     pub(crate) screenshot: Option<PathBuf>,
     pub(crate) trace: Option<PathBuf>,
@@ -90,6 +92,7 @@ impl Config {
             hot_reload: None,
             seed: None,
             headless: false,
+            is_smoke_test: false,
             frames: None,
             screenshot: None,
             trace: None,

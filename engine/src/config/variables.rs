@@ -25,7 +25,8 @@ impl Config {
             self.forced_pacing = Some(choose(name, &value, &modes)?);
         }
         if let Some((name, value)) = get("ENGINE_HEADLESS") {
-            self.headless = switch(name, &value)?;
+            let headless = switch(name, &value)?;
+            (self.headless, self.is_smoke_test) = (headless, headless && !self.headless);
         }
         if let Some((name, value)) = get("ENGINE_FRAMES") {
             let frames = value.to_string_lossy().trim().parse().ok().filter(|&frames| frames > 0);

@@ -7,6 +7,7 @@ mod gamepad;
 mod held;
 mod keyboard;
 mod state;
+mod steps;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thumbs;

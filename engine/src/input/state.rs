@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::held::{Group, Held};
+use super::steps::StepInputs;
 use super::touch::{Fingers, Touch, TouchPhase};
 use super::{Button, Event, Gamepad, Key, Keystroke, MouseButton};
 
@@ -29,6 +30,7 @@ pub struct Input {
     meanings: Vec<(Key, Key)>,
     /// A replay from before a short tap counted in `Bindings::direction`.
     pub(crate) ignores_taps: bool,
+    pub(crate) steps: StepInputs,
 }
 
 impl Default for Input {
@@ -48,6 +50,7 @@ impl Default for Input {
             labels: Vec::new(),
             meanings: Vec::new(),
             ignores_taps: false,
+            steps: StepInputs::default(),
         }
     }
 }
@@ -225,6 +228,7 @@ impl Input {
         self.gamepads.iter_mut().for_each(|pad| pad.held.end_frame());
         (self.mouse_motion, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
         self.text.clear();
+        self.steps.end_frame();
     }
 
     /// Adds a later frame's presses, motion and text to its own, and takes over the rest.

@@ -20,6 +20,7 @@ const BUDGET_TO_BEGIN: Span = Span::micros(250);
 
 /// Work that goes on while frames do, from [`Context::spawn`](crate::Context::spawn) or
 /// [`Texture::load_in_background`](crate::Texture::load_in_background). Dropping it calls it off, unless it has begun.
+/// A game that ends waits up to 5 s for those that have.
 ///
 /// ```no_run
 /// # use engine::prelude::*;
@@ -138,6 +139,12 @@ impl<C> Jobs<C> {
             }
             matches!(step, Step::Waiting | Step::Working)
         });
+    }
+
+    /// Calls off the jobs that have not begun, and waits for the rest.
+    pub(crate) fn end(&mut self) {
+        self.pending.get_mut().clear();
+        self.workers.finish();
     }
 
     /// Waits for one job, for a replay. False if the game has no such job.

@@ -1,21 +1,29 @@
 //! The threads that run jobs. A browser has none, so there the game's own does.
 
 use std::cell::OnceCell;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
+use std::time::Duration;
 
 use crate::system::IS_WEB;
 
 /// More would only wait for the disk.
 const MOST_WORKERS: usize = 8;
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 type Work = Box<dyn FnOnce() + Send>;
 type Slot = Mutex<Option<Work>>;
 
 /// Started by the first job. They end when this is dropped and their work is done.
 #[derive(Default)]
-pub(super) struct Workers(OnceCell<Sender<Weak<Slot>>>);
+pub(super) struct Workers(OnceCell<Pool>);
+
+struct Pool {
+    tasks: Sender<Weak<Slot>>,
+    /// Nothing is sent: it disconnects when the last worker ends.
+    running: Receiver<()>,
+}
 
 /// Work that runs once, on whichever thread takes it first; on none, if this is dropped before.
 pub(super) struct Task {
@@ -26,7 +34,16 @@ pub(super) struct Task {
 impl Workers {
     pub(super) fn add(&self, work: Work) -> Task {
         let slot = Arc::new(Mutex::new(Some(work)));
-        Task { has_workers: self.0.get_or_init(start).send(Arc::downgrade(&slot)).is_ok(), slot }
+        Task { has_workers: self.0.get_or_init(start).tasks.send(Arc::downgrade(&slot)).is_ok(), slot }
+    }
+
+    /// Waits for the work that is left, but not for ever.
+    pub(super) fn finish(&mut self) {
+        let Some(Pool { tasks, running }) = self.0.take().filter(|_| !IS_WEB) else { return };
+        drop(tasks);
+        if running.recv_timeout(LONGEST_WAIT) == Err(RecvTimeoutError::Timeout) {
+            warn!("the game ends without a job that is still running after {LONGEST_WAIT:?}");
+        }
     }
 }
 
@@ -44,15 +61,19 @@ fn run(slot: &Slot) {
     work.into_iter().for_each(|work| work());
 }
 
-fn start() -> Sender<Weak<Slot>> {
-    let (sender, receiver) = channel();
+fn start() -> Pool {
+    let ((sender, receiver), (is_running, running)) = (channel(), channel());
     let queue: Arc<Mutex<Receiver<Weak<Slot>>>> = Arc::new(Mutex::new(receiver));
     // One core is left to the frames.
     let count = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, MOST_WORKERS));
     for queue in std::iter::repeat_n(queue, if IS_WEB { 0 } else { count }) {
         let tasks = std::iter::from_fn(move || queue.lock().ok()?.recv().ok());
-        let work = move || tasks.filter_map(|slot| slot.upgrade()).for_each(|slot| run(&slot));
+        let is_running = is_running.clone();
+        let work = move || {
+            tasks.filter_map(|slot| slot.upgrade()).for_each(|slot| run(&slot));
+            drop(is_running);
+        };
         thread::Builder::new().name("jobs".into()).spawn(work).ok();
     }
-    sender
+    Pool { tasks: sender, running }
 }

@@ -27,7 +27,10 @@ pub(super) fn draw_scaled(frame: &mut Frame, text: &str, at: Vec2, size: f32, sc
     if !IS_WEB {
         frame.text(text, at, size, color);
     } else if let Some(texture) = written(frame.ctx(), text, (size * scale).round()) {
-        frame.sprite(Sprite::new(&texture).scale(scale.recip()).tint(color), (at * scale).round() / scale);
+        frame.sprite(
+            Sprite::new(&texture).scale(Vec2::splat(scale.recip())).tint(color),
+            (at * scale).round() / scale,
+        );
     }
 }
 

@@ -24,7 +24,8 @@ const ABILITIES: Abilities =
     Abilities { presents: Presents::Nowhere, long_intervals: false, claims_buffer: false };
 
 pub(super) fn run_headless(config: &Config, start: Start) -> Result<()> {
-    let (mut app, mut headless) = Headless::start(config, Store::Folder(folder_of(&config.id)), start)?;
+    let store = if config.is_smoke_test { Store::memory_over } else { Store::folder };
+    let (mut app, mut headless) = Headless::start(config, store(folder_of(&config.id)), start)?;
     let (signals, mut outcome) = (Signals::listen(), Ok(()));
     while outcome.is_ok() && headless.runner.is_running() {
         match signals.asked_to_end() {

@@ -68,11 +68,13 @@ pub(super) struct Keypress<'a> {
     pub bare: Option<char>,
     pub text: &'a str,
     pub modifiers: Modifiers,
+    /// Ctrl and Alt stand for AltGr, as they can on Windows.
+    pub is_alt_gr: bool,
 }
 
 impl Keypress<'_> {
     pub(super) fn push(self, out: &mut Vec<Event>) {
-        let Self { stroke, key, named, bare, text, modifiers } = self;
+        let Self { stroke, key, named, bare, text, modifiers, is_alt_gr } = self;
         let (down, bare) =
             (stroke != Keystroke::Release, bare.filter(|bare| !bare.is_control() && !bare.is_whitespace()));
         if let Some(key) = key {
@@ -88,8 +90,8 @@ impl Keypress<'_> {
             };
             out.push(Event::key(stroke, key, meaning, modifiers.after(meaning, down)));
         }
-        // Ctrl+S comes with the text "s". Ctrl with Alt may be AltGr, which does type.
-        if down && !(modifiers.logo || (modifiers.ctrl && !modifiers.alt)) {
+        // Ctrl+S comes with the text "s".
+        if down && !(modifiers.logo || (modifiers.ctrl && !is_alt_gr)) {
             push_text(out, text);
         }
     }
@@ -103,7 +105,7 @@ pub(super) fn push_text(events: &mut Vec<Event>, text: &str) {
 
 pub(super) fn pasted(text: &str) -> Option<Event> {
     if text.len() > LONGEST_PASTE {
-        log::warn!("the clipboard's {} bytes are not pasted: the limit is {LONGEST_PASTE}", text.len());
+        warn!("the clipboard's {} bytes are not pasted: the limit is {LONGEST_PASTE}", text.len());
     }
     (1..=LONGEST_PASTE).contains(&text.len()).then(|| Event::Pasted { text: text.replace("\r\n", "\n") })
 }
@@ -138,8 +140,16 @@ mod tests {
 
     fn press(key: Option<Key>, named: Option<Key>, text: &str, modifiers: u8) -> Vec<Event> {
         let (mut out, modifiers) = (Vec::new(), Modifiers::from_code(modifiers).unwrap());
-        Keypress { stroke: Keystroke::Press, key, named, bare: text.parse().ok(), text, modifiers }
-            .push(&mut out);
+        Keypress {
+            stroke: Keystroke::Press,
+            key,
+            named,
+            bare: text.parse().ok(),
+            text,
+            modifiers,
+            is_alt_gr: text == "€",
+        }
+        .push(&mut out);
         out
     }
 
@@ -164,8 +174,9 @@ mod tests {
     #[test]
     fn control_characters_and_shortcuts_type_nothing() {
         assert_eq!(
-            [("\r\t\u{8}\u{1b}", 0), ("s", 2), ("s", 8)].map(|(text, held)| press(None, None, text, held)),
-            [(); 3].map(|()| Vec::new())
+            [("\r\t\u{8}\u{1b}", 0), ("s", 2), ("s", 6), ("s", 8)]
+                .map(|(text, held)| press(None, None, text, held)),
+            [(); 4].map(|()| Vec::new())
         );
         assert_eq!(press(None, None, "€", 6), [Event::Text { character: '€' }]);
     }

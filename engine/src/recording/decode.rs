@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 
-use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
+use super::{Entry, Header, SIGNATURE, VERSION, check_of, tag, times};
 use crate::input::{Event, GamepadAxis, GamepadButton, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
 use crate::time::{Span, Tick};
 
@@ -46,11 +46,12 @@ pub(super) struct Decoder<R> {
     pub offset: u64,
     pub version: u64,
     last_tick: Tick,
+    crc: crc32fast::Hasher,
 }
 
 impl<R: Read> Decoder<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { source, offset: 0, version: 0, last_tick: Tick::default() }
+        Self { source, offset: 0, version: 0, last_tick: Tick::default(), crc: Default::default() }
     }
 
     pub(super) fn header(&mut self) -> Decoded<Header> {
@@ -67,7 +68,7 @@ impl<R: Read> Decoder<R> {
                 return Err(Fault::Refused(reason));
             }
         }
-        Ok(Header {
+        let header = Header {
             seed: u64::from_le_bytes(self.array()?),
             pixel_size: self.size()?,
             scale_factor: self.scale()?,
@@ -80,25 +81,48 @@ impl<R: Read> Decoder<R> {
                 _ => return Err(self.damaged("the header has no times")),
             },
             saves_will_last: self.version < 3 || self.flag()?,
-        })
+            ignores_taps: self.version == 1,
+        };
+        self.check().map(|()| header)
     }
 
     /// `None` at the end mark.
     pub(super) fn entry(&mut self) -> Decoded<Option<Entry>> {
-        Ok(Some(match self.byte()? {
-            tag::END => return Ok(None),
+        let mut entry = match self.byte()? {
+            tag::END => return self.end().map(|()| None),
             changed @ tag::UPDATE.. => Entry::Update(self.tick(changed)?),
             tag::RENDER => Entry::Render,
             tag::JOB_DONE => Entry::JobDone(self.varint()?),
             tag::FILE_CHANGED => Entry::FileChanged(self.varint()?, self.blob()?),
             tag::DIGEST => Entry::Digest(u64::from_le_bytes(self.array()?)),
-            tag::SAVE_MISSING => Entry::SaveRead(Ok(None)),
-            tag::SAVE_READ => Entry::SaveRead(Ok(Some(self.blob()?))),
-            tag::SAVE_READ_FAILED => Entry::SaveRead(Err(self.text()?)),
-            tag::SAVE_WRITTEN => Entry::SaveWritten(Ok(())),
-            tag::SAVE_WRITE_FAILED => Entry::SaveWritten(Err(self.text()?)),
+            tag::SAVE_MISSING => Entry::SaveRead(String::new(), Ok(None)),
+            tag::SAVE_READ => Entry::SaveRead(String::new(), Ok(Some(self.blob()?))),
+            tag::SAVE_READ_FAILED => Entry::SaveRead(String::new(), Err(self.text()?)),
+            tag::SAVE_WRITTEN => Entry::SaveWritten(String::new(), Ok(())),
+            tag::SAVE_WRITE_FAILED => Entry::SaveWritten(String::new(), Err(self.text()?)),
             other => Entry::Event(self.event(other)?),
-        }))
+        };
+        if let (Entry::SaveRead(name, _) | Entry::SaveWritten(name, _), 3..) = (&mut entry, self.version) {
+            *name = self.text()?;
+        }
+        self.check().map(|()| Some(entry))
+    }
+
+    fn end(&mut self) -> Decoded<()> {
+        if self.version >= 3 {
+            self.array::<{ SIGNATURE.len() }>()?;
+        }
+        self.check()?;
+        self.byte().map_or(Ok(()), |_| Err(self.damaged("there is more after the end mark")))
+    }
+
+    fn check(&mut self) -> Decoded<()> {
+        let crc = self.crc.clone();
+        if self.version >= 3 && self.array()? != check_of(&crc) {
+            return Err(self.damaged("the checksum is wrong"));
+        }
+        self.crc = crc;
+        Ok(())
     }
 
     fn event(&mut self, tag: u8) -> Decoded<Event> {
@@ -225,9 +249,11 @@ impl<R: Read> Decoder<R> {
     /// Memory grows with the bytes that are there, not with the length that is claimed.
     fn blob(&mut self) -> Decoded<Vec<u8>> {
         let length = self.at_most("a length", MAX_BLOB)?;
+        self.check()?;
         let mut bytes = Vec::new();
         let found = self.source.by_ref().take(length).read_to_end(&mut bytes)? as u64;
         self.offset += found;
+        self.crc.update(&bytes);
         if found == length { Ok(bytes) } else { Err(Fault::CutOff) }
     }
 
@@ -269,6 +295,7 @@ impl<R: Read> Decoder<R> {
         let mut bytes = [0; N];
         self.source.read_exact(&mut bytes)?;
         self.offset += N as u64;
+        self.crc.update(&bytes);
         Ok(bytes)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Entry, Header, SIGNATURE, VERSION, tag, times};
+use super::{Entry, Header, SIGNATURE, VERSION, check_of, tag, times};
 use crate::input::{Event, Key, Modifiers};
 use crate::time::Tick;
 
@@ -10,16 +10,18 @@ pub(super) struct Encoder {
     pub bytes: Vec<u8>,
     /// Times are stored as changes from this.
     last_tick: Tick,
+    crc: crc32fast::Hasher,
 }
 
 impl Encoder {
     /// Starts with the bytes of `header`.
     pub(super) fn new(header: &Header) -> Self {
-        let mut encoder = Self { bytes: Vec::with_capacity(16 << 10), last_tick: Tick::default() };
+        let mut encoder =
+            Self { bytes: Vec::with_capacity(16 << 10), last_tick: Tick::default(), crc: Default::default() };
         encoder.raw(SIGNATURE).varint(VERSION).raw(&header.seed.to_le_bytes());
         encoder.size(header.pixel_size).float(header.scale_factor).byte(header.fullscreen.into());
         encoder.byte(super::PACINGS.iter().position(|&mode| mode == header.pacing).unwrap_or(0) as u8);
-        encoder.tick(header.tick).byte(header.saves_will_last.into());
+        encoder.tick(header.tick).byte(header.saves_will_last.into()).check();
         encoder
     }
 
@@ -31,16 +33,21 @@ impl Encoder {
             Entry::FileChanged(file, bytes) => self.byte(tag::FILE_CHANGED).varint(*file).blob(bytes),
             Entry::Digest(digest) => self.byte(tag::DIGEST).raw(&digest.to_le_bytes()),
             Entry::Render => self.byte(tag::RENDER),
-            Entry::SaveRead(Ok(None)) => self.byte(tag::SAVE_MISSING),
-            Entry::SaveRead(Ok(Some(bytes))) => self.byte(tag::SAVE_READ).blob(bytes),
-            Entry::SaveRead(Err(reason)) => self.byte(tag::SAVE_READ_FAILED).blob(reason.as_bytes()),
-            Entry::SaveWritten(Ok(())) => self.byte(tag::SAVE_WRITTEN),
-            Entry::SaveWritten(Err(reason)) => self.byte(tag::SAVE_WRITE_FAILED).blob(reason.as_bytes()),
+            Entry::SaveRead(_, Ok(None)) => self.byte(tag::SAVE_MISSING),
+            Entry::SaveRead(_, Ok(Some(bytes))) => self.byte(tag::SAVE_READ).blob(bytes),
+            Entry::SaveRead(_, Err(reason)) => self.byte(tag::SAVE_READ_FAILED).blob(reason.as_bytes()),
+            Entry::SaveWritten(_, Ok(())) => self.byte(tag::SAVE_WRITTEN),
+            Entry::SaveWritten(_, Err(reason)) => self.byte(tag::SAVE_WRITE_FAILED).blob(reason.as_bytes()),
         };
+        if let Entry::SaveRead(name, _) | Entry::SaveWritten(name, _) = entry {
+            self.blob(name.as_bytes());
+        }
+        self.check();
     }
 
+    /// The signature keeps a damaged last entry from reading past the end, and so from passing for a cut.
     pub(super) fn end(&mut self) {
-        self.byte(tag::END);
+        self.byte(tag::END).raw(SIGNATURE).check();
     }
 
     fn event(&mut self, event: &Event) -> &mut Self {
@@ -108,15 +115,12 @@ impl Encoder {
     }
 
     fn tick(&mut self, tick: Tick) -> &mut Self {
-        let tag_at = self.bytes.len();
-        self.byte(tag::UPDATE);
-        for (bit, (now, before)) in times(tick).into_iter().zip(times(self.last_tick)).enumerate() {
-            let change = now.wrapping_sub(before);
-            if change != 0 {
-                self.bytes[tag_at] |= 1 << bit;
-                // Zigzag, so that a small change of either sign is short.
-                self.varint(((change << 1) ^ (change >> 63)).cast_unsigned());
-            }
+        let (now, before) = (times(tick), times(self.last_tick));
+        let changed = (0..now.len()).filter(|&bit| now[bit] != before[bit]);
+        self.byte(changed.clone().fold(tag::UPDATE, |tag, bit| tag | 1 << bit));
+        for change in changed.map(|bit| now[bit].wrapping_sub(before[bit])) {
+            // Zigzag, so that a small change of either sign is short.
+            self.varint(((change << 1) ^ (change >> 63)).cast_unsigned());
         }
         self.last_tick = tick;
         self
@@ -135,7 +139,7 @@ impl Encoder {
     }
 
     fn blob(&mut self, bytes: &[u8]) -> &mut Self {
-        self.varint(bytes.len() as u64).raw(bytes)
+        self.varint(bytes.len() as u64).check().raw(bytes)
     }
 
     fn varint(&mut self, mut value: u64) -> &mut Self {
@@ -152,6 +156,12 @@ impl Encoder {
 
     fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
+        self.crc.update(bytes);
+        self
+    }
+
+    fn check(&mut self) -> &mut Self {
+        self.bytes.extend(check_of(&self.crc));
         self
     }
 }

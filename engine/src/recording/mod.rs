@@ -40,6 +40,8 @@ pub(crate) struct Header {
     pub pacing: Option<Pacing>,
     pub tick: Tick,
     pub saves_will_last: bool,
+    /// For the player of a version 1, a tap shorter than a frame did not count in `Bindings::direction`.
+    pub ignores_taps: bool,
 }
 
 /// One thing that reached the game from outside.
@@ -48,8 +50,9 @@ pub(crate) enum Entry {
     Event(Event),
     Update(Tick),
     Render,
-    SaveRead(Result<Option<Vec<u8>>, String>),
-    SaveWritten(Result<(), String>),
+    /// With the save's name, which is empty before version 3.
+    SaveRead(String, Result<Option<Vec<u8>>, String>),
+    SaveWritten(String, Result<(), String>),
     /// By the order in which the game started them, from 0.
     JobDone(u64),
     /// By the order in which the game began to watch them, with the new bytes.
@@ -99,6 +102,11 @@ mod tag {
     pub(super) const CLOSE_REQUESTED: u8 = 0x46;
     /// The low six bits say which of the tick's times changed.
     pub(super) const UPDATE: u8 = 0xC0;
+}
+
+/// What is stored of the CRC-32 of all the bytes so far, less the earlier checks.
+fn check_of(crc: &crc32fast::Hasher) -> [u8; 2] {
+    (crc.clone().finalize() as u16).to_le_bytes()
 }
 
 /// A tick's times in nanoseconds, in the order of the bits in an update's tag.

@@ -11,7 +11,11 @@ use crate::system::{Source, open};
 
 pub(crate) struct Reader {
     path: PathBuf,
-    pub(super) version: u64,
+    version: u64,
+    /// The updates that were decoded.
+    frames: u64,
+    /// Why it was refused. A game may overlook the first error, if that comes from loading a save.
+    damage: Option<String>,
     /// `None` after the end, a cut or an error.
     decoder: Option<Decoder<BufReader<Source>>>,
     peeked: Option<Entry>,
@@ -29,7 +33,18 @@ impl Reader {
             Fault::Refused(reason) => Error::file(path, reason),
         })?;
         let (path, version) = (path.into(), decoder.version);
-        Ok((Self { path, version, decoder: Some(decoder), peeked: None, passed: VecDeque::new() }, header))
+        Ok((
+            Self {
+                path,
+                version,
+                frames: 0,
+                damage: None,
+                decoder: Some(decoder),
+                peeked: None,
+                passed: VecDeque::new(),
+            },
+            header,
+        ))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -49,6 +64,34 @@ impl Reader {
         self.next()
     }
 
+    /// The same for an entry of the save `name`.
+    pub(crate) fn next_save(&mut self, name: &str, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
+        let entry = self.next_if(wanted)?;
+        match &entry {
+            Some(Entry::SaveRead(recorded, _) | Entry::SaveWritten(recorded, _))
+                if self.version >= 3 && recorded != name =>
+            {
+                let sign = format!("the game uses the save {name:?}, where it used {recorded:?}");
+                let reason = format!("the replay has gone another way at frame {}: {sign}", self.frames);
+                self.decoder = None;
+                Err(Error::file(&self.path, self.damage.insert(reason)))
+            }
+            _ => Ok(entry),
+        }
+    }
+
+    /// Whether a game only wrote where it now calls `Saves::update`, which can then replay all the same.
+    pub(crate) fn lacks_a_read(&mut self) -> Result<bool> {
+        self.next_if(|_| false)?;
+        Ok(!matches!(self.peek()?, Some(Entry::SaveRead(..))))
+    }
+
+    /// Whether the game may quit here. A version 1 can go on after its game has.
+    pub(crate) fn may_end(&mut self) -> Result<bool> {
+        self.next_if(|_| false)?;
+        Ok(self.version == 1 || self.peek()?.is_none())
+    }
+
     /// The first that lies between the last entry that was wanted and the next.
     pub(crate) fn next_digest(&mut self) -> Result<Option<u64>> {
         self.next_if(|_| false)?;
@@ -61,26 +104,32 @@ impl Reader {
         Ok(self.peeked.as_ref())
     }
 
-    /// `None` at the end, and from then on. An error is returned once, and ends the recording.
+    /// `None` at the end, and from then on. So is an error.
     pub(crate) fn next(&mut self) -> Result<Option<Entry>> {
         if self.peeked.is_some() {
             return Ok(self.peeked.take());
         }
-        let Some(decoder) = &mut self.decoder else { return Ok(None) };
+        let Some(decoder) = &mut self.decoder else {
+            return self.damage.as_ref().map_or(Ok(None), |reason| Err(Error::file(&self.path, reason)));
+        };
         let offset = decoder.offset;
         let decoded = decoder.entry();
+        self.frames += u64::from(matches!(decoded, Ok(Some(Entry::Update(_)))));
         if !matches!(decoded, Ok(Some(_))) {
             self.decoder = None;
         }
         decoded.or_else(|fault| match fault {
             Fault::CutOff => {
-                log::warn!(
+                warn!(
                     "{}: the recording is cut off after byte {offset}, and ends there",
                     self.path.display()
                 );
                 Ok(None)
             }
-            Fault::Refused(reason) => Err(Error::file(&self.path, reason)),
+            Fault::Refused(reason) => Err(Error::file(
+                &self.path,
+                self.damage.insert(format!("{reason}, after frame {}", self.frames)),
+            )),
         })
     }
 }

@@ -40,8 +40,12 @@ impl Tape {
         }
     }
 
-    pub(crate) fn is_replaying_version_1(&self) -> bool {
-        matches!(self, Self::Replaying(reader) if reader.borrow().version == 1)
+    pub(crate) fn expect_quit(&self, frame: u64) -> Result<()> {
+        let Self::Replaying(reader) = self else { return Ok(()) };
+        let may_end = reader.borrow_mut().may_end()?;
+        may_end
+            .then_some(())
+            .ok_or_else(|| self.went_another_way(frame, "the game quit before the recording's end"))
     }
 
     /// The next entry of a replay, if it is `wanted`.
@@ -93,34 +97,40 @@ impl Tape {
         }
     }
 
-    /// Whether a replay goes on with anything but the reading of a save.
     pub(crate) fn lacks_a_read(&self) -> Result<bool> {
-        self.next_if(|_| false)?;
         let Self::Replaying(reader) = self else { return Ok(false) };
-        Ok(!matches!(reader.borrow_mut().peek()?, Some(Entry::SaveRead(_))))
+        reader.borrow_mut().lacks_a_read()
     }
 
     pub(crate) fn read_save(
         &self,
+        name: &str,
         read: impl FnOnce() -> Outcome<Option<Vec<u8>>>,
     ) -> Result<Outcome<Option<Vec<u8>>>> {
-        if let Some(Entry::SaveRead(outcome)) = self.next_if(|entry| matches!(entry, Entry::SaveRead(_)))? {
+        if let Some(Entry::SaveRead(_, outcome)) =
+            self.next_save(name, |entry| matches!(entry, Entry::SaveRead(..)))?
+        {
             return Ok(outcome);
         }
         self.expect_end()?;
         let outcome = read();
-        self.record(&Entry::SaveRead(outcome.clone()));
+        self.record(&Entry::SaveRead(name.into(), outcome.clone()));
         Ok(outcome)
     }
 
-    pub(crate) fn write_save(&self, write: impl FnOnce() -> Outcome<()>) -> Result<Outcome<()>> {
-        if let Some(Entry::SaveWritten(outcome)) =
-            self.next_if(|entry| matches!(entry, Entry::SaveWritten(_)))?
+    pub(crate) fn write_save(&self, name: &str, write: impl FnOnce() -> Outcome<()>) -> Result<Outcome<()>> {
+        if let Some(Entry::SaveWritten(_, outcome)) =
+            self.next_save(name, |entry| matches!(entry, Entry::SaveWritten(..)))?
         {
             return Ok(outcome);
         }
         let outcome = write();
-        self.record(&Entry::SaveWritten(outcome.clone()));
+        self.record(&Entry::SaveWritten(name.into(), outcome.clone()));
         Ok(outcome)
+    }
+
+    fn next_save(&self, name: &str, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
+        let Self::Replaying(reader) = self else { return Ok(None) };
+        reader.borrow_mut().next_save(name, wanted)
     }
 }

@@ -20,14 +20,16 @@ pub(super) const TICK: Tick = Tick {
 pub(super) const HEADER: Header = Header {
     seed: 0x0102,
     saves_will_last: true,
+    ignores_taps: false,
     pixel_size: uvec2(800, 100),
     scale_factor: 1.5,
     fullscreen: true,
     pacing: Some(crate::Pacing::Even),
     tick: TICK,
 };
+/// Of version 2.
 const HEADER_BYTES: &[u8] =
-    b"pageflip-recording\n\x03\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04\x01";
+    b"pageflip-recording\n\x02\x02\x01\0\0\0\0\0\0\xa0\x06\x64\0\0\xc0\x3f\x01\x03\xdc\x02\xc8\x01\x04";
 
 fn record(entries: &[Entry]) -> Vec<u8> {
     let file = NamedTempFile::new().unwrap();
@@ -49,6 +51,7 @@ fn play(bytes: &[u8]) -> Result<(Header, Vec<Entry>), String> {
     })
 }
 
+/// With their bytes in version 2.
 fn every_kind() -> Vec<(Entry, &'static [u8])> {
     let (position, gamepad, event) = (vec2(1.0, -2.0), 3, Entry::Event);
     vec![
@@ -64,11 +67,11 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
             b"\xeb\x80\x01\x06\x01\x02",
         ),
         (Entry::Render, b"\x02"),
-        (Entry::SaveRead(Ok(None)), b"\x03"),
-        (Entry::SaveRead(Ok(Some(vec![0, 255]))), b"\x04\x02\0\xff"),
-        (Entry::SaveRead(Err("no".into())), b"\x05\x02no"),
-        (Entry::SaveWritten(Ok(())), b"\x06"),
-        (Entry::SaveWritten(Err("full".into())), b"\x07\x04full"),
+        (Entry::SaveRead(String::new(), Ok(None)), b"\x03"),
+        (Entry::SaveRead(String::new(), Ok(Some(vec![0, 255]))), b"\x04\x02\0\xff"),
+        (Entry::SaveRead(String::new(), Err("no".into())), b"\x05\x02no"),
+        (Entry::SaveWritten(String::new(), Ok(())), b"\x06"),
+        (Entry::SaveWritten(String::new(), Err("full".into())), b"\x07\x04full"),
         (event(Event::plain_key(Keystroke::Press, Key::A)), b"\x10\x04"),
         (event(Event::plain_key(Keystroke::Repeat, Key::Space)), b"\x11\x2c"),
         (event(Event::plain_key(Keystroke::Release, Key::RightSuper)), b"\x12\xe7"),
@@ -123,36 +126,48 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
 }
 
 #[test]
-fn versions_1_and_2_have_a_shorter_header() {
+fn versions_1_and_2_play() {
     let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
     for version in [1, 2] {
-        let mut file = [&HEADER_BYTES[..HEADER_BYTES.len() - 1], &bytes.concat(), b"\x01"].concat();
+        let mut file = [HEADER_BYTES, &bytes.concat(), b"\x01"].concat();
         file[SIGNATURE.len()] = version;
-        assert_eq!(play(&file).unwrap(), (HEADER, entries.clone()));
+        assert_eq!(play(&file).unwrap(), (Header { ignores_taps: version == 1, ..HEADER }, entries.clone()));
     }
 }
 
 #[test]
 fn the_format_is_pinned() {
-    let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
-    let file = [HEADER_BYTES, &bytes.concat(), b"\x01"].concat();
+    let entries = vec![Entry::Render, Entry::SaveRead("best".into(), Ok(Some(b"7".into())))];
+    let file = b"pageflip-recording\x0a\x03\x02\x01\x00\x00\x00\x00\x00\x00\xa0\x06d\x00\x00\xc0\x3f\x01\x03\xdc\x02\
+        \xc8\x01\x04\x01\x0b\xa8\x02\x81\x2a\x04\x01\xf6\x2c\x37\x04\x9b\xf7bestd\x95\x01pageflip-recording\x0a\x3f\xc1";
     assert_eq!(record(&entries), file);
-    assert_eq!(play(&file), Ok((HEADER, entries)));
+    assert_eq!(play(file), Ok((HEADER, entries)));
 }
 
 #[test]
 fn a_file_cut_anywhere_plays_its_whole_entries() {
-    let (entries, bytes): (Vec<_>, Vec<_>) = every_kind().into_iter().unzip();
+    let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
     let file = record(&entries);
-    for cut in 0..HEADER_BYTES.len() {
-        assert!(play(&file[..cut]).unwrap_err().contains("too short"));
-    }
-    let mut start = HEADER_BYTES.len();
-    for (whole, entry) in bytes.iter().enumerate() {
-        for cut in start..start + entry.len() {
-            assert_eq!(play(&file[..cut]).unwrap().1, entries[..whole]);
+    let end_mark = SIGNATURE.len() + 3;
+    let ends: Vec<_> = (0..=entries.len()).map(|count| record(&entries[..count]).len() - end_mark).collect();
+    for cut in 0..file.len() {
+        match ends.iter().rposition(|&end| end <= cut) {
+            Some(whole) => assert_eq!(play(&file[..cut]).unwrap().1, entries[..whole]),
+            None => assert!(play(&file[..cut]).unwrap_err().contains("too short")),
         }
-        start += entry.len();
+    }
+}
+
+#[test]
+fn any_flipped_bit_is_an_error_that_names_the_place() {
+    let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
+    assert_eq!(play(&record(&entries)), Ok((HEADER, entries.clone())));
+    let file = record(&entries);
+    for bit in 8 * SIGNATURE.len()..8 * file.len() {
+        let mut damaged = file.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        let error = play(&damaged).unwrap_err();
+        assert!(error.contains("damaged at byte") || error.contains("newer"), "bit {bit}: {error}");
     }
 }
 
@@ -175,13 +190,13 @@ fn what_is_flushed_is_there_while_the_writer_lives() {
 }
 
 #[test]
-fn an_ordinary_frame_takes_about_five_bytes() {
+fn an_ordinary_frame_takes_about_nine_bytes() {
     let (mut random, dt) = (fastrand::Rng::with_seed(1), Span::secs(1) / 60);
     let frames = (0..1000).flat_map(|_| {
         let raw_dt = dt + Span::nanos(random.i64(-500_000..500_000));
         [Entry::Update(Tick { dt, raw_dt, ..TICK }), Entry::Render]
     });
-    assert!(record(&frames.collect::<Vec<_>>()).len() < 5100);
+    assert!(record(&frames.collect::<Vec<_>>()).len() < 9100);
 }
 
 #[test]
@@ -243,8 +258,9 @@ fn any_entry() -> impl Strategy<Value = Entry> {
         any_event().prop_map(Entry::Event),
         tick.prop_map(Entry::Update),
         Just(Entry::Render),
-        any::<Result<Option<Vec<u8>>, String>>().prop_map(Entry::SaveRead),
-        any::<Result<(), String>>().prop_map(Entry::SaveWritten),
+        any::<(String, Result<Option<Vec<u8>>, String>)>()
+            .prop_map(|(name, read)| Entry::SaveRead(name, read)),
+        any::<(String, Result<(), String>)>().prop_map(|(name, written)| Entry::SaveWritten(name, written)),
     ]
 }
 

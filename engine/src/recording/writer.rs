@@ -39,7 +39,7 @@ impl Writer {
         if let Some(file) = &mut self.file
             && let Err(error) = file.write_all(&self.encoder.bytes)
         {
-            log::warn!("{}: the recording stops here: {error}", self.path.display());
+            warn!("{}: the recording stops here: {error}", self.path.display());
             self.file = None;
         }
         self.encoder.bytes.clear();

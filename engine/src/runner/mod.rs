@@ -286,11 +286,12 @@ impl Runner {
         let saved =
             self.screenshot.as_ref().map_or(Ok(()), |path| ctx.renderer().screenshot()?.save_png(path));
         let exited = app.exit(ctx).map_err(|error| Error::from_hook("exit", error));
+        ctx.jobs.end();
+        // macOS may end the process without dropping anything.
+        ctx.saves.finish();
         let in_step = match self.ending {
             Some(Ending::TapeEnded) => tape.expect_end(),
-            None if ctx.quitting.get() && !tape.is_replaying_version_1() && tape.expect_end().is_err() => {
-                Err(tape.went_another_way(frame, "the game quit before the recording's end"))
-            }
+            None if ctx.quitting.get() => tape.expect_quit(frame),
             _ => Ok(()),
         };
         outcome.and(exited).and(saved).and(in_step)

@@ -47,6 +47,7 @@ impl Runner {
             pacing: config.forced_pacing,
             tick: pacer.first_tick(),
             saves_will_last: saves.will_last(),
+            ignores_taps: false,
         };
         let (tape, header) = Tape::open(config.replay.as_deref(), config.record.as_deref(), live)?;
         let tape = Rc::new(tape);
@@ -83,7 +84,7 @@ impl Runner {
             window,
         };
         ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replaying();
-        ctx.input.ignores_taps = tape.is_replaying_version_1();
+        ctx.input.ignores_taps = header.ignores_taps;
         // A recording is drawn as its replay will be, so that the two match to the bit.
         let off_screen = headless || config.screenshot.is_some() || !matches!(*tape, Tape::Live);
         let (overlay, replay_due) = (OverlayView::new(config.overlay_key), Moment::ORIGIN);

@@ -1,13 +1,19 @@
 //! A game's saved files.
 
+mod backlog;
 mod name;
+mod store;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
+pub(crate) use store::Store;
+
+use self::backlog::Backlog;
 use self::name::{check_name, make_safe};
 use crate::error::{AppResult, Error, Result};
 use crate::recording::Tape;
@@ -15,21 +21,6 @@ use crate::system::SaveFolder;
 
 pub(crate) fn folder_of(id: &str) -> SaveFolder {
     SaveFolder::new(&make_safe(id))
-}
-
-pub(crate) enum Store {
-    Folder(SaveFolder),
-    Memory(RefCell<HashMap<String, Vec<u8>>>),
-}
-
-impl Store {
-    /// A test's saves stand for a player's.
-    pub(crate) fn will_last(&self) -> bool {
-        match self {
-            Self::Folder(folder) => folder.will_last(),
-            Self::Memory(_) => true,
-        }
-    }
 }
 
 /// The player's saved files, from [`Context::saves`](crate::Context::saves).
@@ -44,7 +35,7 @@ impl Store {
 /// # Ok(()) }
 /// ```
 pub struct Saves {
-    store: Store,
+    backlog: Arc<Backlog>,
     will_last: bool,
     tape: Rc<Tape>,
     unreadable: RefCell<HashSet<String>>,
@@ -52,18 +43,15 @@ pub struct Saves {
 
 impl Saves {
     pub(crate) fn new(store: Store, will_last: bool, tape: Rc<Tape>) -> Self {
-        let store = if tape.is_replaying() { Store::Memory(RefCell::default()) } else { store };
-        Self { store, will_last, tape, unreadable: RefCell::default() }
+        let store = if tape.is_replaying() { Store::memory(&[]) } else { store };
+        Self { backlog: Backlog::new(store), will_last, tape, unreadable: RefCell::default() }
     }
 
     /// Where the files are: the game's [id](crate::Config::id) under `~/.local/share` (or `XDG_DATA_HOME`),
-    /// `%APPDATA%` or `~/Library/Application Support`. `None` in a test, a replay or a browser, or with
+    /// `%APPDATA%` or `~/Library/Application Support`. `None` in a test, a smoke test, a replay or a browser, or with
     /// no home folder.
     pub fn folder(&self) -> Option<&Path> {
-        match &self.store {
-            Store::Folder(folder) => folder.path(),
-            Store::Memory(_) => None,
-        }
+        self.backlog.store.path()
     }
 
     /// False where saves are known to be lost when the player leaves, so that the game can say so: in a browser that
@@ -79,35 +67,39 @@ impl Saves {
     /// the next [`write`](Self::write) first renames it to `name.unreadable-N`.
     pub fn load<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> AppResult<T>) -> Result<Option<T>> {
         check_name(name)?;
-        let bytes = self.tape.read_save(|| match &self.store {
-            Store::Folder(folder) => folder.read(name).map_err(|error| error.to_string()),
-            Store::Memory(files) => Ok(files.borrow().get(name).cloned()),
-        })?;
+        self.read(name, parse)?
+    }
+
+    /// The outer error is a replay's.
+    fn read<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> AppResult<T>) -> Result<Result<Option<T>>> {
+        let bytes =
+            self.tape.read_save(name, || self.store().read(name).map_err(|error| error.to_string()))?;
         let parsed = bytes.and_then(|bytes| {
             bytes.map(|bytes| parse(&bytes).map_err(|error| error.to_string())).transpose()
         });
         self.unreadable.borrow_mut().remove(name);
-        parsed.map_err(|reason| {
+        Ok(parsed.map_err(|reason| {
             self.unreadable.borrow_mut().insert(name.into());
             self.error(name, format!("cannot read this save: {reason}"))
-        })
+        }))
     }
 
-    /// Replaces the file `name`. After a crash at any moment it is the old file or the new one.
+    /// Replaces the bytes of the file `name`. After a crash at any moment it is the old file or the new one.
     ///
     /// # Errors
-    /// If `name` is not a plain file name, or the disk or the browser's storage refuses; the old file is then untouched.
+    /// If `name` is not a plain file name, the bytes are over 1 GB, the file is read-only, or the disk or the browser's
+    /// storage refuses. Nothing has changed then.
     ///
     /// # Performance
-    /// This waits for the disk, which can take a few frames.
+    /// This waits for the disk, which can take a few frames. In the middle of play, use
+    /// [`update_in_background`](Self::update_in_background).
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         check_name(name)?;
-        self.write_with(name, || self.store(name, bytes.as_ref()))
+        self.write_if(Ok(()), name, bytes.as_ref())
     }
 
     /// Loads the file `name` and writes what `change` makes of it, while any other copy of the game that does
-    /// the same waits its turn: for a high score, say. An unreadable file counts as none, and is kept.
-    /// In a browser, two tabs do not wait for each other.
+    /// the same waits its turn. An unreadable file counts as none, and is kept.
     ///
     /// # Errors
     /// As for [`write`](Self::write), or if another copy takes over two seconds.
@@ -118,44 +110,62 @@ impl Saves {
         change: impl FnOnce(Option<T>) -> B,
     ) -> Result<()> {
         check_name(name)?;
-        let lock = match &self.store {
-            Store::Folder(folder) => folder.lock().map(Some),
-            Store::Memory(_) => Ok(None),
+        let lock = self.store().lock();
+        let before = if self.tape.lacks_a_read()? { None } else { self.read(name, parse)?.ok().flatten() };
+        self.write_if(lock, name, change(before).as_ref())
+    }
+
+    /// The same on another thread, so that a value can be saved whenever it changes: a high score, or an option. Later
+    /// loads see it, and the game does not end before it is written, even by a panic. If it fails, there is a warning.
+    ///
+    /// # Errors
+    /// If `name` is not a plain file name.
+    pub fn update_in_background<T, B: AsRef<[u8]>>(
+        &self,
+        name: &str,
+        parse: impl FnOnce(&[u8]) -> AppResult<T> + Send + 'static,
+        change: impl FnOnce(Option<T>) -> B + Send + 'static,
+    ) -> Result<()> {
+        check_name(name)?;
+        self.unreadable.borrow_mut().remove(name);
+        let change = |bytes: Option<&[u8]>| {
+            let parsed = bytes.map(parse).transpose();
+            let trouble = parsed.as_ref().err().map(ToString::to_string);
+            (change(parsed.ok().flatten()).as_ref().into(), trouble)
         };
-        // A recording from when the game only wrote here has nothing to load.
-        let before = if self.tape.lacks_a_read()? { None } else { self.load(name, parse).ok().flatten() };
-        let after = change(before);
-        self.write_with(name, || lock.and_then(|_held| self.store(name, after.as_ref())))
-    }
-
-    fn write_with(&self, name: &str, store: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
-        let written = self.tape.write_save(|| store().map_err(|error| error.to_string()))?;
-        written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))
-    }
-
-    fn store(&self, name: &str, bytes: &[u8]) -> std::io::Result<()> {
-        match &self.store {
-            Store::Memory(files) => drop(files.borrow_mut().insert(name.into(), bytes.into())),
-            Store::Folder(folder) => {
-                if self.unreadable.borrow().contains(name) && folder.has(name) {
-                    let kept = folder.set_aside(name)?;
-                    log::warn!("the unreadable save was kept as {}", kept.display());
-                }
-                self.unreadable.borrow_mut().remove(name);
-                folder.write(name, bytes)?;
-            }
-        }
+        self.backlog.add(name, Box::new(change));
         Ok(())
     }
 
-    /// Only the log gets the folder: a game may show the error, and must show the same in a replay.
-    fn error(&self, name: &str, reason: String) -> Error {
-        log::warn!("{}: {reason}", self.path(name).display());
-        Error::file(name, reason)
+    fn write_if(&self, lock: std::io::Result<impl Sized>, name: &str, bytes: &[u8]) -> Result<()> {
+        let keep_old = self.unreadable.borrow().contains(name);
+        let write = || lock.and_then(|_held| self.store().write(name, bytes, keep_old));
+        let written = self.tape.write_save(name, || write().map_err(|error| error.to_string()))?;
+        written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))?;
+        self.unreadable.borrow_mut().remove(name);
+        Ok(())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder().unwrap_or(Path::new("")).join(name)
+    /// Waits for what is being written in the background.
+    pub(crate) fn finish(&self) {
+        self.backlog.finish();
+    }
+
+    /// With all that was asked for before.
+    fn store(&self) -> &Store {
+        self.backlog.finish();
+        &self.backlog.store
+    }
+
+    fn error(&self, name: &str, reason: String) -> Error {
+        self.backlog.store.warn(name, &reason);
+        Error::file(name, reason)
+    }
+}
+
+impl Drop for Saves {
+    fn drop(&mut self) {
+        self.backlog.finish();
     }
 }
 

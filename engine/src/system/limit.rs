@@ -2,6 +2,8 @@
 
 use std::io;
 
+pub(crate) const LONGEST_SAVE: u64 = 1 << 30;
+
 pub(crate) fn check_length(length: u64, limit: u64) -> io::Result<()> {
     if length <= limit {
         return Ok(());

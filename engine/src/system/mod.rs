@@ -10,7 +10,7 @@ mod native;
 #[cfg(target_family = "wasm")]
 mod web;
 
-pub(crate) use limit::check_length;
+pub(crate) use limit::{LONGEST_SAVE, check_length};
 pub(crate) use machine::Machine;
 #[cfg(feature = "audio")]
 pub(crate) use mix::{Mix, Stereo};

@@ -1,4 +1,3 @@
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
@@ -71,9 +70,7 @@ impl<A: App> Harness<A> {
     ) -> Result<Self> {
         let config =
             config.with_variables(|name| std::env::var_os(name).filter(|_| name == "ENGINE_REPLAY"))?;
-        let saves = Store::Memory(RefCell::new(
-            saves.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
-        ));
+        let saves = Store::memory(saves);
         let (mouse, gamepad, modifiers, layout, failed) = Default::default();
         let (app, game) = Headless::start(&config, saves, start)?;
         Ok(Self { app, game, mouse, gamepad, modifiers, layout, failed })

@@ -7,17 +7,13 @@ const SAME_RATE: f64 = 0.005;
 
 /// Turns a variable dt into equal steps, for physics.
 ///
-/// ```
-/// # fn main() -> engine::Result<()> {
-/// let mut physics = engine::FixedStep::new(100.0)?;
-/// let (mut before, mut x) = (0.0, 0.0);
-/// for step in physics.advance(0.025) {
-///     before = x;
-///     x += 2.0 * step;
+/// ```no_run
+/// # use engine::prelude::*;
+/// # fn update(physics: &mut engine::FixedStep, speed: &mut f32, ctx: &Context, dt: f32) {
+/// for (step, input) in physics.advance_with(ctx.input(), dt) {
+///     *speed = if input.was_pressed(Key::Space) { -400.0 } else { *speed + 900.0 * step };
 /// }
-/// let drawn_x = before + (x - before) * physics.alpha();
-/// assert!((drawn_x - 0.03).abs() < 1e-6);
-/// # Ok(()) }
+/// # }
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct FixedStep {
@@ -25,8 +21,8 @@ pub struct FixedStep {
     max_steps: u32,
     /// In steps; always below 1.
     remainder: f64,
-    /// What no step has seen yet, and then the input of each step; the last serves all further ones.
-    inputs: Vec<Input>,
+    /// What no step has seen yet.
+    unseen: Input,
 }
 
 impl FixedStep {
@@ -42,7 +38,7 @@ impl FixedStep {
             step: rate.recip(),
             max_steps: (rate / 4.0).ceil() as u32,
             remainder: 0.0,
-            inputs: Vec::new(),
+            unseen: Input::default(),
         })
     }
 
@@ -52,9 +48,8 @@ impl FixedStep {
         Self { max_steps: max_steps.max(1), ..self }
     }
 
-    /// Adds `dt`, and yields the step's length once for each step that is due. A frame may have none or
-    /// several, so for steps that read presses use [`advance_with`](Self::advance_with).
-    pub fn advance(&mut self, dt: f32) -> impl ExactSizeIterator<Item = f32> + use<> {
+    /// Adds `dt`, and takes the steps that are due.
+    fn steps_due(&mut self, dt: f32) -> usize {
         let steps = if dt.is_finite() { f64::from(dt.max(0.0)) / f64::from(self.step) } else { 0.0 };
         let due = if (steps - steps.round()).abs() <= SAME_RATE * steps {
             steps.round()
@@ -63,42 +58,37 @@ impl FixedStep {
             self.remainder = due.fract();
             due
         };
-        std::iter::repeat_n(self.step, (due as u32).min(self.max_steps) as usize)
+        (due as u32).min(self.max_steps) as usize
     }
 
-    /// The same, with an input for each step that shows every press and release, and all motion and text,
-    /// exactly once. Call it in every frame. While `dt` is 0, only the latest frame's presses are kept.
-    ///
-    /// ```no_run
-    /// # use engine::prelude::*;
-    /// # fn update(physics: &mut engine::FixedStep, speed: &mut f32, ctx: &Context, dt: f32) {
-    /// for (step, input) in physics.advance_with(ctx.input(), dt) {
-    ///     *speed = if input.was_pressed(Key::Space) { -400.0 } else { *speed + 900.0 * step };
-    /// }
-    /// # }
-    /// ```
+    /// Adds `dt`, and yields each step that is due: its length, and an input that shows every press and release, and all
+    /// motion and text, in exactly one step. Call it in every frame. While `dt` is 0, only the latest frame's presses
+    /// are kept.
     pub fn advance_with<'a>(
-        &'a mut self,
-        input: &Input,
+        &mut self,
+        input: &'a Input,
         dt: f32,
     ) -> impl ExactSizeIterator<Item = (f32, &'a Input)> + use<'a> {
-        let (steps, inputs) = (self.advance(dt), &mut self.inputs);
-        inputs.resize_with(inputs.len().max(3), Input::default);
+        let (steps, step, unseen) = (self.steps_due(dt), self.step, &mut self.unseen);
         if dt == 0.0 {
-            inputs[0].end_frame();
+            unseen.end_frame();
         }
-        inputs[0].absorb(input);
-        let mut last = 0;
-        while last < steps.len() {
-            last += 1;
-            inputs.resize_with(inputs.len().max(last + 1), Input::default);
-            let (unseen, rest) = inputs.split_at_mut(1);
-            if !unseen[0].hand_over(&mut rest[last - 1]) {
-                break;
+        unseen.absorb(input);
+        // The last one that is used has no news, and serves all further steps.
+        let mut used = 0;
+        let fill = |inputs: &mut Vec<Input>| {
+            inputs.resize_with(inputs.len().max(2), Input::default);
+            while used < steps {
+                used += 1;
+                inputs.resize_with(inputs.len().max(used), Input::default);
+                inputs[used - 1].steps.end_frame();
+                if !unseen.hand_over(&mut inputs[used - 1]) {
+                    break;
+                }
             }
-        }
-        let inputs = &*inputs;
-        steps.enumerate().map(move |(index, step)| (step, &inputs[last.min(index + 1)]))
+        };
+        let inputs = input.steps.lend(fill);
+        (0..steps).map(move |index| (step, &inputs[index.min(used - 1)]))
     }
 
     /// How far to blend from the state before the last step to the state after it, from 0 to 1.
@@ -115,21 +105,21 @@ mod tests {
     fn a_matching_rate_takes_exactly_one_step_a_frame() {
         for hz in [59.94, 60.0, 60.05] {
             let mut fixed = FixedStep::new(60.0).unwrap();
-            assert!((0..100_000).all(|_| fixed.advance(1.0 / hz).len() == 1));
+            assert!((0..100_000).all(|_| fixed.steps_due(1.0 / hz) == 1));
         }
     }
 
     #[test]
     fn other_rates_keep_time() {
         let mut fixed = FixedStep::new(60.0).unwrap();
-        let steps: usize = (0..1441).map(|_| fixed.advance(1.0 / 144.0).len()).sum();
+        let steps: usize = (0..1441).map(|_| fixed.steps_due(1.0 / 144.0)).sum();
         assert_eq!(steps, 600);
     }
 
     #[test]
     fn catching_up_is_capped_and_leaves_no_debt() {
         let mut fixed = FixedStep::new(100.0).unwrap().max_steps(3);
-        assert_eq!([1.0, 0.0, f32::NAN, -1.0, 0.01].map(|dt| fixed.advance(dt).len()), [3, 0, 0, 0, 1]);
+        assert_eq!([1.0, 0.0, f32::NAN, -1.0, 0.01].map(|dt| fixed.steps_due(dt)), [3, 0, 0, 0, 1]);
     }
 
     #[test]

@@ -20,6 +20,7 @@ struct Options {
     panic: String,
     /// The hook that never returns.
     hang: String,
+    panics_in_drop: bool,
     close_refusals: u32,
     /// Whether to draw `sprite.png` with `sprite.frag`.
     assets: bool,
@@ -28,6 +29,11 @@ struct Options {
 impl Options {
     fn enter(&self, hook: &str) -> AppResult {
         assert!(self.panic != hook, "told to panic in {hook}");
+        if self.panic == "thread" {
+            let fatal = std::thread::spawn(|| panic!("told to panic in thread")).join();
+            std::panic::catch_unwind(|| panic!("harmless")).ok();
+            fatal.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
         if self.hang == hook {
             std::thread::sleep(std::time::Duration::MAX);
         }
@@ -148,6 +154,7 @@ impl App for Probe {
 impl Drop for Probe {
     fn drop(&mut self) {
         println!("drop");
+        assert!(!self.options.panics_in_drop, "told to panic in drop");
     }
 }
 
@@ -229,6 +236,8 @@ fn parse_arguments() -> AppResult<(Config, Options)> {
             ("no-env", _) => config = config.read_env(false).headless(true).frames(2),
             ("assets", _) => (config, options.assets) = (config.hot_reload(true), true),
             ("fail", hook) => options.fail = hook.into(),
+            ("panic", "drop") => options.panics_in_drop = true,
+            ("no-logger", _) => {}
             ("panic", hook) => options.panic = hook.into(),
             ("refuse-close", times) => options.close_refusals = times.parse()?,
             _ => return Err(format!("unknown argument {argument:?}").into()),
@@ -252,8 +261,10 @@ impl log::Log for Warnings {
 }
 
 fn main() -> AppResult {
-    log::set_logger(&Warnings).map_err(|error| error.to_string())?;
-    log::set_max_level(log::LevelFilter::Warn);
+    if !std::env::args().any(|argument| argument == "no-logger") {
+        log::set_logger(&Warnings).map_err(|error| error.to_string())?;
+        log::set_max_level(log::LevelFilter::Warn);
+    }
     let (config, options) = parse_arguments()?;
     let result = engine::run(config, |ctx| Probe::new(ctx, options));
     if let Err(Error::NoDisplay { .. }) = result {

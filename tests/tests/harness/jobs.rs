@@ -199,3 +199,18 @@ fn a_state_that_is_checked_on_exit_is_compared_too() {
     replay(7).unwrap();
     assert_says(replay(8).unwrap_err(), &["another way at frame 3"]);
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_ending_waits_for_a_job_that_has_begun() {
+    let (sender, told) = std::sync::mpsc::channel();
+    let work = move || {
+        sender.send("begun")?;
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        Ok(sender.send("done")?)
+    };
+    let game = waiting(config(), |ctx| ctx.spawn(work));
+    assert_eq!(told.recv(), Ok("begun"));
+    game.finish().unwrap();
+    assert_eq!(told.try_recv(), Ok("done"));
+}

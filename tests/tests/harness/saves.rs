@@ -55,6 +55,31 @@ fn a_bad_name_or_bad_contents_is_an_error_that_names_the_save() {
     assert_says(best(game.ctx()).unwrap_err(), &["best", "invalid digit"]);
 }
 
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_replay_does_not_hand_over_another_save_even_to_a_game_that_overlooks_errors() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let play = |config, name: &'static str| {
+        let mut game = start_with(config, move |call, ctx| {
+            let loaded = (call == Call::Render).then(|| ctx.saves().load(name, |_| Ok(())));
+            assert!(loaded.is_none_or(|loaded| loaded.is_ok() == (name == "options")));
+            Ok(())
+        });
+        game.step(3).and_then(|()| game.finish()).map(drop)
+    };
+    play(config().record(file.path()), "options").unwrap();
+    assert_says(play(config().replay(file.path()), "world").unwrap_err(), &["frame 1", "world", "options"]);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_save_that_could_not_be_loaded_is_refused() {
+    let game = start(config());
+    game.ctx().saves().write("best", "7").unwrap();
+    assert_says(game.ctx().saves().write("best", vec![0; (1 << 30) + 1]).unwrap_err(), &["best", "limit"]);
+    assert_eq!(best(game.ctx()).unwrap(), Some(7));
+}
+
 /// On macOS no variable moves only this folder.
 #[cfg(not(target_os = "macos"))]
 mod real {
@@ -91,7 +116,8 @@ mod real {
         let describe = |entry: fs::DirEntry| {
             format!("{}={}", entry.file_name().display(), fs::read_to_string(entry.path()).unwrap())
         };
-        let mut files: Vec<_> = entries.map(describe).collect();
+        // Windows locks through a file.
+        let mut files: Vec<_> = entries.filter(|entry| entry.file_name() != ".lock").map(describe).collect();
         files.sort();
         files
     }
@@ -145,6 +171,48 @@ mod real {
             copy.join().unwrap().unwrap();
         }
         assert_eq!(fs::read_to_string(home.join("probe/best")).unwrap(), "60");
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn a_smoke_test_reads_the_real_saves_and_writes_to_memory() {
+        let name = "saves::real::a_smoke_test_reads_the_real_saves_and_writes_to_memory";
+        let Some(home) = in_child(name, &[("ENGINE_HEADLESS", "1")]) else { return };
+        play(config()).unwrap();
+        engine::run(config().id("probe").headless(false).frames(1), |ctx| {
+            add_one(ctx)?;
+            assert_eq!((best(ctx)?, ctx.saves().folder()), (Some(2), None));
+            Ok(Probe::new(|_, _| Ok(())))
+        })
+        .unwrap();
+        assert_eq!(files(&home), ["best=1"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn updates_nest_and_those_in_the_background_keep_their_order_and_outlast_a_panic() {
+        let name =
+            "saves::real::updates_nest_and_those_in_the_background_keep_their_order_and_outlast_a_panic";
+        let Some(home) = in_child(name, &[]) else { return };
+        let start = |ctx: &mut Context| -> engine::AppResult<Probe> {
+            let parse = |bytes: &[u8]| Ok(str::from_utf8(bytes)?.parse::<u32>()?);
+            let add_fifty = || {
+                (0..50).try_for_each(|_| {
+                    ctx.saves()
+                        .update_in_background("best", parse, |best| (best.unwrap_or(0) + 1).to_string())
+                })
+            };
+            ctx.saves().write("best", "damaged")?;
+            add_fifty()?;
+            ctx.saves().update("outer", |_| Ok(()), |_| format!("{:?}", add_one(ctx)))?;
+            add_fifty()?;
+            panic!("the game crashes")
+        };
+        let config = config().id("probe").headless(true).crash_log(false);
+        assert!(
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| engine::run(config, start))).is_err()
+        );
+        assert_eq!(files(&home), ["best.unreadable-1=damaged", "best=101", "outer=Ok(())"]);
     }
 
     #[test]

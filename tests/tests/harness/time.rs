@@ -164,7 +164,10 @@ fn a_fixed_step_takes_one_step_a_frame_at_its_own_rate_and_keeps_time_at_others(
         let (mut game, mut fixed) = (start(config()), FixedStep::new(60.0).unwrap());
         game.set_refresh_rate(hz).unwrap();
         game.run_for(2.0).unwrap();
-        game.app().dts()[1..].iter().map(|&dt| fixed.advance(dt).len()).collect::<Vec<_>>()
+        game.app().dts()[1..]
+            .iter()
+            .map(|&dt| fixed.advance_with(&Default::default(), dt).len())
+            .collect::<Vec<_>>()
     };
     assert_eq!(steps(59.94), [1; 120]);
     assert_eq!(steps(30.0), [2; 60]);

@@ -3,6 +3,7 @@
 mod archive;
 mod check;
 mod desktop;
+mod needs;
 mod notices;
 
 use std::fs;
@@ -26,6 +27,7 @@ pub(crate) fn ship(built: &Built, flags: &Flags, check: bool) -> Result {
         WEB => web::assemble(built, flags, &contents).map(|()| None)?,
         _ => Some(desktop::assemble(built, &contents)?),
     };
+    needs::meet(built, &contents)?;
     fs::write(contents.join(NOTICES), notices::gather(built, flags)?).map_err(at(&contents))?;
     archive::pack(&contents, program.as_deref(), &draft).map_err(at(&draft))?;
     check::warn_of_full_paths(built)?;

@@ -45,7 +45,7 @@ impl Reloader {
             }
             if changed && let Some(object) = object.upgrade() {
                 *error = object.reload(device, assets).err().map(|error| error.to_string());
-                error.iter().for_each(|error| log::error!("{error}"));
+                error.iter().for_each(|error| warn!("{error}"));
             }
         }
     }

@@ -28,18 +28,24 @@ use super::{Button, Input};
 /// assert_eq!(bindings.buttons(Action::Jump), [Key::W.into()]);
 /// # Ok::<(), engine::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Bindings<A> {
     actions: Vec<(A, Vec<Button>)>,
     dead_zone: f32,
     gamepad: Option<usize>,
-    /// Loaded lines for actions that this version of the game lacks: the name, and the buttons as written.
-    unknown: Vec<(String, String)>,
+    /// The last text that was loaded, for its comments and the actions that this version of the game lacks.
+    loaded: String,
+}
+
+impl<A: PartialEq> PartialEq for Bindings<A> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.actions, self.dead_zone, self.gamepad) == (&other.actions, other.dead_zone, other.gamepad)
+    }
 }
 
 impl<A> Default for Bindings<A> {
     fn default() -> Self {
-        Self { actions: Vec::new(), dead_zone: 0.15, gamepad: None, unknown: Vec::new() }
+        Self { actions: Vec::new(), dead_zone: 0.15, gamepad: None, loaded: String::new() }
     }
 }
 

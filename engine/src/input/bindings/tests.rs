@@ -110,6 +110,19 @@ fn edited_text_loads_and_missing_actions_keep_their_defaults() {
 }
 
 #[test]
+fn a_players_comments_and_order_outlast_a_rebinding() {
+    let text = |fire| {
+        format!(
+            "# Mine\npageflip-bindings 1 # don't touch\n\nUp = W\n# Fire = K\nFire = {fire}   # was #1\n# End\n"
+        )
+    };
+    let mut bindings = Bindings::new().with(Fire, Key::A).with(Up, Key::B);
+    bindings.load_text(&text("J").replace('\n', "\r\n")).unwrap();
+    bindings.bind(Fire, Key::L);
+    assert_eq!(bindings.to_text(), text("J, L"));
+}
+
+#[test]
 fn a_bad_line_is_named_and_changes_nothing() {
     for (text, line, value) in [
         ("", 1, "must start with"),
@@ -133,9 +146,9 @@ fn an_unknown_action_is_kept_until_the_game_binds_it() {
     for _ in 0..2 {
         bindings.load_text("pageflip-bindings 1\nSlot(2) = Pedal 3").unwrap();
     }
-    assert_eq!(bindings.to_text(), "pageflip-bindings 1\nFire = A\nSlot(2) = Pedal 3\n");
+    assert_eq!(bindings.to_text(), "pageflip-bindings 1\nSlot(2) = Pedal 3\nFire = A\n");
     bindings.bind(Slot(2), Key::Q);
-    assert_eq!(bindings.to_text(), "pageflip-bindings 1\nFire = A\nSlot(2) = Q\n");
+    assert_eq!(bindings.to_text(), "pageflip-bindings 1\nSlot(2) = Q\nFire = A\n");
 }
 
 proptest! {

@@ -12,19 +12,29 @@ const VERSION: u32 = 1;
 const LONGEST_TEXT: usize = 1 << 20;
 
 impl<A: Copy + Eq + Debug> Bindings<A> {
-    /// The bindings as text to save: a line for each action, under its `Debug` name.
+    /// The bindings as text to save: a line for each action, under its `Debug` name. Whatever else the last loaded text
+    /// had, such as a player's comments, stays where it was.
     pub fn to_text(&self) -> String {
-        let known = self.actions.iter().map(|(action, buttons)| {
-            (format!("{action:?}"), buttons.iter().map(Button::to_string).collect::<Vec<_>>().join(", "))
-        });
-        // An action that the game has bound since the load has its own line by now.
-        let unknown = self.unknown.iter().filter(|(name, _)| self.index_of(name).is_none()).cloned();
-        let mut text = format!("{SIGNATURE} {VERSION}\n");
-        for (name, buttons) in known.chain(unknown) {
-            text += format!("{name} = {buttons}").trim_end();
+        let line_of = |(action, buttons): &(A, Vec<Button>)| {
+            let buttons: Vec<_> = buttons.iter().map(Button::to_string).collect();
+            format!("{action:?} = {}", buttons.join(", ")).trim_end().to_owned()
+        };
+        let mut unwritten: Vec<_> = self.actions.iter().map(|action| Some(line_of(action))).collect();
+        let mut text =
+            if self.loaded.is_empty() { format!("{SIGNATURE} {VERSION}\n") } else { String::new() };
+        for line in self.loaded.lines() {
+            let (bare, comment) = line.split_at(find_unquoted(line, '#').unwrap_or(line.len()));
+            match split_unquoted(bare, '=').and_then(|(name, _)| self.index_of(name)) {
+                Some(index) => text.extend([
+                    &unwritten[index].take().unwrap_or_default(),
+                    &bare[bare.trim_end().len()..],
+                    comment,
+                ]),
+                None => text += line,
+            }
             text.push('\n');
         }
-        text
+        unwritten.into_iter().flatten().fold(text, |text, line| text + &line + "\n")
     }
 
     /// Gives each action that `text` names the buttons listed there. Other actions keep theirs, so bind
@@ -46,15 +56,14 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
         let (number, first) = lines.next().unwrap_or((1, ""));
         check_version(first).map_err(|reason| bad_line(number, reason))?;
 
-        let mut loaded = Self { unknown: Vec::new(), ..self.clone() };
+        let mut loaded = Self { loaded: text.to_string(), ..self.clone() };
         let mut set_on_line = vec![None; self.actions.len()];
         for (number, line) in lines {
             let Some((name, list)) = split_unquoted(line, '=').filter(|(name, _)| !name.is_empty()) else {
                 return Err(bad_line(number, format!("{line:?} must be like \"Action = Button, Button\"")));
             };
             let Some(index) = self.index_of(name) else {
-                log::warn!("line {number} of the bindings: this game has no action {name:?}");
-                loaded.unknown.push((name.to_owned(), list.to_owned()));
+                warn!("line {number} of the bindings: this game has no action {name:?}");
                 continue;
             };
             if let Some(earlier) = set_on_line[index].replace(number) {
@@ -113,14 +122,18 @@ fn fold(name: &str) -> String {
     name.chars().filter(|&c| !c.is_whitespace() && c != '_').flat_map(char::to_lowercase).collect()
 }
 
-/// Splits at the first `separator` outside quotes, since the `Debug` name of an action may hold a
-/// string. Both parts are trimmed.
+/// Both parts are trimmed.
 fn split_unquoted(line: &str, separator: char) -> Option<(&str, &str)> {
+    find_unquoted(line, separator).map(|at| (line[..at].trim(), line[at + 1..].trim()))
+}
+
+/// The first `separator` outside quotes, since the `Debug` name of an action may hold a string.
+fn find_unquoted(line: &str, separator: char) -> Option<usize> {
     let mut open_quote = None;
     let mut characters = line.char_indices();
     while let Some((at, character)) = characters.next() {
         match open_quote {
-            None if character == separator => return Some((line[..at].trim(), line[at + 1..].trim())),
+            None if character == separator => return Some(at),
             None if matches!(character, '"' | '\'') => open_quote = Some(character),
             Some(_) if character == '\\' => _ = characters.next(),
             Some(quote) if character == quote => open_quote = None,

@@ -193,7 +193,10 @@ impl Estimator {
             return;
         };
         let (period, shown, now) = (grid.period(), measured.unwrap_or(frame.shown), frame.timeline.released);
-        let is_comparable = measured.is_none() || previous.measured.is_some();
+        // Mesa tells only of the latest frame, and may skip every other one.
+        let was_measured =
+            |age| self.frame(swap.saturating_sub(age)).is_some_and(|frame| frame.measured.is_some());
+        let is_comparable = measured.is_none() || was_measured(1) || was_measured(2);
         if frame.plan.timed_by != TimedBy::Aim || !is_comparable || !fits(shown - previous.shown, period) {
             return;
         }

@@ -61,7 +61,8 @@ impl Vsync {
             }
             // Frames that never wait for the display say nothing about it.
             TimedBy::Driver if cost.usual_pace() <= frame_time && !phase_is_known => {
-                if !self.grid.add(now, plan.interval) {
+                let is_on_grid = self.grid.add(now, plan.interval);
+                if !is_on_grid {
                     self.explain_lost_grid(plan, now, cost);
                 }
             }

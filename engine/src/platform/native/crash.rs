@@ -1,15 +1,15 @@
 //! The log that a panic or a fatal error leaves for the player to send.
 
 use std::backtrace::Backtrace;
-use std::cell::RefCell;
 use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
-use std::sync::Once;
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::SystemTime;
 use std::{env, fs};
 
-use super::dialog;
+use super::{dialog, panics};
 use crate::config::Config;
 use crate::error::{Error, Result, panic_message};
 use crate::gfx::GlInfo;
@@ -25,10 +25,8 @@ const LONGEST_CAUSE: usize = 8_000;
 const LONGEST_BACKTRACE: usize = 50_000;
 const LONGEST_IN_DIALOG: usize = 400;
 
-thread_local! {
-    /// Of the game that this thread runs. The panic hook can reach nothing else.
-    static CURRENT: RefCell<Option<Reporter>> = const { RefCell::new(None) };
-}
+/// Of the games that are running, by their threads. The panic hook can reach nothing else.
+static RUNNING: Mutex<Vec<(ThreadId, Reporter)>> = Mutex::new(Vec::new());
 
 pub(crate) struct Reporter {
     enabled: bool,
@@ -36,59 +34,46 @@ pub(crate) struct Reporter {
     folder: SaveFolder,
     has_player: bool,
     driver: Option<String>,
-    /// The latest, which the game may have caught.
-    panic: Option<(String, Backtrace)>,
 }
 
 impl Reporter {
     pub(crate) fn new(config: &Config) -> Self {
         let (title, folder) = (config.title.clone(), folder_of(&config.id));
-        Self {
-            enabled: config.crash_log,
-            title,
-            folder,
-            has_player: !config.headless,
-            driver: None,
-            panic: None,
-        }
+        Self { enabled: config.crash_log, title, folder, has_player: !config.headless, driver: None }
     }
 
     /// Reports an error or a panic of `run`, and passes it on.
     pub(crate) fn watch(self, run: impl FnOnce() -> Result<()>) -> Result<()> {
         static HOOK: Once = Once::new();
-        if !self.enabled || std::thread::panicking() {
+        if !self.enabled || thread::panicking() {
             return run();
         }
         HOOK.call_once(|| {
             let earlier = panic::take_hook();
             panic::set_hook(Box::new(move |info| {
                 earlier(info);
-                with_current(|reporter| reporter.note_panic(info));
+                if let Some(fatal) = panics::note(info) {
+                    let reporter = take_own().or_else(|| running().pop().map(|(_, reporter)| reporter));
+                    reporter.inspect(|reporter| reporter.report(&fatal.cause, &fatal.backtrace));
+                }
             }));
         });
-        let outer = CURRENT.replace(Some(self));
+        running().push((thread::current().id(), self));
         let outcome = panic::catch_unwind(AssertUnwindSafe(run));
-        if let Some(reporter) = CURRENT.replace(outer) {
-            match (&outcome, &reporter.panic) {
-                (Ok(Ok(())), _) => {}
-                (Ok(Err(error @ Error::NoDisplay { .. })), _) => {
+        if let Some(reporter) = take_own() {
+            match &outcome {
+                Ok(Ok(())) => {}
+                Ok(Err(error @ Error::NoDisplay { .. })) => {
                     reporter.log(NO_DISPLAY_LOG, &error.to_string(), &Backtrace::force_capture());
                 }
-                (Ok(Err(error)), _) => reporter.report(&error.to_string(), &Backtrace::force_capture()),
-                (Err(_), Some((cause, backtrace))) => reporter.report(cause, backtrace),
-                // The game has put its own hook in the place of ours.
-                (Err(panic), None) => reporter.report(panic_message(&**panic), &Backtrace::force_capture()),
+                Ok(Err(error)) => reporter.report(&error.to_string(), &Backtrace::force_capture()),
+                Err(payload) => match panics::find(&**payload) {
+                    Some(panic) => reporter.report(&panic.cause, &panic.backtrace),
+                    None => reporter.report(panic_message(&**payload), &Backtrace::force_capture()),
+                },
             }
         }
         outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
-    }
-
-    fn note_panic(&mut self, info: &PanicHookInfo) {
-        let (cause, backtrace) = (info.to_string(), Backtrace::force_capture());
-        if cfg!(panic = "abort") {
-            self.report(&cause, &backtrace);
-        }
-        self.panic = Some((cause, backtrace));
     }
 
     fn report(&self, cause: &str, backtrace: &Backtrace) {
@@ -147,12 +132,17 @@ impl Reporter {
 }
 
 pub(crate) fn note_driver(info: &GlInfo) {
-    with_current(|reporter| reporter.driver = Some(info.to_string()));
+    if let Some(reporter) = take_own() {
+        running().push((thread::current().id(), Reporter { driver: Some(info.to_string()), ..reporter }));
+    }
 }
 
-/// Does nothing on a thread that runs no game, or that is ending.
-fn with_current(change: impl FnOnce(&mut Reporter)) {
-    CURRENT
-        .try_with(|current| current.try_borrow_mut().map(|mut current| current.as_mut().map(change)).ok())
-        .ok();
+fn running() -> MutexGuard<'static, Vec<(ThreadId, Reporter)>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn take_own() -> Option<Reporter> {
+    let mut running = running();
+    let index = running.iter().rposition(|&(thread, _)| thread == thread::current().id())?;
+    Some(running.remove(index).1)
 }

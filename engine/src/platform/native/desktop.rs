@@ -39,10 +39,10 @@ pub(super) struct Desktop {
 }
 
 impl Desktop {
-    pub(super) fn new(gl: Rc<GlWindow>) -> Self {
+    pub(super) fn new(gl: Rc<GlWindow>, clipboard: Clipboard) -> Self {
         let (visibility, resized, cursor, grab_refused, pointer, takes_text) = Default::default();
         // SAFETY: both are dropped before `gl`, by the order of the fields.
-        let (screensaver, clipboard) = unsafe { (Screensaver::new(&gl), Clipboard::new(gl.display)) };
+        let screensaver = unsafe { Screensaver::new(&gl) };
         let (size, gamepads) = (gl.size(), Gamepads::new());
         Self {
             visibility,

@@ -1,11 +1,11 @@
-//! Real gamepads, through gilrs. Without the `gamepad` feature there are none.
+//! Real gamepads, through gilrs. Linux has none without the `gamepad` feature.
 
-#[cfg(not(feature = "gamepad"))]
+#[cfg(all(target_os = "linux", not(feature = "gamepad")))]
 pub(crate) use absent::Gamepads;
-#[cfg(feature = "gamepad")]
+#[cfg(any(not(target_os = "linux"), feature = "gamepad"))]
 pub(crate) use real::Gamepads;
 
-#[cfg(not(feature = "gamepad"))]
+#[cfg(all(target_os = "linux", not(feature = "gamepad")))]
 mod absent {
     use crate::input::Event;
 
@@ -22,12 +22,13 @@ mod absent {
     }
 }
 
-#[cfg(feature = "gamepad")]
+#[cfg(any(not(target_os = "linux"), feature = "gamepad"))]
 mod real {
     use std::collections::HashMap;
 
+    use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
     use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Ticks};
-    use gilrs::{Axis, Button, EventType, Gilrs};
+    use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
 
     use crate::input::{Event, GamepadAxis, GamepadButton};
 
@@ -41,7 +42,9 @@ mod real {
 
     impl Gamepads {
         pub(crate) fn new() -> Self {
-            let gilrs = Gilrs::new().map_err(|error| log::warn!("gamepads will not work: {error}")).ok();
+            // Its own filters include a dead zone, which would add to that of `Bindings`.
+            let gilrs = GilrsBuilder::new().with_default_filters(false).set_update_state(false).build();
+            let gilrs = gilrs.map_err(|error| warn!("gamepads will not work: {error}")).ok();
             let unannounced = gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| id.into()).collect();
             Self { gilrs, unannounced, rumbles: HashMap::new() }
         }
@@ -66,7 +69,11 @@ mod real {
 
         pub(crate) fn poll(&mut self, out: &mut Vec<Event>) {
             out.extend(self.unannounced.drain(..).map(|gamepad| Event::GamepadConnected { gamepad }));
-            while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+            let Some(gilrs) = &mut self.gilrs else { return };
+            while let Some(event) =
+                gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs).filter_ev(&Jitter::new(), gilrs)
+            {
+                gilrs.update(&event);
                 out.extend(translate(event.id.into(), event.event));
             }
         }

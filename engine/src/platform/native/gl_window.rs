@@ -205,9 +205,7 @@ impl GlWindow {
             let wanted = NonZeroU32::new(interval).map_or(SwapInterval::DontWait, SwapInterval::Wait);
             // The pacer finds out for itself what the driver does.
             let set = self.surface.set_swap_interval(&self.context, wanted);
-            set.unwrap_or_else(|error| {
-                log::warn!("the driver refused a swap interval of {interval}: {error}")
-            });
+            set.unwrap_or_else(|error| warn!("the driver refused a swap interval of {interval}: {error}"));
         }
         let swapped = self.surface.swap_buffers(&self.context);
         self.timing.borrow_mut().after_swap();
@@ -222,7 +220,7 @@ unsafe impl GlContext for GlWindow {
         if !self.context.is_current()
             && let Err(error) = self.context.make_current(&self.surface)
         {
-            log::error!("the GL context is lost: {error}");
+            warn!("the GL context is lost: {error}");
         }
     }
 

@@ -13,6 +13,7 @@ mod gl;
 mod gl_window;
 mod labels;
 mod offscreen;
+mod panics;
 mod screensaver;
 mod session;
 mod signals;

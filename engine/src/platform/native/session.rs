@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use winit::event::{DeviceEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
 
 use super::clock::{instant, now, sleep_until};
 use super::desktop::Desktop;
@@ -19,6 +19,7 @@ use crate::input::Event;
 use crate::platform::input::pasted;
 use crate::runner::{Equipment, Platform, Runner, Start};
 use crate::saves::{Store, folder_of};
+use crate::system::Clipboard;
 use crate::time::{Moment, Span};
 use crate::window::Window;
 
@@ -46,14 +47,18 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn open(event_loop: &ActiveEventLoop, config: &Config, start: Start) -> Result<Self> {
         let (gl, device) = GlWindow::open(event_loop, config)?;
-        let desktop = Desktop::new(gl.clone());
+        let desktop = Desktop::new(gl.clone(), Clipboard::new(event_loop.owned_display_handle()));
+        if gl.is_x11() {
+            // The wheel needs them without the focus too: see `Translator`.
+            event_loop.listen_device_events(DeviceEvents::Always);
+        }
         let mut window = Window::new(Some(gl.clone()), desktop.pixel_size(), gl.window.scale_factor() as f32);
         window.fullscreen = gl.window.fullscreen().is_some();
         if let Some(monitor) = config.fullscreen.filter(|_| !can_open_fullscreen(config, gl.is_wayland)) {
             window.set_fullscreen_on(monitor);
         }
         window.monitors = gl.monitors().iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
-        let saves = Store::Folder(folder_of(&config.id));
+        let saves = Store::folder(folder_of(&config.id));
         let equipment = Equipment {
             device,
             window,
@@ -120,6 +125,10 @@ impl Session {
     }
 
     pub(super) fn device_event(&mut self, event: &DeviceEvent) {
+        // Motion in other windows would keep a paused game drawing.
+        if matches!(event, DeviceEvent::MouseMotion { .. }) && !self.runner.ctx().window.focused {
+            return;
+        }
         self.translator.motion_is_doubled = self.desktop.has_x11_grab();
         self.translator.device_event(event, self.runner.inbox());
     }

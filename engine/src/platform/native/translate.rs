@@ -115,8 +115,18 @@ impl Translator {
             _ => None,
         };
         let text = event.text.as_deref().unwrap_or_default();
-        Keypress { stroke, key: key(event.physical_key), named, bare, text, modifiers: self.modifiers }
-            .push(out);
+        let is_own_letter = bare.is_some_and(|bare: char| text.to_lowercase() == bare.to_string());
+        let is_alt_gr = cfg!(windows) && self.modifiers.alt && !is_own_letter;
+        Keypress {
+            stroke,
+            key: key(event.physical_key),
+            named,
+            bare,
+            text,
+            modifiers: self.modifiers,
+            is_alt_gr,
+        }
+        .push(out);
     }
 }
 

@@ -76,7 +76,7 @@ impl Handler {
 
     fn caught(&mut self, panic: Box<dyn Any + Send>) {
         if !self.session.as_ref().is_some_and(Session::finds_window_gone) {
-            self.panic = Some(panic);
+            self.panic.get_or_insert(panic);
         }
     }
 
@@ -138,7 +138,7 @@ impl ApplicationHandler for Handler {
         if cfg!(target_os = "macos")
             && let Err(error) = &self.outcome
         {
-            log::error!("{error}");
+            warn!("{error}");
         }
     }
 }

@@ -67,9 +67,8 @@ fn translate(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
     // A key that types nothing has a name in place of its text. A browser does not say what one types
     // without its modifiers, but a letter is still itself.
     let typed = name.parse::<char>().ok();
-    let is_bare = |typed: &char| {
-        !modifiers.alt && !event.get_modifier_state("AltGraph") && (!modifiers.shift || typed.is_alphabetic())
-    };
+    let is_alt_gr = event.get_modifier_state("AltGraph");
+    let is_bare = |typed: &char| !modifiers.alt && !is_alt_gr && (!modifiers.shift || typed.is_alphabetic());
     let named = MEANINGS.iter().find(|(known, _)| *known == name).map(|&(_, key)| key);
     let keypress = |stroke| Keypress {
         stroke,
@@ -79,6 +78,7 @@ fn translate(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
         bare: typed.filter(is_bare).and_then(|typed| typed.to_lowercase().next()),
         text: if typed.is_some() { &name } else { "" },
         modifiers,
+        is_alt_gr,
     };
     if down {
         keypress(if event.repeat() { Keystroke::Repeat } else { Keystroke::Press }).push(out);

@@ -49,7 +49,7 @@ pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
     let equipment = Equipment {
         device: Device::new(gl.clone(), config.msaa)?,
         window: Window::new(None, pixel_size, scale_factor),
-        saves: Store::Folder(folder_of(&config.id)),
+        saves: Store::folder(folder_of(&config.id)),
         seed: random() << 32 | random(),
         refresh_rate: None,
         stopwatch: now,

@@ -21,7 +21,7 @@ impl Writer {
         let ((sender, rows), name) = (sync_channel(QUEUE), path.display().to_string());
         let thread = std::thread::Builder::new().name("trace".into()).spawn(move || {
             if let Err(error) = write(BufWriter::new(file), &heading, &rows) {
-                log::warn!("{name}: the trace stops here: {error}");
+                warn!("{name}: the trace stops here: {error}");
             }
         })?;
         Ok(Self(Some((sender, thread))))

@@ -133,7 +133,7 @@ impl Simulation {
         let equipment = Equipment {
             device: Device::new(Rc::new(Driver), 0).unwrap(),
             window: Window::new(None, UVec2::ONE, 1.0),
-            saves: Store::Memory(Default::default()),
+            saves: Store::memory(&[]),
             seed,
             refresh_rate: world.reported_hz,
             stopwatch: now,

@@ -1,9 +1,14 @@
 //! The system's clipboard, on a thread of its own: reading it waits for whichever program filled it.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
+use std::time::Duration;
 
-use raw_window_handle::RawDisplayHandle;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+
+/// A paste from a frozen program may never end, and must not keep the game from ending.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Text to copy, or `None` to paste.
 type Order = Option<String>;
@@ -11,36 +16,43 @@ type Order = Option<String>;
 pub(crate) struct Clipboard {
     orders: Sender<Order>,
     pasted: Receiver<String>,
-    thread: Option<JoinHandle<()>>,
+    is_pasting: Arc<AtomicBool>,
 }
 
 impl Clipboard {
     /// Open it with the window: on Wayland it works only once it has seen the window get the focus.
-    ///
-    /// # Safety
-    /// The display must outlive the result.
-    pub(crate) unsafe fn new(display: RawDisplayHandle) -> Self {
+    pub(crate) fn new(display: impl HasDisplayHandle + Send + 'static) -> Self {
         let ((orders, to_obey), (answers, pasted)) = (channel::<Order>(), channel());
-        // SAFETY: the caller's promise.
-        let mut store = unsafe { Store::new(display) };
+        let is_pasting = Arc::<AtomicBool>::default();
+        let its_is_pasting = Arc::clone(&is_pasting);
+        // SAFETY: the thread drops the store before the display.
+        let store = display.display_handle().map(|handle| unsafe { Store::new(handle.as_raw()) });
         let work = move || {
+            let (_display, Ok(mut store)) = (display, store) else { return };
             for order in to_obey {
-                match store.obey(order) {
+                let is_paste = order.is_none();
+                let answer = store.obey(order);
+                its_is_pasting.fetch_and(!is_paste, Ordering::Relaxed);
+                match answer {
                     Ok(text) => drop(answers.send(text)),
                     Err(error) => log::info!("the clipboard: {error}"),
                 }
             }
         };
-        Self { orders, pasted, thread: std::thread::Builder::new().name("clipboard".into()).spawn(work).ok() }
+        std::thread::Builder::new().name("clipboard".into()).spawn(work).ok();
+        Self { orders, pasted, is_pasting }
     }
 
     pub(crate) fn copy(&self, text: String) {
         self.orders.send(Some(text)).ok();
     }
 
-    /// Asks for the text, which [`next_pasted`](Self::next_pasted) gives once it has come.
+    /// Asks for the text, which [`next_pasted`](Self::next_pasted) gives once it has come. Asking again meanwhile does
+    /// nothing.
     pub(crate) fn paste(&self) {
-        self.orders.send(None).ok();
+        if !self.is_pasting.swap(true, Ordering::Relaxed) {
+            self.orders.send(None).ok();
+        }
     }
 
     pub(crate) fn next_pasted(&self) -> Option<String> {
@@ -49,10 +61,10 @@ impl Clipboard {
 }
 
 impl Drop for Clipboard {
-    /// The thread hands the text to the desktop as it ends, and on Wayland must end before the display does.
+    /// The thread hands the text to the desktop as it ends.
     fn drop(&mut self) {
         self.orders = channel().0;
-        self.thread.take().map(JoinHandle::join);
+        while self.pasted.recv_timeout(PATIENCE).is_ok() {}
     }
 }
 

@@ -46,15 +46,18 @@ impl SaveFolder {
     }
 
     /// Browsers have no lock that can be waited for here.
-    pub(crate) fn lock(&self) -> io::Result<impl Sized + use<>> {
+    pub(crate) fn lock(&self) -> io::Result<impl Send + Sync + use<>> {
         Ok(())
     }
 
-    /// Copies a save to the first free `NAME.unreadable-N`, out of the next write's way.
-    pub(crate) fn set_aside(&self, name: &str) -> io::Result<PathBuf> {
+    /// Writes, and returns the first free `NAME.unreadable-N`, where the old save now is.
+    pub(crate) fn write_keeping_old(&self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
         let mut names = (1_u64..).map(|number| format!("{name}.unreadable-{number}"));
         let kept = names.find(|kept| !self.has(kept)).unwrap_or_default();
         self.set(&kept, &self.get(name)?.unwrap_or_default())?;
+        let forget_kept =
+            |_: &_| _ = storage().map(|storage| storage.remove_item(&format!("{}{kept}", self.prefix)));
+        self.write(name, bytes).inspect_err(forget_kept)?;
         Ok(kept.into())
     }
 

@@ -46,7 +46,7 @@ unsafe impl GlContext for Offscreen {
     fn make_current(&self) {
         // SAFETY: the context is alive, and only this thread has it.
         if unsafe { CGLGetCurrentContext() != self.0 && CGLSetCurrentContext(self.0) != kCGLNoError } {
-            log::error!("the off-screen GL context is lost");
+            warn!("the off-screen GL context is lost");
         }
     }
 

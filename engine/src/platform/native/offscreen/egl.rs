@@ -47,7 +47,7 @@ unsafe impl GlContext for Offscreen {
         if !self.0.is_current()
             && let Err(error) = self.0.make_current_surfaceless()
         {
-            log::error!("the off-screen GL context is lost: {error}");
+            warn!("the off-screen GL context is lost: {error}");
         }
     }
 

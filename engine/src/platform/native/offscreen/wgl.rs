@@ -51,7 +51,7 @@ unsafe impl GlContext for Offscreen {
         if !self.context.is_current()
             && let Err(error) = self.context.make_current(&self.surface)
         {
-            log::error!("the off-screen GL context is lost: {error}");
+            warn!("the off-screen GL context is lost: {error}");
         }
     }
 

@@ -49,13 +49,15 @@ impl Timing for SyncControl {
         let Self { display, drawable, .. } = *self;
         // A wait for a swap that is already shown returns at once, with the latest that Mesa has heard of. Asking the X
         // server instead can take a whole frame, so that is done only until the first is shown.
+        if shown == 0 {
+            // SAFETY: the display and the drawable are alive.
+            unsafe { (self.get_sync_values)(display, drawable, &mut micros, &mut vblanks, &mut shown) };
+        }
         // SAFETY: the display and the drawable are alive.
-        let is_known = unsafe {
-            (shown > 0
-                || (self.get_sync_values)(display, drawable, &mut micros, &mut vblanks, &mut shown) != 0)
-                && shown > 0
-                && (self.wait_for_sbc)(display, drawable, shown, &mut micros, &mut vblanks, &mut shown) != 0
-        };
+        let is_known = shown > 0
+            && unsafe {
+                (self.wait_for_sbc)(display, drawable, shown, &mut micros, &mut vblanks, &mut shown)
+            } != 0;
         (is_known && shown > self.reported).then(|| {
             self.reported = shown;
             let at = zero_of(ClockId::Monotonic) + Span::micros(micros);

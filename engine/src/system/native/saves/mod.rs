@@ -1,5 +1,6 @@
 //! The player's folder of saves, written so that a kill or a power cut loses nothing.
 
+mod attributes;
 mod sharing;
 #[cfg(test)]
 mod tests;
@@ -9,10 +10,12 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tempfile::TempPath;
+
 use self::sharing::{lock, patiently};
 use super::files::read;
+use crate::system::LONGEST_SAVE;
 
-const LONGEST_SAVE: u64 = 1 << 30;
 /// No save's name starts with a dot.
 const TEMPORARY_PREFIX: &str = ".saving-";
 /// A younger temporary file may belong to another instance of the game.
@@ -58,48 +61,51 @@ impl SaveFolder {
 
     /// At every moment the file is wholly the old one or wholly the new one.
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let (draft, target) = self.draft(name, bytes)?;
+        put_in_place(draft, &target)?;
+        sync(&target);
+        Ok(())
+    }
+
+    /// The same, and returns the first free `NAME.unreadable-N`, where the old file now is.
+    pub(crate) fn write_keeping_old(&self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+        let (draft, target) = self.draft(name, bytes)?;
+        let folder = self.folder()?;
+        let (_, kept) = claim(|number| folder.join(format!("{name}.unreadable-{number}")))?;
+        if folder.join(name).is_symlink() {
+            // What a link leads to may be on another disk.
+            let copied = if target.exists() { fs::copy(&target, &kept).map(drop) } else { Ok(()) };
+            copied.and_then(|()| put_in_place(draft, &target)).inspect_err(|_| discard(&kept))?;
+        } else {
+            patiently(|| fs::rename(&target, &kept)).inspect_err(|_| discard(&kept))?;
+            put_in_place(draft, &target).inspect_err(|_| drop(fs::rename(&kept, &target)))?;
+        }
+        sync(&target);
+        Ok(kept)
+    }
+
+    /// A temporary file that is ready to take the place of the second path.
+    fn draft(&self, name: &str, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
         let folder = self.folder()?;
         fs::create_dir_all(folder)?;
         let target = through_links(folder.join(name))?;
-        let folder = target.parent().unwrap_or(folder);
-        remove_stale_temporaries(folder);
-        // Made as any other file is: the library's own would be private to the user.
-        let mut file = tempfile::Builder::new()
-            .prefix(TEMPORARY_PREFIX)
-            .make_in(folder, |path| File::create_new(path))?;
+        let (mut file, path) = claim(|number| {
+            let path = target.with_file_name(format!("{TEMPORARY_PREFIX}{name}-{number}"));
+            discard_if_stale(&path);
+            path
+        })?;
+        let path = TempPath::try_from_path(path)?;
+        attributes::carry_over(&target, &file)?;
         file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        let written = file.into_temp_path();
-        patiently(|| fs::rename(&written, &target))?;
-        sync(folder)
+        file.sync_all()?;
+        Ok((path, target))
     }
 
     /// Keeps out other copies of the game that ask the same, until the result is dropped.
-    pub(crate) fn lock(&self) -> io::Result<impl Sized + use<>> {
+    pub(crate) fn lock(&self) -> io::Result<impl Send + Sync + use<>> {
         let folder = self.folder()?;
         fs::create_dir_all(folder)?;
         patiently(|| lock(folder))
-    }
-
-    /// Renames a save to the first free `NAME.unreadable-N`, out of the next write's way.
-    pub(crate) fn set_aside(&self, name: &str) -> io::Result<PathBuf> {
-        let folder = self.folder()?;
-        let numbered = (1_u64..).map(|number| folder.join(format!("{name}.unreadable-{number}")));
-        // Of two processes that try one name, only one can create it.
-        let mut claims = numbered.map(|path| File::create_new(&path).map(|_| path));
-        let is_free =
-            |claim: &io::Result<_>| !matches!(claim, Err(e) if e.kind() == ErrorKind::AlreadyExists);
-        let kept = claims.find(is_free).ok_or(ErrorKind::AlreadyExists)??;
-        let save = folder.join(name);
-        // A link stays where it is.
-        let moved = if save.is_symlink() {
-            fs::copy(&save, &kept).map(drop)
-        } else {
-            patiently(|| fs::rename(&save, &kept))
-        };
-        moved.inspect_err(|_| discard(&kept))?;
-        sync(folder)?;
-        Ok(kept)
     }
 
     fn folder(&self) -> io::Result<&Path> {
@@ -116,14 +122,23 @@ fn through_links(mut path: PathBuf) -> io::Result<PathBuf> {
     Err(io::Error::other("it is a link that leads back to itself"))
 }
 
+fn put_in_place(mut draft: TempPath, target: &Path) -> io::Result<()> {
+    // Afterwards its name may be another writer's.
+    patiently(|| fs::rename(&draft, target)).map(|()| draft.disable_cleanup(true))
+}
+
+/// Makes the first of the numbered files that is free. Of two processes that try one name, only one can.
+fn claim(path_of: impl Fn(u64) -> PathBuf) -> io::Result<(File, PathBuf)> {
+    let mut claims = (1..).map(path_of).map(|path| File::create_new(&path).map(|file| (file, path)));
+    let is_free = |claim: &io::Result<_>| !matches!(claim, Err(e) if e.kind() == ErrorKind::AlreadyExists);
+    claims.find(is_free).ok_or(ErrorKind::AlreadyExists)?
+}
+
 /// A game that is killed while it writes leaves its temporary file behind.
-fn remove_stale_temporaries(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        let is_temporary = entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX);
-        if is_temporary && age().is_some_and(|age| age > STALE_AFTER) {
-            discard(&entry.path());
-        }
+fn discard_if_stale(file: &Path) {
+    let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+    if age().is_some_and(|age| age > STALE_AFTER) {
+        discard(file);
     }
 }
 
@@ -133,13 +148,9 @@ fn discard(file: &Path) {
     }
 }
 
-/// Makes a rename outlast a power cut, where the system and the file system can.
-fn sync(folder: &Path) -> io::Result<()> {
-    if !cfg!(unix) {
-        return Ok(());
-    }
-    match File::open(folder)?.sync_all() {
-        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
-        synced => synced,
+/// Makes a rename outlast a power cut, where the system can. The write has happened either way.
+fn sync(renamed: &Path) {
+    if let Err(error) = File::open(renamed.with_file_name("")).and_then(|folder| folder.sync_all()) {
+        log::trace!("cannot sync the folder of {}: {error}", renamed.display());
     }
 }

@@ -47,7 +47,8 @@ fn the_folder_is_directly_in_the_users_data_folder() {
 #[test]
 fn without_a_home_everything_is_an_error_that_says_so() {
     let saves = SaveFolder { path: None };
-    for error in [saves.read("a").err(), saves.write("a", b"").err(), saves.set_aside("a").err()] {
+    for error in [saves.read("a").err(), saves.write("a", b"").err(), saves.write_keeping_old("a", b"").err()]
+    {
         assert!(error.unwrap().to_string().contains("no home"));
     }
 }
@@ -58,7 +59,7 @@ fn a_failure_leaves_nothing_behind() {
     fs::create_dir_all(saves.path().unwrap().join("slot")).unwrap();
     assert!(saves.write("slot", b"x").is_err());
     assert!(saves.read("slot").is_err());
-    assert!(saves.set_aside("missing").is_err());
+    assert!(saves.write_keeping_old("missing", b"").is_err());
     assert_eq!(listing(&saves), ["slot"]);
 }
 
@@ -67,10 +68,10 @@ fn every_save_that_is_set_aside_is_kept() {
     let (_root, saves) = scratch();
     let kept = ["one", "two"].map(|text| {
         saves.write("slot", text.as_bytes()).unwrap();
-        saves.set_aside("slot").unwrap()
+        saves.write_keeping_old("slot", b"new").unwrap()
     });
     assert_eq!(kept.map(|file| fs::read_to_string(file).unwrap()), ["one", "two"]);
-    assert_eq!(listing(&saves), ["slot.unreadable-1", "slot.unreadable-2"]);
+    assert_eq!(listing(&saves), ["slot", "slot.unreadable-1", "slot.unreadable-2"]);
 }
 
 #[test]
@@ -78,11 +79,29 @@ fn a_write_removes_old_temporary_files_and_nothing_else() {
     let (_root, saves) = scratch();
     saves.write("slot", b"").unwrap();
     let (old, future) = (SystemTime::now() - STALE_AFTER * 2, SystemTime::now() + STALE_AFTER * 60);
-    for (name, time) in [(".saving-0-1", old), (".saving-0-2", future), ("old", old)] {
+    for (name, time) in [(".saving-slot-1", future), (".saving-slot-2", old), ("old", old)] {
         File::create(saves.path().unwrap().join(name)).unwrap().set_modified(time).unwrap();
     }
     saves.write("slot", b"").unwrap();
-    assert_eq!(listing(&saves), [".saving-0-2", "old", "slot"]);
+    assert_eq!(listing(&saves), [".saving-slot-1", "old", "slot"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_changes_only_the_bytes_and_leaves_a_read_only_save_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let (_root, saves) = scratch();
+    let path = saves.path().unwrap().join("slot");
+    saves.write("slot", b"first").unwrap();
+    fs::set_permissions(&path, PermissionsExt::from_mode(0o640)).unwrap();
+    let tagged = rustix::fs::setxattr(&path, "user.tag", b"mine", rustix::fs::XattrFlags::empty());
+    saves.write("slot", b"second").unwrap();
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(rustix::fs::getxattr(&path, "user.tag", &mut [0_u8; 8][..]), tagged.map(|()| 4));
+
+    fs::set_permissions(&path, PermissionsExt::from_mode(0o440)).unwrap();
+    assert!(saves.write_keeping_old("slot", b"third").unwrap_err().to_string().contains("read-only"));
+    assert_eq!((fs::read(path).unwrap(), listing(&saves)), (b"second".into(), vec!["slot".into()]));
 }
 
 #[test]
@@ -148,7 +167,7 @@ fn a_link_stays_one_whether_it_is_relative_chained_dangling_or_set_aside() {
         saves.write("slot", text.as_bytes()).unwrap();
         assert_eq!(fs::read_to_string(&synced).unwrap(), text);
     }
-    assert_eq!(fs::read(saves.set_aside("slot").unwrap()).unwrap(), b"second");
+    assert_eq!(fs::read(saves.write_keeping_old("slot", b"third").unwrap()).unwrap(), b"second");
     assert!(link.is_symlink() && root.path().join("between").is_symlink());
 
     symlink("circle", link.with_file_name("circle")).unwrap();

@@ -1,13 +1,11 @@
 //! Output through cpal: WASAPI, Core Audio or ALSA.
 
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-#[cfg(target_os = "linux")]
-use cpal_on_linux as cpal;
 
 use super::Failure;
 use super::reconnect::{keep_playing, lock};
@@ -33,7 +31,8 @@ fn play(mix: &Arc<Mutex<impl Mix>>, connected: &mut bool) -> Result<(), Failure>
         samples.chunks_exact_mut(channels).zip(&frames).for_each(|(out, &frame)| spread(frame, out));
     };
     let report = move |fault: cpal::Error| {
-        if matches!(fault.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated) {
+        // After any other, WASAPI's thread has ended.
+        if !matches!(fault.kind(), ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged) {
             faults.send(fault).ok();
         }
     };
@@ -41,12 +40,16 @@ fn play(mix: &Arc<Mutex<impl Mix>>, connected: &mut bool) -> Result<(), Failure>
     stream.play()?;
     *connected = true;
     // On macOS the stream follows the default by itself, and asking makes it crackle.
-    let is_default = || {
-        cfg!(target_os = "macos")
-            || host.default_output_device().is_none_or(|now| now.id().ok() == device.id().ok())
-    };
+    // A default device may answer with whichever is the default now, so its id is noted first.
+    let id = device.id().ok();
+    let is_default =
+        || cfg!(target_os = "macos") || host.default_output_device().is_none_or(|now| now.id().ok() == id);
     while lock(mix).is_wanted() && is_default() {
-        first_fault.recv_timeout(PATROL).map_or(Ok(()), Err)?;
+        match first_fault.recv_timeout(PATROL) {
+            Ok(fault) => return Err(fault.into()),
+            Err(RecvTimeoutError::Disconnected) => return Err("the sound device's thread has ended".into()),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ pub(super) fn keep_playing(mix: &Mutex<impl Mix>, mut play: impl FnMut(&mut bool
         let mut connected = false;
         let Err(reason) = play(&mut connected) else { continue };
         if connected || !has_warned {
-            log::warn!("the game runs without sound for now: {reason}");
+            warn!("the game runs without sound for now: {reason}");
         }
         has_warned = true;
         for _ in (0..STEPS_BETWEEN_TRIES).take_while(|_| lock(mix).is_wanted()) {
