@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 
 use engine::prelude::*;
-use engine::{Align, Job, Watched, embed};
+use engine::{Align, Job, Parsed, embed};
 
 const SHEETS: usize = 24;
 
@@ -13,8 +13,7 @@ struct Loading {
     sheets: Vec<Texture>,
     counting: Job<usize>,
     primes: Option<usize>,
-    file: Watched,
-    motto: String,
+    motto: Parsed<String>,
 }
 
 impl App for Loading {
@@ -27,17 +26,13 @@ impl App for Loading {
     }
 
     fn render(&mut self, frame: &mut Frame) -> AppResult {
-        // Here rather than in `update`, which waits while the editor has the focus.
-        if let Some(motto) = self.file.reload(|file| Ok(file.read_text()?)) {
-            self.motto = motto;
-        }
         let (center, style) = (frame.bounds().center(), TextStyle::new(24.0).align(Align::Center));
         frame.clear(Color::hex(0x1a1c2c));
         for (index, sheet) in self.sheets.iter().enumerate() {
             frame.sprite(sheet, vec2((index % 8) as f32 * 100.0, (index / 8) as f32 * 20.0));
         }
         if let Some(primes) = self.primes {
-            frame.text(&format!("{primes} primes\n{}", self.motto), center, style, Color::WHITE);
+            frame.text(&format!("{primes} primes\n{}", self.motto.get()), center, style, Color::WHITE);
         } else {
             let turn = frame.ctx().time().elapsed().fract() as f32 * TAU;
             frame.arc(center, 40.0, turn..turn + 4.0, 8.0, Color::hex(0xffcd75));
@@ -53,14 +48,7 @@ fn main() -> engine::Result<()> {
             .collect();
         let is_prime = |n: &u32| (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
         let counting = ctx.spawn(move || Ok((2..3_000_000).filter(is_prime).count()));
-        let motto = embed!("examples/assets/motto.txt");
-        Ok(Loading {
-            jobs,
-            sheets: Vec::new(),
-            counting,
-            primes: None,
-            file: ctx.watch(&motto),
-            motto: motto.read_text()?,
-        })
+        let motto = ctx.watch(embed!("examples/assets/motto.txt")).parsed(|file| Ok(file.read_text()?))?;
+        Ok(Loading { jobs, sheets: Vec::new(), counting, primes: None, motto })
     })
 }

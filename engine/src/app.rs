@@ -30,4 +30,19 @@ pub trait App {
     fn exit(&mut self, _ctx: &mut Context) -> AppResult {
         Ok(())
     }
+
+    /// Under `cargo pageflip dev`, carries the game's state over to its next build as bytes of its own, so that a
+    /// change to the rules does not play the old input out differently. It is called every few seconds.
+    fn save_state(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Takes on what [`save_state`](Self::save_state) gave, perhaps in an older build. Set again whatever the game
+    /// has asked of `ctx` for that moment, such as its music or its cursor.
+    ///
+    /// # Errors
+    /// If the bytes no longer load. Change nothing then: the game is replayed from its start instead.
+    fn load_state(&mut self, _ctx: &mut Context, _bytes: &[u8]) -> AppResult {
+        Err("the game has no `load_state`".into())
+    }
 }

@@ -4,10 +4,11 @@ use std::fmt;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
-use crate::assets::{Asset, Watched, Watchers};
+use crate::assets::{Asset, Followers, Watched, Watchers};
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
 use crate::error::{AppResult, Error, Result};
@@ -47,11 +48,14 @@ pub struct Context {
     pub(crate) tape: Rc<Tape>,
     pub(crate) jobs: Jobs<Self>,
     pub(crate) watchers: Watchers,
+    pub(crate) followers: Arc<Followers>,
     #[cfg(feature = "audio")]
     pub(crate) audio: Audio,
     pub(crate) seed: u64,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) render_scale: Cell<f32>,
+    /// The share of that scale that the engine has chosen.
+    pub(crate) auto_scale: f32,
     pub(crate) overlay: Cell<Overlay>,
     pub(crate) pause_in_background: Cell<bool>,
     pub(crate) quitting: Cell<bool>,
@@ -140,7 +144,7 @@ impl Context {
 
     /// Follows one of the game's own files, such as a level, while [hot reload](crate::Config::hot_reload) is on.
     pub fn watch(&self, asset: impl Into<Asset>) -> Watched {
-        self.watchers.watch(&asset.into())
+        self.watchers.watch(asset.into())
     }
 
     /// Records a digest of `state`, or in a replay compares it. In any other run it costs nothing.
@@ -180,7 +184,8 @@ impl Context {
     }
 
     /// Draws at this share of the window's resolution, to trade pixels for speed. It applies when
-    /// `render` is next called. Coordinates do not change, and a pixel-perfect canvas ignores it.
+    /// `render` is next called. Coordinates do not change, and a canvas of pixel art ignores it. Under
+    /// [`Config::auto_render_scale`](crate::Config::auto_render_scale) it is the most that the engine chooses.
     ///
     /// # Errors
     /// If `scale` is not above 0 and at most 2.
@@ -231,6 +236,7 @@ impl Context {
 
     pub(crate) fn layout(&self) -> Layout {
         Layout::new(self.window.pixel_size, self.window.scale_factor, self.canvas, self.render_scale.get())
+            .reduced(self.auto_scale)
     }
 
     /// Makes the GL context current first: a test may hold two harnesses on one thread.

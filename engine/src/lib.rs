@@ -38,14 +38,14 @@
 //! | play on a phone | `ctx.set_touch_controls(TouchControls::new().stick(keys).button("Jump", Key::Space))` | [`TouchControls`] |
 //! | draw shapes | `frame.clear(c)`, `.rect(r, c)`, `.circle(at, radius, c)`, `.line(a, b, width, c)`, `.polygon(&points, c)`, `.polyline(&points, width, c)`, `.triangles(&corners, &indices, None)` | [`Frame`], [`Color`], [`Rect`], [`Stroke`], [`Vertex2d`] |
 //! | draw sprites | `Texture::load(ctx, "assets/ship.png")?`, `frame.sprite(&ship, at)` | [`Texture`], [`Sprite`], [`Image`] |
-//! | draw text | `frame.text("Hi", at, 24.0, c)`, `ctx.measure_text("Hi", 24.0)` | [`TextStyle`], [`Font`] |
+//! | draw text | `frame.text("Hi", at, 24.0, c)`, `ctx.measure_text("Hi", 24.0)`, `TextStyle::new(24.0).wrap(300.0).outline(2.0, c).reveal(n)` | [`TextStyle`], [`Font`] |
 //! | change the view | `frame.with_camera(camera)`, `.with_transform(t)`, `.with_viewport(r)`, `.with_clip(r)`, `.with_mask(shape)`, `.with_target(&t)` | [`Camera`], [`RenderTarget`], [`Scaling`] |
 //! | draw in 3D | `frame.mesh(camera, &cube, transform, c)` | [`Mesh`], [`Material`], [`Camera3d`] |
 //! | use shaders | `frame.with_shader(&s)`, `frame.post_process(&s)`, `s.set("time", t)?` | [`Shader`], [`Blend`] |
 //! | call OpenGL | `frame.gl(calls)`, `ctx.gl(calls)` | [`Frame::gl`], [`GlInfo`] |
 //! | play sound | `Sound::load("assets/pop.wav")?`, `ctx.audio().play(&pop)` | `Sound`, `Voice` (feature `audio`) |
 //! | ship files | `embed!("assets/ship.png")` in place of a path | [`Asset`], [`embed!`] |
-//! | load while playing | `Texture::load_in_background(ctx, path)`, `ctx.spawn(work)`, `ctx.watch(path)` | [`Job`], [`Watched`] |
+//! | load while playing | `Texture::load_in_background(ctx, path)`, `ctx.spawn(work)`, `ctx.watch(path).parsed(parse)?` | [`Job`], [`Watched`] |
 //! | save | `ctx.saves().write("best", text)?`, `.load("best", parse)?` | [`Saves`] |
 //! | control the window | `ctx.window().set_fullscreen(true)`, `.set_cursor(Cursor::Grabbed)`, `.copy(text)`, `.paste()` | [`Window`], [`App::render_over_canvas`] |
 //! | find a stutter | F3, `let _scope = ctx.scope("pathfinding");` | [`Overlay`], [`Stats`] |
@@ -80,13 +80,15 @@ mod profile;
 mod recording;
 mod runner;
 mod saves;
+mod scaler;
 mod system;
 mod testing;
 mod time;
+mod timed;
 mod window;
 
 pub use app::App;
-pub use assets::{Asset, Image, Watched};
+pub use assets::{Asset, Image, Parsed, Watched};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Sound, Voice};
 pub use config::Config;

@@ -98,11 +98,15 @@ impl Critters {
     }
 
     fn show(&mut self, ctx: &Context, screen: Screen) {
+        self.open(ctx, screen);
+        self.save(ctx);
+    }
+
+    fn open(&mut self, ctx: &Context, screen: Screen) {
         self.menu = Menu::new(ctx, screen);
         let is_playing = screen == Screen::Playing;
         ctx.window().set_cursor(if is_playing { Cursor::Hidden } else { Cursor::Normal });
         ctx.set_touch_controls(if is_playing { on_a_touch_screen() } else { TouchControls::new() });
-        self.save(ctx);
     }
 
     /// Saves each change as it is made, since a crash or a closed tab gives no warning.
@@ -136,7 +140,7 @@ impl Critters {
     fn restart(&mut self, ctx: &Context, screen: Screen) {
         self.world = self.launch.world(self.seeds.u64(..), screen.plays_itself());
         self.new_record = false;
-        self.view.reset();
+        self.view.reset(&self.world);
         if screen != self.menu.screen {
             self.show(ctx, screen);
         }
@@ -258,6 +262,11 @@ impl App for Critters {
     }
 
     fn render(&mut self, frame: &mut Frame) -> AppResult {
+        self.view.draw(frame, &self.world)
+    }
+
+    /// Here the HUD stays sharp when the engine lowers the render scale.
+    fn render_over_canvas(&mut self, frame: &mut Frame) -> AppResult {
         let hud = Hud {
             world: &self.world,
             menu: &self.menu,
@@ -266,11 +275,25 @@ impl App for Critters {
             new_record: self.new_record,
             trouble: self.trouble.as_deref(),
         };
-        self.view.draw(frame, &hud)
+        self.view.draw_hud(frame, &hud);
+        Ok(())
     }
 
     fn exit(&mut self, ctx: &mut Context) -> AppResult {
         self.save(ctx);
+        Ok(())
+    }
+
+    fn save_state(&self) -> Option<Vec<u8>> {
+        serde_json::to_vec(&(&self.world, self.menu.screen, self.seeds.get_seed())).ok()
+    }
+
+    fn load_state(&mut self, ctx: &mut Context, bytes: &[u8]) -> AppResult {
+        let (world, screen, seed) = serde_json::from_slice(bytes)?;
+        (self.world, self.seeds, self.clock) =
+            (world, Rng::with_seed(seed), FixedStep::new(STEPS_PER_SECOND)?);
+        self.view.reset(&self.world);
+        self.open(ctx, screen);
         Ok(())
     }
 }

@@ -26,5 +26,5 @@ pub use profile::Profile;
 /// If the embedded icon is corrupt.
 pub fn config() -> engine::Result<engine::Config> {
     let icon = engine::Image::load(engine::embed!("assets/icon.png"))?;
-    Ok(engine::Config::new("Critters").id("critters").icon(icon))
+    Ok(engine::Config::new("Critters").id("critters").icon(icon).auto_render_scale(true))
 }

@@ -101,6 +101,10 @@ impl App for WithReport {
         self.0.render(frame)
     }
 
+    fn render_over_canvas(&mut self, frame: &mut Frame) -> AppResult {
+        self.0.render_over_canvas(frame)
+    }
+
     fn exit(&mut self, ctx: &mut Context) -> AppResult {
         print(ctx.stats())
     }

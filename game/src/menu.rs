@@ -2,6 +2,7 @@
 
 use engine::Input;
 use engine::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::controls::{Action, Controls};
 use crate::view::Layout;
@@ -14,7 +15,7 @@ const REPEAT_AFTER: f32 = 0.4;
 const REPEAT_EVERY: f32 = 0.12;
 
 /// What the player is looking at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Screen {
     /// The title, with the game playing itself behind it.
     Title,

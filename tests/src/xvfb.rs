@@ -37,8 +37,20 @@ impl Xvfb {
 
     /// A server with the openbox window manager.
     pub fn with_openbox() -> Self {
+        Self::with_openbox_config(OPENBOX_CONFIG)
+    }
+
+    /// The same with frames, and with windows placed and focused as they ask. Alt+F4 closes one.
+    pub fn with_plain_openbox() -> Self {
+        let close = r#"<keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>"#;
+        Self::with_openbox_config(&format!(
+            r#"<openbox_config xmlns="http://openbox.org/3.4/rc">{close}</openbox_config>"#
+        ))
+    }
+
+    fn with_openbox_config(config: &str) -> Self {
         let x = Self::bare();
-        let config = x.sandbox.write("openbox.xml", OPENBOX_CONFIG);
+        let config = x.sandbox.write("openbox.xml", config);
         let mut command = x.command("openbox");
         // openbox runs its start-up command in the home folder.
         command.args(["--sm-disable", "--startup", "touch ready", "--config-file"]).arg(config);

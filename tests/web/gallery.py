@@ -8,7 +8,8 @@ from pathlib import Path
 engine = Path(sys.argv[1], "engine")
 shutil.copytree(engine / "examples/assets", "examples/assets")
 shutil.copytree(engine / "examples", "src", ignore=shutil.ignore_patterns("assets", "*_bench.rs"), dirs_exist_ok=True)
-Path("src/tuning/main.rs").rename("src/tuning/mod.rs")
+for main in Path("src").glob("*/main.rs"):
+    main.rename(main.with_name("mod.rs"))
 Path("src/main.rs").unlink()
 names = sorted(path.stem for path in Path("src").iterdir())
 for source in Path("src").rglob("*.rs"):

@@ -30,7 +30,6 @@ pub(crate) struct Built {
     pub is_example: bool,
     /// The folder of the game's `Cargo.toml`.
     pub package: PathBuf,
-    /// This tool's folder, under Cargo's target folder.
     pub output: PathBuf,
     pub target: String,
     pub is_for_this_system: bool,
@@ -60,70 +59,94 @@ pub(crate) fn command() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
-/// With no `target`, for what Cargo's own configuration says: usually this system.
-pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
-    target.map(check_target).transpose()?;
-    let (config, host) = (cargo_config2::Config::load()?, rustc(&["--print", "host-tuple"])?);
-    let triple = config.build_target_for_cli(target)?.pop().unwrap_or(host.clone());
-    let mut build = command();
-    if flags.release {
-        build.env("CARGO_ENCODED_RUSTFLAGS", flags_for_players(&config, &triple)?);
-    }
-    build
-        .args(["build", "--message-format=json-render-diagnostics"])
-        .args(&flags.choice)
-        .args(&flags.resolution);
-    let workspace = describe(command().args(["metadata", "--no-deps"]))?;
-    build.args(default_run(&workspace).filter(|_| flags.choice.is_empty()).into_iter().flatten());
-    build.args(target.map(|target| format!("--target={target}"))).args(flags.release.then_some("--release"));
-    if flags.release && target == Some(WEB) {
-        build.args(SMALLER_WASM.map(|setting| format!("--config=profile.release.{setting}")));
-    }
-    let printed = printed_by(&mut build)?;
-    let artifacts: Vec<_> =
-        Message::parse_stream(printed.as_bytes())
-            .filter_map(|message| {
-                if let Ok(Message::CompilerArtifact(artifact)) = message { Some(artifact) } else { None }
-            })
-            .collect();
-    let (artifact, program) = only_program(&artifacts)?;
+/// One build, which can be run again and again.
+pub(crate) struct Recipe {
+    pub flags: Flags,
+    pub triple: String,
+    pub workspace: Metadata,
+    target: Option<String>,
+    host: String,
+    flags_for_players: String,
+}
 
-    let mut metadata = command();
-    metadata.args([
-        "metadata",
-        "--filter-platform",
-        &triple,
-        "--manifest-path",
-        artifact.manifest_path.as_str(),
-    ]);
-    let metadata = describe(metadata.args(&flags.resolution))?;
-    let package_of = |id: &PackageId| metadata.packages.iter().find(|package| package.id == *id);
-    let package = package_of(&artifact.package_id).ok_or("Cargo did not describe the game's package")?;
-    let sources = artifacts.iter().filter_map(|artifact| package_of(&artifact.package_id)).map(|package| {
-        (
-            (package.name.to_string(), package.version.to_string()),
-            package.manifest_path.with_file_name("").into(),
-        )
+impl Recipe {
+    /// With no `target`, for what Cargo's own configuration says: usually this system.
+    pub(crate) fn new(flags: &Flags, target: Option<&str>) -> Result<Self> {
+        target.map(check_target).transpose()?;
+        let (config, host) = (cargo_config2::Config::load()?, rustc(&["--print", "host-tuple"])?);
+        let triple = config.build_target_for_cli(target)?.pop().unwrap_or(host.clone());
+        let workspace = describe(command().args(["metadata", "--no-deps"]))?;
+        let (flags_for_players, target) = (flags_for_players(&config, &triple)?, target.map(String::from));
+        Ok(Self { flags: flags.clone(), triple, workspace, target, host, flags_for_players })
+    }
+
+    pub(crate) fn command(&self, message_format: &str) -> Command {
+        let (mut build, flags) = (command(), &self.flags);
+        build.args(["build", "--message-format", message_format]).args(&flags.choice).args(&flags.resolution);
+        build.args(default_run(&self.workspace).filter(|_| flags.choice.is_empty()).into_iter().flatten());
+        build.args(self.target.as_ref().map(|target| format!("--target={target}")));
+        if flags.release {
+            build.arg("--release").env("CARGO_ENCODED_RUSTFLAGS", &self.flags_for_players);
+        }
+        if flags.release && self.triple == WEB {
+            build.args(SMALLER_WASM.map(|setting| format!("--config=profile.release.{setting}")));
+        }
+        build
+    }
+
+    /// This tool's folder, under Cargo's target folder.
+    pub(crate) fn output(&self) -> PathBuf {
+        self.workspace.target_directory.join("pageflip").into()
+    }
+
+    /// With every dependency, of the workspace or of one package in it.
+    pub(crate) fn metadata(&self, manifest: Option<&str>) -> Result<Metadata> {
+        let mut metadata = command();
+        metadata.args(["metadata", "--filter-platform", &self.triple]).args(&self.flags.resolution);
+        describe(metadata.args(manifest.map(|manifest| format!("--manifest-path={manifest}"))))
+    }
+
+    pub(crate) fn built(&self, artifacts: &[Artifact]) -> Result<Built> {
+        let (artifact, program) = only_program(artifacts)?;
+        let metadata = self.metadata(Some(artifact.manifest_path.as_str()))?;
+        let package_of = |id: &PackageId| metadata.packages.iter().find(|package| package.id == *id);
+        let package = package_of(&artifact.package_id).ok_or("Cargo did not describe the game's package")?;
+        let sources =
+            artifacts.iter().filter_map(|artifact| package_of(&artifact.package_id)).map(|package| {
+                (
+                    (package.name.to_string(), package.version.to_string()),
+                    package.manifest_path.with_file_name("").into(),
+                )
+            });
+        Ok(Built {
+            name: artifact.target.name.clone(),
+            version: package.version.to_string(),
+            settings: Settings::read(&package.metadata).map_err(at(package.manifest_path.as_std_path()))?,
+            program: program.into(),
+            is_example: artifact.target.is_example(),
+            package: package.manifest_path.with_file_name("").into(),
+            output: self.output(),
+            is_for_this_system: self.triple == self.host,
+            target: self.triple.clone(),
+            sources: sources.collect(),
+        })
+    }
+}
+
+pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
+    let recipe = Recipe::new(flags, target)?;
+    let printed = printed_by(&mut recipe.command("json-render-diagnostics"))?;
+    let artifacts = Message::parse_stream(printed.as_bytes()).filter_map(|message| {
+        if let Ok(Message::CompilerArtifact(artifact)) = message { Some(artifact) } else { None }
     });
-    Ok(Built {
-        name: artifact.target.name.clone(),
-        version: package.version.to_string(),
-        settings: Settings::read(&package.metadata).map_err(at(package.manifest_path.as_std_path()))?,
-        program: program.into(),
-        is_example: artifact.target.is_example(),
-        package: package.manifest_path.with_file_name("").into(),
-        output: workspace.target_directory.join("pageflip").into(),
-        is_for_this_system: triple == host,
-        target: triple,
-        sources: sources.collect(),
-    })
+    recipe.built(&artifacts.collect::<Vec<_>>())
 }
 
 fn describe(metadata: &mut Command) -> Result<Metadata> {
     Ok(MetadataCommand::parse(printed_by(metadata.arg("--format-version=1"))?)?)
 }
 
-fn only_program(artifacts: &[Artifact]) -> Result<(&Artifact, &Path)> {
+pub(crate) fn only_program(artifacts: &[Artifact]) -> Result<(&Artifact, &Path)> {
     let programs: Vec<_> = artifacts
         .iter()
         .filter_map(|artifact| Some((artifact, artifact.executable.as_ref()?.as_std_path())))

@@ -1,11 +1,13 @@
-//! `cargo pageflip`: starts a game, builds it for the browser, and ships it.
+//! `cargo pageflip`: starts a game, runs it as it is edited, builds it for the browser, and ships it.
 
 mod assets;
 mod cargo;
+mod dev;
 mod flags;
 mod new;
 mod settings;
 mod ship;
+mod watch;
 mod web;
 
 use std::fmt::Display;
@@ -19,17 +21,21 @@ use crate::flags::Flags;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const HELP: &str = "\
-Starts a Pageflip game, builds it for the browser, and ships it.
+Starts a Pageflip game, runs it as it is edited, builds it for the browser, and ships it.
 
 Usage: cargo pageflip new NAME [--engine PATH_OR_GIT_URL]
+       cargo pageflip dev [--target TRIPLE] [BUILD OPTIONS] [-- ARGUMENTS]
        cargo pageflip web [--serve] [--port N] [BUILD OPTIONS]
        cargo pageflip ship [--web | --target TRIPLE] [--no-check] [BUILD OPTIONS]
 
 new    makes a crate that runs on the desktop and the web. It depends on the engine that this tool
        was built from, unless --engine names another.
 
+dev    builds and runs the game. Whenever a source is saved it builds again, and the new game goes on
+       from the same moment. F3 in the game lists the keys that pause, go back and loop.
+
 web    leaves a static site in pageflip/web under Cargo's target folder.
-  --serve        then serve it on this machine only
+  --serve        then serve it on this machine only; each save builds it again, and reloads the page
   --port N       on this port; 8080 at first, and 0 for any that is free
 
 ship   leaves a zip in pageflip under Cargo's target folder: the release build for this system, assets/
@@ -61,6 +67,7 @@ fn main() -> ExitCode {
 fn run(mut parser: lexopt::Parser) -> Result {
     match parser.next()? {
         Some(Value(command)) if command == "new" => return new(parser),
+        Some(Value(command)) if command == "dev" => return dev(parser),
         Some(Value(command)) if command == "web" => return web(parser),
         Some(Value(command)) if command == "ship" => return ship(parser),
         Some(Long("version") | Short('V')) => println!("cargo-pageflip {}", env!("CARGO_PKG_VERSION")),
@@ -84,6 +91,26 @@ fn new(mut parser: lexopt::Parser) -> Result {
     new::make(Path::new(&folder), engine.as_deref())
 }
 
+fn dev(mut parser: lexopt::Parser) -> Result {
+    let (mut target, mut arguments, mut flags) = (None, Vec::new(), Flags::default());
+    loop {
+        if let Some(mut rest) =
+            parser.try_raw_args().filter(|rest| rest.peek().is_some_and(|next| next == "--"))
+        {
+            arguments.extend(rest.by_ref().skip(1));
+        }
+        match parser.next()? {
+            Some(Long("target")) => target = Some(parser.value()?.string()?),
+            Some(Long("help") | Short('h')) => return run(lexopt::Parser::from_args(["--help"])),
+            Some(other) => flags.add(Flags::name_of(other)?, &mut parser)?,
+            None if target.as_deref() == Some(cargo::WEB) => {
+                return Err("for the browser, use: cargo pageflip web --serve".into());
+            }
+            None => return dev::run(cargo::Recipe::new(&flags, target.as_deref())?, arguments),
+        }
+    }
+}
+
 fn web(mut parser: lexopt::Parser) -> Result {
     let (mut serve, mut port, mut flags) = (false, PORT, Flags::default());
     while let Some(argument) = parser.next()? {
@@ -94,11 +121,14 @@ fn web(mut parser: lexopt::Parser) -> Result {
             other => flags.add(Flags::name_of(other)?, &mut parser)?,
         }
     }
+    if serve {
+        return web::serve(cargo::Recipe::new(&flags, Some(cargo::WEB))?, port);
+    }
     let built = cargo::build(&flags, Some(cargo::WEB))?;
     let site = built.output.join("web");
     web::assemble(&built, &flags, &site)?;
     println!("The site is in {}", site.display());
-    if serve { web::serve(&site, port) } else { Ok(()) }
+    Ok(())
 }
 
 fn ship(mut parser: lexopt::Parser) -> Result {

@@ -47,7 +47,9 @@ pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
     ] {
         fs::write(folder.join(file), bytes).map_err(at(&folder.join(file)))?;
     }
-    println!("Made {name}. In its folder, try: cargo run, cargo test, or cargo pageflip web --serve");
+    println!(
+        "Made {name}. In its folder, try: cargo pageflip dev, cargo test, or cargo pageflip web --serve"
+    );
     Ok(())
 }
 

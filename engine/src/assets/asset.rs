@@ -8,6 +8,7 @@ use super::watch::Watch;
 use super::{limit, text};
 use crate::error::{Error, Result};
 use crate::system::{check_length, find_asset, read};
+use crate::timed::timed;
 
 /// A file to load: a path, bytes in memory, or a file built in with [`embed!`](crate::embed).
 ///
@@ -89,6 +90,7 @@ impl Asset {
     }
 
     pub(crate) fn read_within(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        let _timed = timed("Asset::read");
         match &self.source {
             Source::Memory { bytes, .. } => {
                 check_length(bytes.len() as u64, limit).map_err(|error| Error::file(&self.path, error))?;

@@ -7,19 +7,31 @@ use std::rc::{Rc, Weak};
 
 use super::asset::Asset;
 use super::watch::Watch;
-use crate::error::{AppResult, Error};
+use crate::error::{AppResult, Error, Result};
 
 /// A file that the game reads again whenever it is saved, from [`Context::watch`](crate::Context::watch).
 ///
 /// ```no_run
-/// # fn update(file: &mut engine::Watched, gravity: &mut f32) {
-/// if let Some(saved) = file.reload(|file| Ok(file.read_text()?.trim().parse()?)) {
-///     *gravity = saved;
-/// }
-/// # }
+/// # fn start(ctx: &engine::Context) -> engine::AppResult {
+/// let mut gravity = ctx.watch("assets/gravity.txt").parsed(|file| Ok(file.read_text()?.trim().parse()?))?;
+/// // In any frame:
+/// let pull: f32 = *gravity.get();
+/// # Ok(()) }
 /// ```
 #[must_use = "a file is watched only until this is dropped"]
-pub struct Watched(Rc<File>);
+pub struct Watched {
+    asset: Asset,
+    file: Rc<File>,
+}
+
+/// What a [watched](Watched::parsed) file holds, as of its last good save.
+pub struct Parsed<T> {
+    value: T,
+    watched: Watched,
+    parse: Parse<T>,
+}
+
+type Parse<T> = Box<dyn Fn(&Asset) -> AppResult<T>>;
 
 #[derive(Default)]
 struct File {
@@ -29,23 +41,53 @@ struct File {
 }
 
 impl Watched {
-    /// What `parse` makes of the file, if it has been saved since the last call. An error gives `None`, and
-    /// is shown at the bottom of the window until the file is mended.
+    /// Reads the file through `parse`, now and after each save.
+    ///
+    /// # Errors
+    /// If the file cannot be read or parsed now. A later error is shown as [`reload`](Self::reload) does.
+    pub fn parsed<T>(self, parse: impl Fn(&Asset) -> AppResult<T> + 'static) -> Result<Parsed<T>> {
+        let value = parse(&self.asset).map_err(|error| self.naming_the_file(error))?;
+        Ok(Parsed { value, watched: self, parse: Box::new(parse) })
+    }
+
+    /// For a game that acts on a save: what `parse` makes of the file, if it has been saved since the last call. An
+    /// error gives `None`, and is shown at the bottom of the window until the file is mended.
     pub fn reload<T>(&mut self, parse: impl FnOnce(&Asset) -> AppResult<T>) -> Option<T> {
-        let parsed = parse(&Asset::from_bytes(&self.0.path, self.0.saved.take()?));
-        let error = parsed.as_ref().err().map(|error| match error.downcast_ref() {
-            Some(error @ Error::File { .. }) => error.to_string(),
-            _ => Error::file(&self.0.path, error).to_string(),
-        });
-        error.iter().for_each(|error| warn!("{error}"));
-        self.0.error.replace(error);
+        let parsed = parse(&Asset::from_bytes(&self.file.path, self.file.saved.take()?));
+        let parsed =
+            parsed.map_err(|error| self.naming_the_file(error)).inspect_err(|error| warn!("{error}"));
+        self.file.error.replace(parsed.as_ref().err().map(Error::to_string));
         parsed.ok()
+    }
+
+    fn naming_the_file(&self, error: Box<dyn std::error::Error + Send + Sync>) -> Error {
+        match Error::from_hook("", error) {
+            error @ (Error::File { .. } | Error::NotFound { .. }) => error,
+            Error::App { source, .. } => Error::file(&self.file.path, source),
+            error => Error::file(&self.file.path, error),
+        }
+    }
+}
+
+impl<T> Parsed<T> {
+    /// The contents, parsed again if the file has been saved.
+    pub fn get(&mut self) -> &T {
+        if let Some(value) = self.watched.reload(&self.parse) {
+            self.value = value;
+        }
+        &self.value
     }
 }
 
 impl fmt::Debug for Watched {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Watched({})", self.0.path.display())
+        write!(f, "Watched({})", self.file.path.display())
+    }
+}
+
+impl<T> fmt::Debug for Parsed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.watched.fmt(f)
     }
 }
 
@@ -62,11 +104,11 @@ pub(crate) struct Watchers {
 }
 
 impl Watchers {
-    pub(crate) fn watch(&self, asset: &Asset) -> Watched {
+    pub(crate) fn watch(&self, asset: Asset) -> Watched {
         let file = Rc::new(File { path: asset.path().into(), ..File::default() });
         let watch = self.reads_disk.then(|| asset.watch()).flatten();
         self.files.borrow_mut().push((self.count.replace(self.count.get() + 1), Rc::downgrade(&file), watch));
-        Watched(file)
+        Watched { asset, file }
     }
 
     pub(crate) fn poll(&mut self) {

@@ -1,31 +1,26 @@
 //! Turns whatever numbers a game passes into ones that are safe to mix.
 
-/// In decibels. This or less is not heard at all.
-pub(super) const SILENCE: f64 = -60.0;
+/// An amplitude of this or less is not heard at all.
+const SILENCE: f32 = 0.001;
 /// Room to lift a quiet file, but not to hurt anyone's ears.
 const MAX_VOLUME: f32 = 2.0;
 /// Four octaves each way. Mixing takes time in proportion to the pitch.
 const MAX_PITCH: f32 = 16.0;
 /// A quicker change than this, in seconds, is heard as a click.
-const MIN_FADE: f32 = 0.005;
+pub(super) const MIN_FADE: f32 = 0.005;
 const MAX_FADE: f32 = 3600.0;
 
 fn clamp(value: f32, min: f32, max: f32, if_nan: f32) -> f32 {
     if value.is_nan() { if_nan } else { value.clamp(min, max) }
 }
 
-/// From an amplitude to decibels.
 pub(super) fn volume(linear: f32) -> f64 {
-    (20.0 * f64::from(clamp(linear, 0.0, MAX_VOLUME, 0.0)).log10()).max(SILENCE)
+    if linear > SILENCE { linear.min(MAX_VOLUME).into() } else { 0.0 }
 }
 
-pub(super) fn amplitude(decibels: f64) -> f32 {
-    if decibels <= SILENCE { 0.0 } else { 10.0_f32.powf(decibels as f32 / 20.0) }
-}
-
-/// Of all sounds, or of a group, as an amplitude.
+/// Of all sounds, or of a group.
 pub(super) fn level(linear: f32) -> f32 {
-    amplitude(volume(linear.clamp(0.0, 1.0)))
+    volume(linear.clamp(0.0, 1.0)) as f32
 }
 
 pub(super) fn position(seconds: f32) -> f64 {

@@ -31,7 +31,7 @@ impl Mixer {
         if let Ok(mut started) = self.inbox.try_lock() {
             self.voices.append(&mut started);
         }
-        self.voices.iter_mut().for_each(Playing::take_orders);
+        self.voices.iter_mut().for_each(Playing::prepare);
         self.voices.retain(|voice| !voice.head.has_stopped());
     }
 
@@ -79,6 +79,6 @@ impl Mix for Mixer {
 
     fn drop_effects(&mut self) {
         self.take_orders();
-        self.voices.retain(|voice| voice.is_music);
+        self.voices.retain(Playing::is_music);
     }
 }

@@ -6,10 +6,12 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::mixer::{Inbox, MAX_VOICES, Mixer};
+use super::orders::Orders;
 use super::playing::{Level, Master, Playing};
 use super::progress::Progress;
-use super::voice::{Clock, Orders};
+use super::voice::Clock;
 use super::{Sound, Voice, limits};
+use crate::assets::Followers;
 use crate::system::speaker;
 use crate::time::Span;
 
@@ -25,32 +27,32 @@ pub struct Audio {
     master: Arc<Master>,
     groups: Mutex<HashMap<&'static str, Arc<Level>>>,
     clock: Arc<Clock>,
+    /// While a game catches up with a recording, its sounds wait here, unheard.
+    held: Mutex<Option<Vec<Playing>>>,
+    followers: Arc<Followers>,
 }
 
 impl Audio {
-    pub(crate) fn new(title: &str, silent: bool) -> Self {
+    pub(crate) fn new(title: &str, silent: bool, followers: Arc<Followers>) -> Self {
         let inbox = if silent { OnceLock::from(None) } else { OnceLock::new() };
-        let (master, groups, clock) = Default::default();
-        Self { title: title.into(), inbox, master, groups, clock }
+        let (master, groups, clock, held) = Default::default();
+        Self { title: title.into(), inbox, master, groups, clock, held, followers }
     }
 
     /// With its mixer, for a test to connect.
     #[cfg(test)]
-    pub(super) fn unplugged() -> (Self, Mixer) {
+    pub(super) fn unplugged(followers: Arc<Followers>) -> (Self, Mixer) {
         let inbox = Inbox::default();
-        (Self { inbox: Some(inbox.clone()).into(), ..Self::new("", true) }, Mixer::new(inbox))
+        (Self { inbox: Some(inbox.clone()).into(), ..Self::new("", true, followers) }, Mixer::new(inbox))
     }
 
     /// Starts a sound, beside any that are playing. While 256 are, further ones are left out.
     pub fn play(&self, sound: &Sound) -> Voice {
-        let length = sound.source.seconds();
-        let progress = Progress::new(
-            self.clock.seconds(),
-            sound.start.min(length),
-            length,
-            sound.lap_start(),
-            sound.pitch,
-        );
+        self.followers.meet(&sound.file);
+        let source = sound.file.get();
+        let (length, lap_start) = (source.seconds(), sound.lap_start(&source));
+        let progress =
+            Progress::new(self.clock.seconds(), sound.start.min(length), length, lap_start, sound.pitch);
         Voice { orders: self.mix(sound), clock: Arc::clone(&self.clock), progress: Mutex::new(progress) }
     }
 
@@ -63,7 +65,10 @@ impl Audio {
         }
         let playing = Playing::new(sound, Arc::clone(&self.master), self.group(sound.group));
         let orders = Arc::clone(&playing.orders);
-        lock(inbox).push(playing);
+        match &mut *lock(&self.held) {
+            Some(held) => held.push(playing),
+            None => lock(inbox).push(playing),
+        }
         Some(orders)
     }
 
@@ -90,6 +95,23 @@ impl Audio {
     /// Sounds go on through time that the game drops, so that counts too.
     pub(crate) fn advance(&self, by: Span) {
         self.clock.advance(by);
+        if let Some(held) = &mut *lock(&self.held) {
+            held.iter_mut().for_each(|playing| playing.pass(by.as_secs_f64()));
+            held.retain(|playing| !playing.head.has_stopped());
+        }
+    }
+
+    /// Until [`release`](Self::release), new sounds go on by the game's clock, unheard.
+    pub(crate) fn hold(&self) {
+        self.set_paused(true);
+        lock(&self.held).get_or_insert_default();
+    }
+
+    /// Those that have not ended are heard from where they have got to.
+    pub(crate) fn release(&self) {
+        if let (Some(held), Some(Some(inbox))) = (lock(&self.held).take(), self.inbox.get()) {
+            lock(inbox).extend(held);
+        }
     }
 
     /// Holds every sound where it is, apart from the voices' own pauses.

@@ -44,7 +44,10 @@ impl Progress {
     }
 
     pub(super) fn set_pitch(&mut self, change: Change) {
-        self.pitch.change = change;
+        if !change.is_at_once() {
+            self.pitch.hurry();
+        }
+        self.pitch.begin(change);
     }
 
     pub(super) fn seek(&mut self, position: f64) {

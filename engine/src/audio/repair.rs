@@ -24,8 +24,11 @@ pub(super) fn repair(mut file: Cow<'static, [u8]>) -> (Cow<'static, [u8]>, bool)
     let Some((at, stated)) = wav_samples(&file) else { return (file, false) };
     let present = file.len() - at - CHUNK_HEADER;
     let after = file.get((at + CHUNK_HEADER).saturating_add(stated)..).unwrap_or_default();
+    // Where the file's own size agrees, the header is right, whatever has been put behind the samples.
+    let file_end = chunk_size(&file).unwrap_or(0).saturating_add(CHUNK_HEADER);
+    let agrees = stated > 0 && ((at + CHUNK_HEADER).saturating_add(stated)..=file.len()).contains(&file_end);
     let is_believable = stated <= present
-        && (after.len() < CHUNK_HEADER || is_chunk(after) || is_chunk(&after[stated % 2..]));
+        && (agrees || after.len() < CHUNK_HEADER || is_chunk(after) || is_chunk(&after[stated % 2..]));
     let size = if is_believable { stated } else { present };
     // Whatever follows the samples is only about them.
     for (at, size) in [(4, at + size), (at + 4, size)] {
@@ -55,8 +58,7 @@ fn chunk_size(chunk: &[u8]) -> Option<usize> {
 
 /// A chunk with a printable name that fits, or a tag that a tagger has put behind the file.
 fn is_chunk(rest: &[u8]) -> bool {
-    let is_named =
-        rest.iter().take(4).all(|&byte| byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'_');
+    let is_named = rest.iter().take(4).all(|byte| (b' '..=b'~').contains(byte));
     (is_named && chunk_size(rest).is_some_and(|size| size <= rest.len()))
         || rest.starts_with(b"ID3")
         || rest.starts_with(b"TAG")

@@ -2,43 +2,70 @@
 
 use std::sync::Arc;
 
-use super::stream::{Reader, Stream};
+use super::packets::Packets;
+use super::stream::Reader;
 use crate::system::Stereo;
 
 #[derive(Clone)]
 pub(super) enum Source {
     Decoded { sample_rate: u32, frames: Arc<[Stereo]> },
-    Streamed(Stream),
+    Streamed(Arc<Packets>),
 }
 
 impl Source {
-    pub(super) fn seconds(&self) -> f64 {
+    pub(super) fn frames(&self) -> u64 {
         match self {
-            Self::Decoded { frames, .. } => frames.len() as f64 / self.sample_rate(),
-            Self::Streamed(stream) => stream.length as f64 / self.sample_rate(),
+            Self::Decoded { frames, .. } => frames.len() as u64,
+            Self::Streamed(packets) => packets.length,
         }
     }
 
+    pub(super) fn seconds(&self) -> f64 {
+        self.frames() as f64 / self.sample_rate()
+    }
+
     pub(super) fn sample_rate(&self) -> f64 {
-        let (Self::Decoded { sample_rate, .. } | Self::Streamed(Stream { sample_rate, .. })) = self;
-        f64::from(*sample_rate)
+        match self {
+            Self::Decoded { sample_rate, .. } => (*sample_rate).into(),
+            Self::Streamed(packets) => packets.sample_rate.into(),
+        }
     }
 }
 
 /// The frames of one playing, numbered on from lap to lap.
-pub(super) enum Samples {
+pub(super) struct Samples {
+    supply: Supply,
+    /// What would have followed where it last jumped from. It fades out over the frames from `jumped_to` on.
+    tail: Vec<Stereo>,
+    jumped_to: u64,
+}
+
+enum Supply {
     Decoded { frames: Arc<[Stereo]>, lap_start: Option<u64> },
     Streamed(Box<Reader>),
 }
 
 impl Samples {
     pub(super) fn new(source: &Source, lap_start: Option<u64>) -> Self {
-        match source {
-            Source::Decoded { frames, .. } => Self::Decoded { frames: frames.clone(), lap_start },
-            Source::Streamed(stream) => Self::Streamed(Box::new(stream.reader(lap_start))),
-        }
+        let supply = match source {
+            Source::Decoded { frames, .. } => Supply::Decoded { frames: frames.clone(), lap_start },
+            Source::Streamed(packets) => Supply::Streamed(Box::new(Reader::new(packets, lap_start))),
+        };
+        Self { supply, tail: Vec::new(), jumped_to: 0 }
     }
 
+    fn get(&mut self, frame: u64) -> Option<Stereo> {
+        let found = self.supply.get(frame);
+        let since_jump = frame.wrapping_sub(self.jumped_to);
+        if since_jump >= self.tail.len() as u64 {
+            return found;
+        }
+        let share = since_jump as f32 / self.tail.len() as f32;
+        Some(self.tail[since_jump as usize].lerp(found.unwrap_or_default(), share))
+    }
+}
+
+impl Supply {
     fn get(&mut self, frame: u64) -> Option<Stereo> {
         match self {
             Self::Decoded { frames, lap_start } => {
@@ -68,16 +95,27 @@ pub(super) struct Resampler {
 impl Resampler {
     pub(super) const START: Self = Self { next: 0, window: [Stereo::ZERO; 4], offset: 3.0, past_end: 0 };
 
-    pub(super) fn seek(&mut self, samples: &mut Samples, frame: u64) {
+    /// The number of the next frame that it will read.
+    pub(super) fn place(&self) -> u64 {
+        self.next
+    }
+
+    /// The next `count` frames, to fade out after a jump.
+    pub(super) fn tail(&self, samples: &mut Samples, count: u64) -> Vec<Stereo> {
+        (self.next..self.next + count).map(|frame| samples.get(frame).unwrap_or_default()).collect()
+    }
+
+    pub(super) fn seek(&mut self, samples: &mut Samples, frame: u64, tail: Vec<Stereo>) {
         (self.next, self.past_end) = (frame, 0);
-        if let Samples::Streamed(reader) = samples {
+        (samples.tail, samples.jumped_to) = (tail, frame);
+        if let Supply::Streamed(reader) = &mut samples.supply {
             reader.seek(frame);
         }
     }
 
     /// Lets a stream free what has been played.
     pub(super) fn leave_behind(&self, samples: &mut Samples) {
-        if let Samples::Streamed(reader) = samples {
+        if let Supply::Streamed(reader) = &mut samples.supply {
             reader.forget_before(self.next);
         }
     }

@@ -4,19 +4,22 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::decoder::{Decoder, Encoded};
+use super::decoder::Decoder;
+use super::packets::Packets;
 use super::repair::repair;
 use super::samples::Source;
-use super::stream::Stream;
+use super::stream::Reader;
 use super::{Failure, limits};
-use crate::assets::{Asset, limit, refuse_foreign};
+use crate::assets::{Asset, Followed, limit, refuse_foreign};
 use crate::error::{Error, Result};
+use crate::timed::timed;
 
 /// 46 minutes at 48 kHz, and a gigabyte.
 const MOST_LOADED: u64 = 1 << 27;
 
 /// An effect or a piece of music, for [`Audio::play`](crate::Audio::play): WAV, FLAC, Ogg Vorbis or
-/// MP3. Clones share the data, so they are cheap.
+/// MP3. Clones share the data, so they are cheap. With [hot reload](crate::Config::hot_reload) it follows its file,
+/// also while it plays.
 ///
 /// ```no_run
 /// # fn play(audio: &engine::Audio) -> engine::Result<()> {
@@ -34,8 +37,7 @@ const MOST_LOADED: u64 = 1 << 27;
 #[must_use = "a sound is only heard when it is passed to Audio::play"]
 pub struct Sound {
     path: Arc<Path>,
-    pub(super) source: Source,
-    /// In decibels.
+    pub(super) file: Arc<Followed<Source>>,
     pub(super) volume: f64,
     pub(super) pitch: f64,
     pub(super) pan: f64,
@@ -53,16 +55,8 @@ impl Sound {
     /// The file is missing, of another format, too long, or has nothing that plays. One that is cut short
     /// or damaged plays up to there, with a warning in the log.
     pub fn load(asset: impl Into<Asset>) -> Result<Self> {
-        Self::new(&asset.into(), |file| {
-            let (mut decoder, mut frames) = (Decoder::open(file.clone())?, Vec::new());
-            if Decoder::open(file)?.measure().0 > MOST_LOADED {
-                return Err(format!("it has over {MOST_LOADED} samples; use Sound::stream").into());
-            }
-            let end = std::iter::repeat_with(|| decoder.decode_into(&mut frames))
-                .find(|more| !matches!(more, Ok(true)));
-            let end = end.unwrap_or(Ok(false)).and_then(|_| decoder.check_length(frames.len() as u64));
-            Ok((Source::Decoded { sample_rate: decoder.sample_rate, frames: frames.into() }, end))
-        })
+        let _timed = timed("Sound::load");
+        Self::new(asset.into(), |assets| read(&assets[0], decoded))
     }
 
     /// Keeps a file in memory as it is, and decodes it as it plays. Use it for music.
@@ -70,40 +64,15 @@ impl Sound {
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn stream(asset: impl Into<Asset>) -> Result<Self> {
-        Self::new(&asset.into(), |file| {
-            let decoder = Decoder::open(file.clone())?;
-            let (sample_rate, (length, end)) = (decoder.sample_rate, decoder.measure());
-            let mut stream = Stream { file, sample_rate, length };
-            stream.length *= u64::from(stream.reader(None).get(0).is_some());
-            Ok((Source::Streamed(stream), end))
-        })
+        let _timed = timed("Sound::stream");
+        Self::new(asset.into(), |assets| read(&assets[0], streamed))
     }
 
-    /// `open` gives the samples, and what ended them early if anything did.
-    fn new(
-        asset: &Asset,
-        open: impl FnOnce(Encoded) -> Result<(Source, Result<(), Failure>), Failure>,
-    ) -> Result<Self> {
-        let (path, bytes) = (asset.path(), asset.read_within(limit::ANY)?);
-        refuse_foreign(&bytes, "WAV with plain samples, FLAC, Ogg Vorbis or MP3")
-            .map_err(|reason| Error::file(path, reason))?;
-        let refuse =
-            |reason| Error::file(path, format!("cannot be played as WAV, FLAC, Ogg Vorbis or MP3: {reason}"));
-        let (bytes, is_cut_short) = repair(bytes);
-        let (source, end) = open(Encoded(Arc::new(bytes))).map_err(refuse)?;
-        match end.err().or(is_cut_short.then(|| "it is cut short".into())) {
-            reason if source.seconds() == 0.0 => {
-                return Err(refuse(reason.unwrap_or("it holds no samples".into())));
-            }
-            Some(reason) => {
-                warn!("{}: only {:.2} s of it play: {reason}", path.display(), source.seconds())
-            }
-            None => {}
-        }
+    fn new(asset: Asset, load: fn(&[Asset]) -> Result<Source>) -> Result<Self> {
         Ok(Self {
-            path: path.into(),
-            source,
-            volume: 0.0,
+            path: asset.path().into(),
+            file: Followed::new(load(std::slice::from_ref(&asset))?, vec![asset], load),
+            volume: 1.0,
             pitch: 1.0,
             pan: 0.0,
             group: "",
@@ -151,22 +120,56 @@ impl Sound {
 
     /// In seconds, at its own pitch.
     pub fn length(&self) -> f32 {
-        self.source.seconds() as f32
+        self.file.get().seconds() as f32
     }
 
     /// Where each lap after the first begins, if it loops.
-    pub(super) fn lap_start(&self) -> Option<f64> {
-        Some(self.loop_from).filter(|&from| self.looping && from < self.source.seconds())
+    pub(super) fn lap_start(&self, source: &Source) -> Option<f64> {
+        Some(self.loop_from).filter(|&from| self.looping && from < source.seconds())
     }
 
     /// Brings it up from silence over this many seconds.
     pub fn fade_in(self, seconds: f32) -> Self {
         Self { fade_in: (seconds > 0.0).then(|| limits::fade(seconds)), ..self }
     }
+}
 
-    pub(super) fn is_music(&self) -> bool {
-        self.looping || matches!(self.source, Source::Streamed(_))
+/// The samples, and what ended them early if anything did.
+type Opened = (Source, Result<(), Failure>);
+
+fn decoded(packets: Arc<Packets>) -> Result<Opened, Failure> {
+    if packets.length > MOST_LOADED {
+        return Err(format!("it has over {MOST_LOADED} samples; use Sound::stream").into());
     }
+    let (sample_rate, mut decoder, mut frames) = (packets.sample_rate, Decoder::new(packets), Vec::new());
+    let end = std::iter::repeat_with(|| decoder.decode_into(&mut frames)).find_map(|more| match more {
+        Ok(true) => None,
+        end => Some(end.map(drop)),
+    });
+    Ok((Source::Decoded { sample_rate, frames: frames.into() }, end.unwrap_or(Ok(()))))
+}
+
+fn streamed(packets: Arc<Packets>) -> Result<Opened, Failure> {
+    let plays = Reader::new(&packets, None).get(0).is_some();
+    let nothing = Source::Decoded { sample_rate: packets.sample_rate, frames: Arc::default() };
+    Ok((if plays { Source::Streamed(packets) } else { nothing }, Ok(())))
+}
+
+fn read(asset: &Asset, open: fn(Arc<Packets>) -> Result<Opened, Failure>) -> Result<Source> {
+    let (path, bytes) = (asset.path(), asset.read_within(limit::ANY)?);
+    refuse_foreign(&bytes, "WAV with plain samples, FLAC, Ogg Vorbis or MP3")
+        .map_err(|reason| Error::file(path, reason))?;
+    let refuse =
+        |reason| Error::file(path, format!("cannot be played as WAV, FLAC, Ogg Vorbis or MP3: {reason}"));
+    let (bytes, is_cut_short) = repair(bytes);
+    let (packets, packets_end) = Packets::read(bytes).map_err(refuse)?;
+    let (source, end) = open(Arc::new(packets)).map_err(refuse)?;
+    match end.and(packets_end).err().or(is_cut_short.then(|| "it is cut short".into())) {
+        reason if source.frames() == 0 => return Err(refuse(reason.unwrap_or("it holds no samples".into()))),
+        Some(reason) => warn!("{}: only {:.2} s of it play: {reason}", path.display(), source.seconds()),
+        None => {}
+    }
+    Ok(source)
 }
 
 impl fmt::Debug for Sound {

@@ -1,30 +1,16 @@
-//! Decodes a file as it plays, a packet at a time, in the mixer itself.
+//! Decodes a sound as it plays, a packet at a time, in the mixer itself.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Failure;
-use super::decoder::{Decoder, Encoded};
+use super::decoder::Decoder;
+use super::packets::Packets;
 use crate::system::Stereo;
 
-/// A checked file, ready to stream.
-#[derive(Clone)]
-pub(super) struct Stream {
-    pub file: Encoded,
-    pub sample_rate: u32,
-    pub length: u64,
-}
-
-impl Stream {
-    /// With a `lap_start` it goes on from that frame each time that the file ends.
-    pub(super) fn reader(&self, lap_start: Option<u64>) -> Reader {
-        let (file, decoding) = (self.file.clone(), Decoding::StartsAt(0));
-        Reader { file, decoding, lap_start, lap_is_empty: false, first: 0, frames: VecDeque::new() }
-    }
-}
-
-/// One playing of a stream. Frames are numbered on from lap to lap. The file ends early where it is damaged.
+/// One playing of a stream. Frames are numbered on from lap to lap. The sound ends early where it is damaged.
 pub(super) struct Reader {
-    file: Encoded,
+    decoder: Decoder,
     decoding: Decoding,
     lap_start: Option<u64>,
     /// A lap has begun, and has given nothing yet.
@@ -35,13 +21,19 @@ pub(super) struct Reader {
 }
 
 enum Decoding {
-    /// The file is opened on first use, so by the mixer and not by the game.
+    /// Nothing is decoded until it is first wanted, so by the mixer and not by the game.
     StartsAt(u64),
-    Open(Decoder),
+    Open,
     Ended,
 }
 
 impl Reader {
+    /// With a `lap_start` it goes on from that frame each time that the sound ends.
+    pub(super) fn new(packets: &Arc<Packets>, lap_start: Option<u64>) -> Self {
+        let (decoder, decoding) = (Decoder::new(Arc::clone(packets)), Decoding::StartsAt(0));
+        Self { decoder, decoding, lap_start, lap_is_empty: false, first: 0, frames: VecDeque::new() }
+    }
+
     pub(super) fn seek(&mut self, frame: u64) {
         (self.decoding, self.first, self.lap_is_empty) = (Decoding::StartsAt(frame), frame, false);
         self.frames.clear();
@@ -56,7 +48,7 @@ impl Reader {
                 self.decode_packet().inspect_err(|reason| log::debug!("a stream ends early: {reason}"));
             self.lap_is_empty &= self.frames.len() == before;
             if !goes_on.unwrap_or(false) {
-                // Each lap opens the file afresh, which makes them all the same to the sample.
+                // Each lap starts the codec afresh, which makes them all the same to the sample.
                 let lap_start = self.lap_start.filter(|_| !self.lap_is_empty);
                 self.decoding = lap_start.map_or(Decoding::Ended, Decoding::StartsAt);
                 self.lap_is_empty = true;
@@ -75,13 +67,11 @@ impl Reader {
     fn decode_packet(&mut self) -> Result<bool, Failure> {
         match self.decoding {
             Decoding::StartsAt(frame) => {
-                let (mut decoder, mut packet) = (Decoder::open(self.file.clone())?, VecDeque::new());
-                decoder.skip(frame, &mut packet)?;
-                self.frames.extend(packet);
-                self.decoding = Decoding::Open(decoder);
+                self.frames.extend(self.decoder.seek(frame)?);
+                self.decoding = Decoding::Open;
                 Ok(true)
             }
-            Decoding::Open(ref mut decoder) => decoder.decode_into(&mut self.frames),
+            Decoding::Open => self.decoder.decode_into(&mut self.frames),
             Decoding::Ended => Ok(false),
         }
     }

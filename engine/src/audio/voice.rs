@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::glide::Change;
 use super::limits;
+use super::orders::{Order, Orders};
 use super::progress::Progress;
 use crate::time::Span;
 
@@ -34,18 +35,6 @@ impl Clock {
     }
 }
 
-/// What the mixer has yet to do. The last order of each kind wins.
-#[derive(Default)]
-pub(super) struct Orders {
-    pub volume: Option<Change>,
-    pub pitch: Option<Change>,
-    pub pan: Option<Change>,
-    /// These two have the seconds of their fade.
-    pub paused: Option<(bool, f64)>,
-    pub stop: Option<f64>,
-    pub seek: Option<f64>,
-}
-
 impl Voice {
     /// False once it has ended, or a [`pause`](Self::pause) or [`stop`](Self::stop) has faded it out.
     pub fn is_playing(&self) -> bool {
@@ -61,41 +50,41 @@ impl Voice {
     /// Jumps to this many seconds into the sound.
     pub fn seek(&self, seconds: f32) {
         self.progress(|progress| progress.seek(limits::position(seconds)));
-        self.order(|orders| orders.seek = Some(limits::position(seconds)));
+        self.order(Order::Seek(limits::position(seconds)));
     }
 
     /// Changes the [volume](crate::Sound::volume).
     pub fn set_volume(&self, linear: f32, fade: f32) {
-        self.order(|orders| orders.volume = Some(change(limits::volume(linear), fade)));
+        self.order(Order::Volume(change(limits::volume(linear), fade)));
     }
 
     /// Changes the [pitch](crate::Sound::pitch).
     pub fn set_pitch(&self, factor: f32, fade: f32) {
         self.progress(|progress| progress.set_pitch(change(limits::pitch(factor), fade)));
-        self.order(|orders| orders.pitch = Some(change(limits::pitch(factor), fade)));
+        self.order(Order::Pitch(change(limits::pitch(factor), fade)));
     }
 
     /// Changes the [pan](crate::Sound::pan).
     pub fn set_pan(&self, position: f32, fade: f32) {
-        self.order(|orders| orders.pan = Some(change(limits::pan(position), fade)));
+        self.order(Order::Pan(change(limits::pan(position), fade)));
     }
 
     /// Fades out, and keeps its place.
     pub fn pause(&self, fade: f32) {
         self.progress(|progress| progress.pause(limits::fade(fade)));
-        self.order(|orders| orders.paused = Some((true, limits::fade(fade))));
+        self.order(Order::Fade(change(0.0, fade)));
     }
 
     /// Fades in from where it was paused.
     pub fn resume(&self, fade: f32) {
         self.progress(|progress| progress.pause(f64::INFINITY));
-        self.order(|orders| orders.paused = Some((false, limits::fade(fade))));
+        self.order(Order::Fade(change(1.0, fade)));
     }
 
     /// Fades out and ends. It cannot be resumed.
     pub fn stop(&self, fade: f32) {
         self.progress(|progress| progress.stop(limits::fade(fade)));
-        self.order(|orders| orders.stop = Some(limits::fade(fade)));
+        self.order(Order::Stop(change(0.0, fade)));
     }
 
     fn progress<T>(&self, call: impl FnOnce(&mut Progress) -> T) -> T {
@@ -104,9 +93,9 @@ impl Voice {
         call(&mut progress)
     }
 
-    fn order(&self, change: impl FnOnce(&mut Orders)) {
+    fn order(&self, order: Order) {
         if let Some(orders) = &self.orders {
-            change(&mut orders.lock().unwrap_or_else(PoisonError::into_inner));
+            orders.lock().unwrap_or_else(PoisonError::into_inner).add(order);
         }
     }
 }

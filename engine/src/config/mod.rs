@@ -1,9 +1,11 @@
 //! How a game starts.
 
+mod dev;
 mod variables;
 
 use std::path::PathBuf;
 
+pub(crate) use dev::{HAS_DEV, Plan};
 use glam::{UVec2, uvec2};
 pub(crate) use variables::switch;
 
@@ -12,9 +14,12 @@ use crate::context::Overlay;
 use crate::error::{Error, Result};
 use crate::gfx::Scaling;
 use crate::input::Key;
+use crate::recording::Playback;
 use crate::system::IS_WEB;
 use crate::time::{Pacing, Settings};
 use crate::window::OWN_MONITOR;
+
+const SCALES: std::ops::RangeInclusive<f32> = f32::MIN_POSITIVE..=1.0;
 
 /// How a game starts, for [`run`](crate::run) or a [`Harness`](crate::Harness), which report any bad value.
 ///
@@ -30,6 +35,9 @@ use crate::window::OWN_MONITOR;
 /// | `ENGINE_SCREENSHOT=FILE.png` | [`screenshot`](Self::screenshot) |
 /// | `ENGINE_TRACE=FILE.csv` | [`trace`](Self::trace) |
 /// | `ENGINE_RECORD=FILE`, `ENGINE_REPLAY=FILE` | [`record`](Self::record), [`replay`](Self::replay) |
+/// | `ENGINE_RESUME=FILE` | [`resume`](Self::resume) |
+/// | `ENGINE_GO_TO=N` | [`go_to`](Self::go_to) |
+/// | `ENGINE_RENDER_SCALE=auto` | [`auto_render_scale`](Self::auto_render_scale); a number up to 1 fixes it there instead |
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
@@ -62,6 +70,13 @@ pub struct Config {
     pub(crate) trace: Option<PathBuf>,
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
+    pub(crate) resume: Option<PathBuf>,
+    pub(crate) go_to: Option<u64>,
+    /// Under `cargo pageflip dev`.
+    pub(crate) plan: Option<Plan>,
+    /// `None` lets the engine choose.
+    pub(crate) scale_share: Option<f32>,
+    pub(crate) least_render_scale: f32,
     pub(crate) read_env: bool,
     #[allow(dead_code, reason = "a web page has none")]
     pub(crate) crash_log: bool,
@@ -98,6 +113,11 @@ impl Config {
             trace: None,
             record: None,
             replay: None,
+            resume: None,
+            go_to: None,
+            plan: None,
+            scale_share: Some(1.0),
+            least_render_scale: 0.5,
             read_env: true,
             crash_log: true,
         }
@@ -155,6 +175,17 @@ impl Config {
         Self { canvas: Some((uvec2(width, height), scaling)), ..self }
     }
 
+    /// Lets the engine lower the [render scale](crate::Context::set_render_scale) while the GPU cannot hold the
+    /// frame rate. What [`App::render_over_canvas`](crate::App::render_over_canvas) draws stays sharp.
+    pub fn auto_render_scale(self, auto: bool) -> Self {
+        Self { scale_share: (!auto).then_some(1.0), ..self }
+    }
+
+    /// The least scale that [`auto_render_scale`](Self::auto_render_scale) chooses; 0.5 at first.
+    pub fn least_render_scale(self, scale: f32) -> Self {
+        Self { least_render_scale: scale, ..self }
+    }
+
     /// How frames are timed. `ENGINE_PACING` overrides this, and also a mode that the game sets while it
     /// starts, such as a saved one.
     pub fn pacing(self, pacing: Pacing) -> Self {
@@ -186,7 +217,7 @@ impl Config {
         Self { overlay_key: key, ..self }
     }
 
-    /// Whether textures, shaders and [watched](crate::Context::watch) files follow the disk. At first they do in
+    /// Whether textures, shaders, fonts, sounds and [watched](crate::Context::watch) files follow the disk. At first they do in
     /// a debug build and under `cargo run`.
     pub fn hot_reload(self, reload: bool) -> Self {
         Self { hot_reload: Some(reload), ..self }
@@ -202,7 +233,7 @@ impl Config {
         Self { headless, ..self }
     }
 
-    /// Quits after this many updates.
+    /// Quits after this many updates, those of a resumed recording included.
     pub fn frames(self, frames: u64) -> Self {
         Self { frames: Some(frames), ..self }
     }
@@ -227,6 +258,18 @@ impl Config {
         Self { replay: Some(path.into()), ..self }
     }
 
+    /// Runs through a recording as fast as it can, unseen and unheard, and then plays on live: from its end, from
+    /// shortly before a panic, or from where the game no longer fits it. [`record`](Self::record) records the whole.
+    pub fn resume(self, path: impl Into<PathBuf>) -> Self {
+        Self { resume: Some(path.into()), ..self }
+    }
+
+    /// Runs a [`replay`](Self::replay) to this frame at once, and in a window pauses it there. A
+    /// [`resume`](Self::resume) goes live there.
+    pub fn go_to(self, frame: u64) -> Self {
+        Self { go_to: Some(frame), ..self }
+    }
+
     /// Whether the `ENGINE_*` variables apply, as they do at first.
     pub fn read_env(self, read: bool) -> Self {
         Self { read_env: read, ..self }
@@ -240,6 +283,10 @@ impl Config {
 
     pub(crate) fn settings(&self) -> Result<Settings> {
         Settings::new(self.pacing, self.max_dt, self.frame_cap)
+    }
+
+    pub(crate) fn playback(&self) -> Option<Playback> {
+        self.replay.clone().map(Playback::Replay).or(self.resume.clone().map(Playback::Resume))
     }
 
     /// What can be checked before a window opens.
@@ -262,6 +309,23 @@ impl Config {
         if self.record.is_some() && self.replay.is_some() {
             return Err(Error::misuse(
                 "a run cannot both record and replay: use ENGINE_RECORD or ENGINE_REPLAY",
+            ));
+        }
+        if self.resume.is_some() && self.replay.is_some() {
+            return Err(Error::misuse(
+                "a run cannot both resume and replay: use ENGINE_RESUME or ENGINE_REPLAY",
+            ));
+        }
+        if self.go_to.is_some() && self.playback().is_none() {
+            return Err(Error::misuse(
+                "only a recording has frames to go to: set ENGINE_REPLAY or ENGINE_RESUME",
+            ));
+        }
+        if !SCALES.contains(&self.least_render_scale) {
+            return Err(Error::invalid(
+                "the least render scale",
+                self.least_render_scale,
+                "above 0 and at most 1",
             ));
         }
         self.settings()?;

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Config;
+use super::dev::HAS_DEV;
+use super::{Config, SCALES};
 use crate::context::Overlay;
 use crate::error::{Error, Result};
 use crate::time::Pacing;
@@ -11,11 +12,18 @@ use crate::time::Pacing;
 impl Config {
     /// Applies the variables that `lookup` finds, and checks the result. An empty variable is unset.
     pub(crate) fn with_variables(mut self, lookup: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
-        if !self.read_env {
-            return self.checked();
+        if self.read_env {
+            self.apply(|name| lookup(name).filter(|value| !value.is_empty()).map(|value| (name, value)))?;
         }
-        let get =
-            |name: &'static str| lookup(name).filter(|value| !value.is_empty()).map(|value| (name, value));
+        if let Some(folder) =
+            HAS_DEV.then(|| lookup("ENGINE_DEV")).flatten().filter(|_| self.replay.is_none())
+        {
+            self.join_session(folder.into());
+        }
+        self.checked()
+    }
+
+    fn apply(&mut self, get: impl Fn(&'static str) -> Option<(&'static str, OsString)>) -> Result<()> {
         if let Some((name, value)) = get("ENGINE_OVERLAY") {
             let overlays = [("off", Overlay::Off), ("compact", Overlay::Compact), ("full", Overlay::Full)];
             self.overlay = choose(name, &value, &overlays)?;
@@ -28,20 +36,32 @@ impl Config {
             let headless = switch(name, &value)?;
             (self.headless, self.is_smoke_test) = (headless, headless && !self.headless);
         }
-        if let Some((name, value)) = get("ENGINE_FRAMES") {
-            let frames = value.to_string_lossy().trim().parse().ok().filter(|&frames| frames > 0);
-            self.frames =
-                Some(frames.ok_or_else(|| Error::invalid(name, &value, "a whole number, 1 or more"))?);
+        for (name, count) in [("ENGINE_FRAMES", &mut self.frames), ("ENGINE_GO_TO", &mut self.go_to)] {
+            if let Some((name, value)) = get(name) {
+                let frames = value.to_string_lossy().trim().parse().ok().filter(|&frames| frames > 0);
+                *count =
+                    Some(frames.ok_or_else(|| Error::invalid(name, &value, "a whole number, 1 or more"))?);
+            }
+        }
+        if let Some((name, value)) = get("ENGINE_RENDER_SCALE") {
+            let fixed = value.to_string_lossy().trim().parse().ok().filter(|scale| SCALES.contains(scale));
+            let refusal = |_| Error::invalid(name, &value, "auto, or a number above 0 and at most 1");
+            self.scale_share = if fixed.is_some() {
+                fixed
+            } else {
+                choose(name, &value, &[("auto", None)]).map_err(refusal)?
+            };
         }
         for (name, path) in [
             ("ENGINE_SCREENSHOT", &mut self.screenshot),
             ("ENGINE_TRACE", &mut self.trace),
             ("ENGINE_RECORD", &mut self.record),
             ("ENGINE_REPLAY", &mut self.replay),
+            ("ENGINE_RESUME", &mut self.resume),
         ] {
             *path = get(name).map(|(_, value)| PathBuf::from(value)).or(path.take());
         }
-        self.checked()
+        Ok(())
     }
 }
 

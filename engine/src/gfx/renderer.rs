@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::{IVec2, Mat4, UVec2, Vec3, Vec4};
 use glow::HasContext;
 
 use super::flat::{Batch, Contour, Coverage, MOST_TEXTURES, Programs, Slot};
@@ -28,6 +28,7 @@ pub(crate) struct Scratch {
     pub outline: Contour,
     pub hole: Contour,
     pub coverage: Coverage,
+    pub pixels: Vec<IVec2>,
 }
 
 pub(crate) struct Renderer {
@@ -54,7 +55,11 @@ pub(crate) struct Renderer {
     pub(crate) screen: Option<RenderTarget>,
     /// The game's picture, when it has another resolution than the window.
     pub(crate) canvas: Option<RenderTarget>,
+    /// Pixel art on its way to a size that is no whole multiple of its own.
+    pub(crate) enlarged: Option<RenderTarget>,
     spares: Vec<RenderTarget>,
+    /// For drawing things together before they are blended.
+    pub(crate) layers: Vec<RenderTarget>,
     pub(crate) reloader: Reloader,
     pub(crate) draw_calls: u32,
     /// The game may have left alpha below 1 in this frame. Blending over black never does.
@@ -86,7 +91,9 @@ impl Renderer {
             scratch: None,
             screen: None,
             canvas: None,
+            enlarged: None,
             spares: Vec::new(),
+            layers: Vec::new(),
             reloader: Reloader::default(),
             draw_calls: 0,
             alpha_touched: false,
@@ -164,6 +171,10 @@ impl Renderer {
     /// A game's own shader is bound at once, with the uniforms that it has now.
     fn open(&mut self, pass: &Pass, texture: Option<&Texture>) {
         self.flush();
+        if pass.is_empty() {
+            self.open = Some(Open { pass: pass.clone(), valid: false });
+            return;
+        }
         pass.bind(&self.device, pass.bounds());
         pass.apply_blend(&self.device);
         pass.begin_stencil(&self.device);
@@ -175,7 +186,9 @@ impl Renderer {
             let (model, texel) = (Mat4::IDENTITY, texture.size().recip());
             let built_ins = BuiltIns { mvp, model, tint: [1.0; 4], texel, light: Vec4::W };
             let bind = |texture: &Texture, unit| bind_texture(&self.device, pass, texture, unit);
-            let bound = shader.bind(&self.device, &built_ins, bind).and_then(|()| bind(&texture, 0));
+            let bound = shader
+                .bind(&self.device, &built_ins, pass.draws_mask(), bind)
+                .and_then(|()| bind(&texture, 0));
             self.require(bound);
             self.textures.push(texture);
         }
@@ -201,7 +214,7 @@ impl Renderer {
         pass.bind(device, view);
         pass.apply_blend(device);
         if let Some(shader) = &pass.shader {
-            shader.bind(device, built_ins, bind)?;
+            shader.bind(device, built_ins, pass.draws_mask(), bind)?;
         } else {
             let program = match &mut self.mesh_program {
                 Some(program) => program,
@@ -264,19 +277,30 @@ impl Renderer {
         self.error.take().map_or(Ok(()), Err)
     }
 
-    /// Copies the pass's clip rectangle into a texture.
+    /// Copies the pass's clip rectangle into a texture. Under a render scale that the engine has lowered, the texture
+    /// keeps the size that it has at the full one, so that a change allocates nothing.
     pub(crate) fn snapshot(&mut self, pass: &Pass) -> Result<Texture> {
         self.flush();
         let format_of = |target: &RenderTarget| target.texture().storage.format;
-        let (size, format) =
-            (pass.clip.size().as_uvec2(), pass.target.as_ref().map_or(Format::Color, format_of));
-        let copy =
-            match self.spares.iter().position(|spare| spare.size() == size && format_of(spare) == format) {
-                Some(index) => self.spares.remove(index),
-                None => RenderTarget::with_format(&self.device, size, format, 0)?,
-            };
-        let [x, y, ..] = pass.gl_rect(pass.clip);
-        copy.copy_from(&self.device, pass.target.as_ref().map(|target| target.resolve(&self.device)), [x, y]);
+        let (format, whole) = pass
+            .target
+            .as_ref()
+            .map_or((Format::Color, pass.size), |target| (format_of(target), target.size()));
+        let stretch = whole.as_vec2() / pass.size.as_vec2();
+        let (size, slack) =
+            ((pass.clip.size() * stretch).round(), 2.0 * (stretch.max_element() - 1.0).ceil());
+        let fits = |spare: &RenderTarget| {
+            spare.size().as_vec2().abs_diff_eq(size, slack) && format_of(spare) == format
+        };
+        let copy = match self.spares.iter().position(fits) {
+            Some(index) => self.spares.remove(index),
+            None => RenderTarget::with_format(&self.device, size.as_uvec2(), format, 0)?,
+        };
+        copy.copy_from(
+            &self.device,
+            pass.target.as_ref().map(|target| target.resolve(&self.device)),
+            pass.gl_rect(pass.clip),
+        );
         self.spares.truncate(SPARE_TARGETS - 1);
         self.spares.insert(0, copy.clone());
         Ok(copy.texture().clone().filter(self.default_filter()))

@@ -15,8 +15,9 @@ use crate::time::{Moment, Span};
 
 /// No further step of a job, such as a strip of a texture, is begun after this much of a frame.
 const BUDGET: Span = Span::micros(1500);
-/// A job's first step may be long, as a driver's allocation of a texture is, so it comes early in a frame or waits.
-const BUDGET_TO_BEGIN: Span = Span::micros(250);
+/// A job's first step may be long, as a driver's allocation of a texture is. It is begun if one as long as the last
+/// would fit, and in any case this early in a frame.
+const EARLY: Span = Span::micros(250);
 
 /// Work that goes on while frames do, from [`Context::spawn`](crate::Context::spawn) or
 /// [`Texture::load_in_background`](crate::Texture::load_in_background). Dropping it calls it off, unless it has begun.
@@ -77,14 +78,15 @@ struct Pending<C> {
 pub(crate) struct Jobs<C> {
     pub patience: Cell<Patience>,
     pending: RefCell<Vec<Pending<C>>>,
-    started: Cell<u64>,
+    pub started: Cell<u64>,
+    last_first_step: Cell<Span>,
     workers: Workers,
 }
 
 impl<C> Jobs<C> {
     pub(crate) fn new(patience: Patience) -> Self {
-        let (pending, started, workers) = Default::default();
-        Self { patience: Cell::new(patience), pending, started, workers }
+        let (pending, started, last_first_step, workers) = Default::default();
+        Self { patience: Cell::new(patience), pending, started, last_first_step, workers }
     }
 
     /// `work` runs on a worker. `finish` is then called on the game's thread until it breaks.
@@ -128,10 +130,16 @@ impl<C> Jobs<C> {
         let (wait, start) = (patience == Patience::Wait, stopwatch());
         pending.retain_mut(|Pending { number, has_begun, advance }| {
             let mut step = Step::Working;
-            while step == Step::Working
-                && (wait || stopwatch() - start < if *has_begun { BUDGET } else { BUDGET_TO_BEGIN })
-            {
+            while step == Step::Working {
+                let now = stopwatch();
+                let limit = if *has_begun { BUDGET } else { EARLY.max(BUDGET - self.last_first_step.get()) };
+                if !wait && now - start >= limit {
+                    break;
+                }
                 step = advance(context, wait);
+                if !*has_begun && matches!(step, Step::Working | Step::Done) {
+                    self.last_first_step.set(stopwatch() - now);
+                }
                 *has_begun = step == Step::Working;
             }
             if step == Step::Done {
@@ -139,6 +147,10 @@ impl<C> Jobs<C> {
             }
             matches!(step, Step::Waiting | Step::Working)
         });
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.pending.borrow().is_empty()
     }
 
     /// Calls off the jobs that have not begun, and waits for the rest.

@@ -1,5 +1,6 @@
 //! The frame-time overlay: its keys, and when it is repainted.
 
+mod caption;
 mod graph;
 mod label;
 mod panel;
@@ -7,6 +8,7 @@ mod report;
 mod style;
 mod touch;
 
+pub(crate) use caption::draw_caption;
 use glam::vec2;
 pub(crate) use touch::draw_touch_controls;
 
@@ -22,6 +24,7 @@ use crate::system::IS_WEB;
 
 /// Figures that changed every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.25;
+
 #[derive(Default)]
 pub(crate) struct OverlayView {
     report: Report,
@@ -30,11 +33,14 @@ pub(crate) struct OverlayView {
     frozen: Option<Stats>,
     shift: bool,
     key: Option<Key>,
+    /// The engine's other keys in this run, as lines of text.
+    more_keys: &'static str,
+    pub build_error: Option<String>,
 }
 
 impl OverlayView {
-    pub(crate) fn new(key: Option<Key>) -> Self {
-        Self { key, ..Self::default() }
+    pub(crate) fn new(key: Option<Key>, more_keys: &'static str) -> Self {
+        Self { key, more_keys, ..Self::default() }
     }
 
     /// Gets live events only, so that it answers the viewer of a replay and not the recorded player.
@@ -65,7 +71,7 @@ impl OverlayView {
             return Ok(());
         }
         let (metrics, now) =
-            (Metrics::new(ctx, ctx.overlay() == Overlay::Full), ctx.time().unscaled_elapsed());
+            (Metrics::to_fit(ctx, self.more_keys.lines().count()), ctx.time().unscaled_elapsed());
         let panel = match &mut self.panel {
             Some(panel) if panel.metrics == metrics => panel,
             outdated => {
@@ -75,9 +81,10 @@ impl OverlayView {
         };
         let stats = self.frozen.as_ref().unwrap_or(&ctx.stats);
         let just_started = stats.frames().len() < 4;
-        let due = just_started || self.written_at.is_none_or(|at| now - at >= REFRESH_SECONDS);
+        let due = just_started || self.written_at.is_none_or(|at| (now - at).abs() >= REFRESH_SECONDS);
         if due {
             self.report.write(ctx, stats, metrics.full, self.frozen.is_some());
+            self.report.notice.push_str(self.more_keys);
             self.written_at = Some(now);
         }
         panel.refresh(ctx, stats, &self.report, due);
@@ -88,7 +95,7 @@ impl OverlayView {
     pub(crate) fn draw(&self, frame: &mut Frame) {
         // A page's files never change.
         if !IS_WEB {
-            draw_reload_error(frame, frame.ctx().window().scale_factor());
+            draw_error(frame, self.build_error.clone());
         }
         if let Some(panel) = &self.panel {
             panel.draw(frame, self.frozen.as_ref().unwrap_or(&frame.ctx().stats));
@@ -96,9 +103,13 @@ impl OverlayView {
     }
 }
 
-fn draw_reload_error(frame: &mut Frame, unit: f32) {
-    let error = frame.ctx().renderer().reloader.error().map(String::from);
-    let Some(error) = error.or_else(|| frame.ctx().watchers.error()) else { return };
+/// Of the build, or else of a file that was saved.
+fn draw_error(frame: &mut Frame, build_error: Option<String>) {
+    let (ctx, unit) = (frame.ctx(), frame.ctx().window().scale_factor());
+    let error = build_error.or_else(|| ctx.renderer().reloader.error().map(String::from));
+    let Some(error) = error.or_else(|| ctx.followers.error()).or_else(|| ctx.watchers.error()) else {
+        return;
+    };
     let (padding, window) = (PADDING * unit, frame.size());
     let style = TextStyle::new(14.0 * unit).wrap(window.x - 2.0 * padding);
     // The first lines of a long log matter most.

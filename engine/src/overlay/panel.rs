@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 
 use super::graph::{Graph, draw_legend};
 use super::label;
-use super::report::{MOST_LINES, Report};
+use super::report::Report;
 use super::style::{Metrics, NOTICE, PANEL, TEXT};
 use crate::context::Context;
 use crate::error::Result;
@@ -33,9 +33,8 @@ struct Painted {
 
 impl Panel {
     pub(super) fn new(ctx: &Context, metrics: Metrics) -> Result<Self> {
-        let Metrics { graph, padding, line, text_size, .. } = metrics;
-        let height = 3.0 * graph.y + 4.0 * padding + (MOST_LINES + 2.0) * line;
-        let sheet = RenderTarget::new(ctx, (graph.x + 2.0 * padding) as u32, height as u32)?;
+        let Metrics { graph, size, text_size, .. } = metrics;
+        let sheet = RenderTarget::new(ctx, size.x as u32, (2.0 * graph.y + size.y) as u32)?;
         // Rasterised now, no later figure or hitch allocates.
         label::draw(
             &mut Frame::over(ctx, &sheet),

@@ -2,13 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use crate::context::Context;
-use crate::profile::{FrameTiming, Hitch, Stats};
+use super::style::COLUMNS;
+use crate::context::{Context, Overlay};
+use crate::profile::{Bottleneck, FrameTiming, Hitch, Stats};
 
-/// The line that a hitch gets is cut to this, to fit the panel.
-const COLUMNS: usize = 54;
-/// Three of summary, two of notices, eight of details, and six for the hitches.
-pub(super) const MOST_LINES: f32 = 19.0;
 /// Of the latest hitches and of the worst, so that the panel fits a small window.
 const HITCHES_EACH: usize = 2;
 
@@ -36,6 +33,9 @@ impl Report {
         if frozen {
             self.notice.push_str("frozen: Shift+F3 goes on\n");
         }
+        if !full && ctx.overlay() == Overlay::Full {
+            self.notice.push_str("a larger window shows more\n");
+        }
         if full {
             details(&mut self.details, stats).and_then(|()| hitches(&mut self.details, stats)).ok();
         }
@@ -51,7 +51,10 @@ fn summary(out: &mut String, ctx: &Context, stats: &Stats) -> fmt::Result {
         ctx.time().pacing().name()
     )?;
     writeln!(out, "{:.2} Hz  {}", ctx.time().refresh_rate(), stats.pacer_state())?;
-    writeln!(out, "held back by the {}", stats.bottleneck())
+    match stats.bottleneck() {
+        Bottleneck::Unknown => writeln!(out, "held back, but the cause is unknown"),
+        known => writeln!(out, "held back by the {known}"),
+    }
 }
 
 fn details(out: &mut String, stats: &Stats) -> fmt::Result {
@@ -76,7 +79,11 @@ fn details(out: &mut String, stats: &Stats) -> fmt::Result {
     writeln!(out, "missed   {} refreshes ({source})", stats.missed_refreshes())?;
     writeln!(out, "screen   error {error:.2} ms, latency {latency:.1} ms ({source})")?;
     writeln!(out, "dropped  {:.0} ms, by max_dt", stats.dropped_time() * 1e3)?;
-    writeln!(out, "drawing  calls {}, {:.2} Mpixels, GPU {gpu}", last.draw_calls, last.pixels as f64 / 1e6)
+    writeln!(out, "drawing  calls {}, {:.2} Mpixels, GPU {gpu}", last.draw_calls, last.pixels as f64 / 1e6)?;
+    write_line(out, |out| {
+        out.push_str(if stats.scopes().next().is_some() { "scopes  " } else { "scopes   none" });
+        stats.scopes().try_for_each(|(name, usual)| write!(out, " `{name}` {:.1} ms", usual * 1e3))
+    })
 }
 
 fn hitches(out: &mut String, stats: &Stats) -> fmt::Result {
@@ -85,14 +92,21 @@ fn hitches(out: &mut String, stats: &Stats) -> fmt::Result {
     }
     writeln!(out, "latest hitches (Shift+F3 freezes the graph)")?;
     stats.hitches().rev().take(HITCHES_EACH).try_for_each(|hitch| write_hitch(out, hitch))?;
-    writeln!(out, "worst hitches")?;
+    writeln!(out, "worst hitches (frame, its length, the cause)")?;
     stats.worst_hitches().take(HITCHES_EACH).try_for_each(|hitch| write_hitch(out, hitch))
 }
 
 fn write_hitch(out: &mut String, hitch: Hitch) -> fmt::Result {
+    write_line(out, |out| {
+        write!(out, "{:>6} {:>4.0} ms  {hitch}", hitch.frame.number, hitch.frame.total * 1e3)
+    })
+}
+
+/// Cut to fit the panel.
+fn write_line(out: &mut String, write: impl FnOnce(&mut String) -> fmt::Result) -> fmt::Result {
     let start = out.len();
-    write!(out, "  frame {}: {hitch}", hitch.frame.number)?;
-    out.truncate(out[start..].char_indices().nth(COLUMNS).map_or(out.len(), |(at, _)| start + at));
+    write(out)?;
+    out.truncate(out[start..].char_indices().nth(COLUMNS[0]).map_or(out.len(), |(at, _)| start + at));
     writeln!(out)
 }
 

@@ -3,10 +3,16 @@
 use glam::{Vec2, vec2};
 
 use super::label;
-use crate::context::Context;
+use crate::context::{Context, Overlay};
 use crate::gfx::{Color, Rect};
 
+/// In logical pixels, and the least that can still be read in the display's own.
 const TEXT_SIZE: f32 = 12.0;
+const SMALLEST_TEXT: f32 = 7.0;
+/// The width of the full panel and of the compact one, in characters.
+pub(super) const COLUMNS: [usize; 2] = [56, 44];
+/// Their most lines: of summary, notices and caption, and for the full one of legend, details and hitches.
+const LINES: [usize; 2] = [23, 7];
 pub(super) const PADDING: f32 = 8.0;
 /// Nearly opaque, so that the text is legible over any game.
 pub(super) const PANEL: Color = Color::rgba8(10, 12, 18, 235);
@@ -21,15 +27,30 @@ pub(super) struct Metrics {
     pub line: f32,
     pub graph: Vec2,
     pub padding: f32,
+    /// With the most lines that it can have.
+    pub size: Vec2,
 }
 
 impl Metrics {
-    pub(super) fn new(ctx: &Context, full: bool) -> Self {
-        let unit = ctx.window().scale_factor();
-        let (text_size, padding) = ((TEXT_SIZE * unit).round(), (PADDING * unit).round());
-        let cell = label::measure(ctx, "0", text_size);
-        let graph = if full { vec2(54.0 * cell.x, 96.0 * unit) } else { vec2(44.0 * cell.x, 64.0 * unit) };
-        Self { full, text_size, line: cell.y, graph: graph.round(), padding }
+    /// Smaller in a small window, and compact where the full panel could not be read.
+    pub(super) fn to_fit(ctx: &Context, more_lines: usize) -> Self {
+        let (usual, window) =
+            ((TEXT_SIZE * ctx.window().scale_factor()).round(), ctx.window().pixel_size().as_vec2());
+        let sizes = (SMALLEST_TEXT.min(usual) as u32..=usual as u32).rev();
+        let kinds = [true, false].into_iter().filter(|&full| !full || ctx.overlay() == Overlay::Full);
+        let mut all = kinds
+            .flat_map(|full| sizes.clone().map(move |size| Self::new(ctx, full, size as f32, more_lines)));
+        let fitting = all.find(|metrics| (metrics.size + metrics.padding).cmple(window).all());
+        fitting.unwrap_or_else(|| Self::new(ctx, false, SMALLEST_TEXT, more_lines))
+    }
+
+    fn new(ctx: &Context, full: bool, text_size: f32, more_lines: usize) -> Self {
+        let (unit, kind) = (text_size / TEXT_SIZE, usize::from(!full));
+        let (cell, padding) = (label::measure(ctx, "0", text_size), (PADDING * unit).round());
+        let graph = vec2(COLUMNS[kind] as f32 * cell.x, [96.0, 64.0][kind] * unit).round();
+        let size =
+            graph + vec2(2.0 * padding, 4.0 * padding + (LINES[kind] + more_lines) as f32 * cell.y).ceil();
+        Self { full, text_size, line: cell.y, graph, padding, size }
     }
 
     pub(super) fn height_of(self, text: &str) -> f32 {

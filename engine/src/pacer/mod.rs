@@ -66,6 +66,12 @@ impl Pacer {
         self.scheduler.pause(&self.facts);
     }
 
+    /// The game has had frames from a recording, so its next is not its first.
+    pub(crate) fn follow_on(&mut self, last: Tick) {
+        self.pause();
+        self.smoother.last = Some(last);
+    }
+
     pub(crate) fn report(&mut self, report: Report, now: Moment) {
         self.facts.display.add_report(report, now, &self.facts.cost);
         self.scheduler.update(&self.facts);

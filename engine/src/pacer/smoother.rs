@@ -24,7 +24,7 @@ pub(super) enum Step {
 pub(super) struct Smoother {
     /// When the last frame began, unless a pause came after it.
     began: Option<Moment>,
-    last: Option<Tick>,
+    pub last: Option<Tick>,
     /// Real time, less game time, less dropped time. Negative when the game is ahead.
     lag: Span,
     lags: Recent<Span, MEMORY>,

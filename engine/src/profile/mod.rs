@@ -1,5 +1,6 @@
 //! What frames cost and how they were shown: statistics, hitches, scopes and the trace.
 
+mod cause;
 mod hitch;
 mod profiler;
 mod scope;
@@ -9,7 +10,7 @@ mod timing;
 mod trace;
 
 pub use hitch::Hitch;
-pub(crate) use profiler::Profiler;
+pub(crate) use profiler::{Profiler, Waits};
 pub use scope::Scope;
 pub(crate) use scope::Scopes;
 pub use stats::{Bottleneck, Stats};

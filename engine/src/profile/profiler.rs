@@ -9,6 +9,7 @@ use super::timing::{FrameTiming, Hook};
 use super::trace::{Row, Trace};
 use crate::pacer::{Fate, Pacer, PacerState};
 use crate::time::{Moment, Span, Tick};
+use crate::timed::set_timer;
 
 /// Room for every frame whose timestamp the pacer still awaits.
 const UNSETTLED: usize = 16;
@@ -21,6 +22,15 @@ struct Unsettled {
     began: Moment,
     swap: Option<u64>,
     after_pause: bool,
+}
+
+/// How long the game waited after a frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Waits {
+    /// The most that was on purpose, beyond a usual frame's wait.
+    pub planned: Span,
+    /// Past the moment at which the next frame was due.
+    pub overslept: Span,
 }
 
 pub(crate) struct Profiler {
@@ -36,6 +46,8 @@ pub(crate) struct Profiler {
     paused: bool,
     /// The latest GPU time, and the longest that has become known in this frame.
     gpu: (Option<Span>, Option<Span>),
+    /// How long the GPU had been busy with a frame, as each of the last two began.
+    gpu_backlog: [Span; 2],
     /// The length of all counted frames.
     elapsed: Span,
     unsettled: VecDeque<Unsettled>,
@@ -56,6 +68,7 @@ impl Profiler {
             swap,
             paused,
             gpu,
+            gpu_backlog: Default::default(),
             elapsed,
             unsettled,
             trace,
@@ -65,6 +78,7 @@ impl Profiler {
     pub(crate) fn begin_frame(&mut self, now: Moment) {
         (self.frame_began, self.lap_began) = (now, (self.clock)());
         self.scopes.set_hook(Hook::Input);
+        set_timer(Rc::<Scopes>::downgrade(&self.scopes));
     }
 
     /// Ends a phase.
@@ -89,8 +103,20 @@ impl Profiler {
         (self.timing.draw_calls, self.timing.pixels) = (draw_calls, pixels);
     }
 
-    pub(crate) fn swapped(&mut self, swap: u64, took: Span) {
-        (self.swap, self.timing.swap) = (Some(swap), took.as_secs());
+    /// The driver took the drawing, the frame was held for too long, and it was swapped, in these times.
+    pub(crate) fn swapped(&mut self, swap: u64, driver: Span, held_over: Span, took: Span) {
+        self.swap = Some(swap);
+        [self.timing.driver, self.timing.overslept, self.timing.swap] =
+            [driver, held_over, took].map(Span::as_secs);
+    }
+
+    /// Frames that ran unseen are not counted.
+    pub(crate) fn forget_frame(&mut self) {
+        self.tick = None;
+    }
+
+    pub(crate) fn gpu_is_busy(&mut self, since: Span) {
+        self.gpu_backlog[0] = since;
     }
 
     pub(crate) fn gpu_took(&mut self, span: Span) {
@@ -98,25 +124,36 @@ impl Profiler {
     }
 
     /// A frame is known in full only when the next begins, at `now`.
-    pub(crate) fn end_frame(&mut self, now: Moment, stats: &mut Stats, pacer: &Pacer) {
+    pub(crate) fn end_frame(
+        &mut self,
+        now: Moment,
+        waits: Waits,
+        stats: &mut Stats,
+        pacer: &Pacer,
+    ) -> Option<FrameTiming> {
         let (mut timing, swap) = (std::mem::take(&mut self.timing), self.swap.take());
         let after_pause = std::mem::replace(&mut self.paused, self.tick.is_none());
         if let Some(tick) = self.tick.take() {
             let began = self.frame_began;
             timing.total = (now - began).as_secs();
-            timing.sleep = (timing.total - timing.cpu() - timing.swap).max(0.0);
+            timing.sleep =
+                (timing.total - timing.input - timing.update - timing.render - timing.swap).max(0.0);
+            timing.overslept += waits.overslept.max(Span::ZERO).as_secs();
+            timing.gpu_is_behind = self.gpu_backlog.iter().any(|&busy| busy > tick.period / 2);
             timing.gpu = self.gpu.1.take().or(self.gpu.0).map(Span::as_secs);
             stats.state = pacer.state();
             stats.reported_rate = pacer.reported_rate().map(|rate| rate as f32);
             stats.measured_rate = (stats.state == PacerState::Vsync).then(|| tick.period.as_secs().recip());
             stats.shortest_frame = pacer.shortest_frame().as_secs();
-            let hitch = stats.push(timing, tick, pacer.planned_wait(), &self.scopes);
+            let hitch = stats.push(&mut timing, tick, waits.planned, &self.scopes);
             self.elapsed += now - began;
-            let row = Row { timing, elapsed: self.elapsed, shown: None, hitch };
+            let row = Row { timing, elapsed: self.elapsed, shown: None, hitch, scopes: stats.slowest_scopes };
             self.unsettled.push_back(Unsettled { row, tick, began, swap, after_pause });
         }
+        self.gpu_backlog = [Span::ZERO, self.gpu_backlog[0]];
         self.scopes.end_frame();
         self.settle(stats, pacer, self.paused);
+        (!self.paused).then_some(timing)
     }
 
     /// Passes on the frames whose fate is known, or with `all` every one.

@@ -5,11 +5,15 @@ use std::rc::Rc;
 
 use super::timing::Hook;
 use crate::time::{Moment, Recent, Span};
+use crate::timed::Timer;
 
 /// Names beyond this many go untimed, so that memory stays fixed.
 const MOST_NAMES: usize = 192;
 /// A scope's usual time is the median of this many frames: enough that rare work is never usual.
 const USUAL_FRAMES: usize = 15;
+
+/// The scopes that usually take longest, the slowest first, with those times in seconds.
+pub(super) type Slowest = [Option<(&'static str, f32)>; 4];
 
 #[derive(Debug)]
 struct Timed {
@@ -36,7 +40,7 @@ impl Scopes {
     }
 
     pub(crate) fn enter(self: &Rc<Self>, name: &'static str) -> Scope {
-        Scope { scopes: Rc::clone(self), name, began: (self.clock)(), booked_before: self.booked.get() }
+        Scope { scopes: Rc::clone(self), name, began: self.begin() }
     }
 
     pub(super) fn set_hook(&self, hook: Hook) {
@@ -44,12 +48,25 @@ impl Scopes {
     }
 
     /// The scope of a phase that is furthest above its usual time in this frame, and by how much.
-    pub(super) fn most_grown(&self, phase: usize) -> Option<(&'static str, Span)> {
+    pub(super) fn most_grown(&self, hook: Hook) -> Option<(&'static str, Span)> {
         let timed = self.timed.borrow();
-        let of_phase = timed.iter().filter(|timed| timed.hook as usize == phase);
+        let of_phase = timed.iter().filter(|timed| timed.hook == hook);
         of_phase
             .map(|timed| (timed.name, timed.own - timed.earlier.quantile(0.5)))
             .max_by_key(|&(_, grown)| grown)
+    }
+
+    pub(super) fn slowest(&self) -> Slowest {
+        let mut slowest = Slowest::default();
+        for timed in self.timed.borrow().iter() {
+            let usual = timed.earlier.quantile(0.5).as_secs();
+            if let Some(rank) = slowest.iter().position(|slower| usual > slower.map_or(0.0, |(_, time)| time))
+            {
+                slowest[rank..].rotate_right(1);
+                slowest[rank] = Some((timed.name, usual));
+            }
+        }
+        slowest
     }
 
     /// A name that has not run for a while gives up its place.
@@ -67,16 +84,25 @@ impl Scopes {
 pub struct Scope {
     scopes: Rc<Scopes>,
     name: &'static str,
-    began: Moment,
-    booked_before: Span,
+    began: i64,
 }
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        let Self { scopes, name, .. } = self;
-        let own = (scopes.clock)() - self.began - (scopes.booked.get() - self.booked_before);
-        scopes.booked.set(scopes.booked.get() + own);
-        let (mut timed, hook) = (scopes.timed.borrow_mut(), scopes.hook.get());
+        self.scopes.end(self.name, self.began);
+    }
+}
+
+impl Timer for Scopes {
+    /// A clock that leaves out what scopes have booked, and so the scopes inside this one.
+    fn begin(&self) -> i64 {
+        ((self.clock)() - Moment::ORIGIN - self.booked.get()).as_nanos()
+    }
+
+    fn end(&self, name: &'static str, began: i64) {
+        let own = Span::nanos(self.begin() - began);
+        self.booked.set(self.booked.get() + own);
+        let (mut timed, hook) = (self.timed.borrow_mut(), self.hook.get());
         match timed.iter().position(|timed| (timed.hook, timed.name) == (hook, name)) {
             Some(index) => timed[index].own += own,
             None if timed.len() < MOST_NAMES => {
@@ -107,12 +133,13 @@ mod tests {
                 NOW.set(NOW.get() + Span::millis(pathfinding));
             }
             drop(outer);
-            (scopes.most_grown(Hook::Input as usize), scopes.end_frame()).0
+            (scopes.most_grown(Hook::Input), scopes.end_frame()).0
         };
         assert_eq!(frame(10, 7), Some(("pathfinding", Span::millis(21))));
         assert_eq!(frame(10, 7), Some(("pathfinding", Span::millis(21))), "two frames are not yet usual");
         (0..8).for_each(|_| _ = frame(10, 7));
         assert_eq!(frame(14, 8), Some(("ai", Span::millis(4))));
-        assert_eq!(scopes.most_grown(Hook::Update as usize), None);
+        assert_eq!(scopes.most_grown(Hook::Update), None);
+        assert_eq!(scopes.slowest(), [Some(("pathfinding", 0.021)), Some(("ai", 0.01)), None, None]);
     }
 }

@@ -36,6 +36,7 @@ impl Screen {
         let step = previous.filter(|_| measured).map(|previous| shown - previous);
         let error = match step {
             Some(step) => (dt - step).abs(),
+            None if dropped > Span::ZERO => dropped,
             // A dt between whole periods is shown as the one or the other, in proportion.
             None if on_refreshes => period * (2.0 * (dt / period).fract() * (1.0 - (dt / period).fract())),
             None if min_dt == Span::ZERO => (dt - raw_dt).abs(),

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use super::cause::{Allowance, LATE, judge};
 use super::hitch::Hitch;
-use super::scope::Scopes;
+use super::scope::{Scopes, Slowest};
 use super::screen::Screen;
-use super::timing::FrameTiming;
+use super::timing::{Cause, FrameTiming, Hook};
 use crate::pacer::PacerState;
 use crate::time::{Recent, Span, Tick, quantile};
 
@@ -22,12 +23,6 @@ const HITCH_EXCESS: f32 = 0.005;
 
 /// A frame's usual times are the medians of this many before it.
 const USUAL_FRAMES: usize = 15;
-/// The CPU or the GPU holds the game back once it needs this share of the shortest frame allowed…
-const BUSY: f32 = 0.95;
-/// …or once frames take this many times as long, while the two together need more than that frame.
-const SLOWED: f32 = 1.1;
-/// Frames are slow as a rule when those above this quantile are.
-const SLOW_QUANTILE: f64 = 0.8;
 
 /// What holds the frame rate back, from [`Stats::bottleneck`]. It displays as a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,10 +30,14 @@ const SLOW_QUANTILE: f64 = 0.8;
 pub enum Bottleneck {
     /// The game's hooks, and handing their drawing to the driver.
     Cpu,
-    /// The drawing itself. With no timer queries, as in a browser, it is whatever else keeps frames slow.
+    /// The drawing itself.
     Gpu,
     /// The refresh rate, or a frame cap: the game has time to spare.
     Display,
+    /// The driver, the compositor, or whatever else keeps the game waiting.
+    System,
+    /// Nothing that can be measured here explains it.
+    Unknown,
 }
 
 impl fmt::Display for Bottleneck {
@@ -47,6 +46,8 @@ impl fmt::Display for Bottleneck {
             Self::Cpu => "CPU",
             Self::Gpu => "GPU",
             Self::Display => "display",
+            Self::System => "system",
+            Self::Unknown => "unknown",
         })
     }
 }
@@ -62,6 +63,7 @@ pub struct Stats {
     /// Longest first.
     worst: [Option<Hitch>; HITCHES],
     dropped: Span,
+    pub(super) slowest_scopes: Slowest,
     pub(super) screen: Screen,
     /// The refresh period or the cap's; 0 if neither limits the frames.
     pub(super) shortest_frame: f32,
@@ -74,16 +76,25 @@ impl Stats {
     /// Returns the frame as a hitch if it is one. Waiting for up to `planned_wait` was on purpose.
     pub(super) fn push(
         &mut self,
-        frame: FrameTiming,
+        frame: &mut FrameTiming,
         tick: Tick,
         planned_wait: Span,
         scopes: &Scopes,
     ) -> Option<Hitch> {
         self.dropped += tick.dropped;
-        let usual = self.usual(|frame| frame.total).max(tick.min_dt.as_secs());
-        let unplanned = frame.total - planned_wait.as_secs().min(frame.swap + frame.sleep);
+        let (usual_frame, planned_wait) = (self.usual_frame(), planned_wait.as_secs());
+        let render_scope = scopes.most_grown(Hook::Render).map_or(0.0, |(_, grown)| grown.as_secs());
+        frame.cause = judge(
+            frame,
+            &usual_frame,
+            Allowance { shortest: self.shortest_frame, planned_wait },
+            render_scope,
+        );
+        self.slowest_scopes = scopes.slowest();
+        let (frame, usual) = (*frame, usual_frame.total.max(tick.min_dt.as_secs()));
+        let unplanned = frame.total - planned_wait.min(frame.swap + frame.sleep);
         let is_hitch = self.frames.len() > 0 && unplanned > (usual * HITCH_FACTOR).max(usual + HITCH_EXCESS);
-        let hitch = is_hitch.then(|| Hitch::new(frame, self.usual_frame(), scopes));
+        let hitch = is_hitch.then(|| Hitch::new(frame, &usual_frame, scopes));
         if let Some(hitch) = hitch {
             self.hitches.push(hitch);
             if let Some(rank) =
@@ -111,9 +122,9 @@ impl Stats {
             input: self.usual(|frame| frame.input),
             update: self.usual(|frame| frame.update),
             render: self.usual(|frame| frame.render),
-            swap: self.usual(|frame| frame.swap),
-            sleep: self.usual(|frame| frame.sleep),
-            gpu: Some(self.usual(|frame| frame.gpu.unwrap_or(0.0))),
+            total: self.usual(|frame| frame.total),
+            driver: self.usual(|frame| frame.driver),
+            gpu: Some(self.usual(|frame| frame.gpu_or_wait())),
             ..FrameTiming::default()
         }
     }
@@ -133,28 +144,28 @@ impl Stats {
         self.worst.into_iter().flatten()
     }
 
-    /// What has held the last 60 frames back.
+    /// What has held the last 60 frames back: the cause that has the most of their time.
     pub fn bottleneck(&self) -> Bottleneck {
-        let recent = |time: fn(FrameTiming) -> f32| mean(self.frames().rev().take(AVERAGED).map(time));
-        let (cpu, total) = (recent(|frame| frame.cpu()), recent(|frame| frame.total));
-        let is_timed = self.frames().rev().take(AVERAGED).any(|frame| frame.gpu.is_some());
-        let gpu = if is_timed { recent(|frame| frame.gpu.unwrap_or(0.0)) } else { self.unexplained(cpu) };
-        let slowed = total > self.shortest_frame * SLOWED && cpu + gpu > self.shortest_frame;
-        if cpu.max(gpu) <= self.shortest_frame * BUSY && !slowed {
-            Bottleneck::Display
-        } else if gpu > cpu {
-            Bottleneck::Gpu
-        } else {
-            Bottleneck::Cpu
-        }
+        let of = |frame: &FrameTiming| match frame.cause {
+            Cause::Display => Bottleneck::Display,
+            Cause::Hook(_) => Bottleneck::Cpu,
+            Cause::Gpu => Bottleneck::Gpu,
+            Cause::Swap | Cause::Sleep => Bottleneck::System,
+            Cause::Unknown => Bottleneck::Unknown,
+        };
+        let recent = || self.frames().rev().take(AVERAGED);
+        let time = |cause| recent().filter(|frame| of(frame) == cause).map(|frame| frame.total).sum::<f32>();
+        // Where the rate is not held, the frames that were on time are not why.
+        let is_held = mean(recent().map(|frame| frame.total)) <= self.shortest_frame * LATE;
+        let causes =
+            recent().map(|frame| of(&frame)).filter(|&cause| is_held || cause != Bottleneck::Display);
+        causes.max_by(|&a, &b| time(a).total_cmp(&time(b))).unwrap_or(Bottleneck::Display)
     }
 
-    /// What frames that are slow as a rule take beyond the CPU's work. Hitches are left out.
-    fn unexplained(&self, cpu: f32) -> f32 {
-        let slow = self.quantile::<AVERAGED>(|frame| frame.total, SLOW_QUANTILE);
-        // Up to a refresh of it may be the wait for the display.
-        let work = (slow - self.shortest_frame).max(self.shortest_frame * SLOWED);
-        if slow > self.shortest_frame * SLOWED { work - cpu } else { 0.0 }
+    /// Up to four [scopes](crate::Context::scope) that usually take longest, the slowest first, with their median
+    /// times over 15 frames.
+    pub fn scopes(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        self.slowest_scopes.into_iter().flatten()
     }
 
     /// Whether the display tells when frames are shown. If not, [`missed_refreshes`](Self::missed_refreshes),
@@ -249,8 +260,10 @@ mod tests {
 
     fn push(stats: &mut Stats, dt: f32, update: f32, total: f32) {
         let tick = Tick { min_dt: Span::millis(10), period: Span::millis(10), ..Tick::default() };
-        let frame = FrameTiming { dt, update, total, swap: total - update, ..FrameTiming::default() };
-        stats.push(frame, tick, Span::ZERO, &Scopes::new(|| Moment::ORIGIN));
+        let mut frame =
+            FrameTiming { dt, update, total, swap: total - update, gpu: Some(0.0), ..FrameTiming::default() };
+        stats.shortest_frame = 0.01;
+        stats.push(&mut frame, tick, Span::ZERO, &Scopes::new(|| Moment::ORIGIN));
     }
 
     #[test]

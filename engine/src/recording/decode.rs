@@ -2,16 +2,17 @@
 
 use std::fmt::Display;
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 
-use super::{Entry, Header, SIGNATURE, VERSION, check_of, tag, times};
+use super::{ENDS, End, Entry, Header, SIGNATURE, State, VERSION, check_of, tag, times};
 use crate::input::{Event, GamepadAxis, GamepadButton, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
 use crate::time::{Span, Tick};
 
 const MAX_SIDE: u64 = 16_384;
 const MAX_BLOB: u64 = 1 << 30;
-const SCALES: std::ops::RangeInclusive<f32> = 1.0 / 64.0..=64.0;
+const SCALES: RangeInclusive<f32> = 1.0 / 64.0..=64.0;
 const DAY: i64 = Span::secs(86_400).as_nanos();
 /// In the order of [`times`]. The engine holds a dt to a day, but a process can be stopped for longer.
 const TIME_LIMITS: [(&str, i64); 6] = [
@@ -45,13 +46,22 @@ pub(super) struct Decoder<R> {
     /// How many bytes were decoded.
     pub offset: u64,
     pub version: u64,
+    /// As its mark says, once that is reached.
+    pub end: End,
     last_tick: Tick,
     crc: crc32fast::Hasher,
 }
 
 impl<R: Read> Decoder<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { source, offset: 0, version: 0, last_tick: Tick::default(), crc: Default::default() }
+        Self {
+            source,
+            offset: 0,
+            version: 0,
+            end: End::Stopped,
+            last_tick: Tick::default(),
+            crc: Default::default(),
+        }
     }
 
     pub(super) fn header(&mut self) -> Decoded<Header> {
@@ -95,6 +105,16 @@ impl<R: Read> Decoder<R> {
             tag::JOB_DONE => Entry::JobDone(self.varint()?),
             tag::FILE_CHANGED => Entry::FileChanged(self.varint()?, self.blob()?),
             tag::DIGEST => Entry::Digest(u64::from_le_bytes(self.array()?)),
+            tag::STATE => Entry::State(State {
+                was_loaded: self.flag()?,
+                elapsed: Span::nanos(self.at_most("the time elapsed", u64::MAX / 4)?.cast_signed()),
+                time_scale: self.float_within("the time scale", 0.0..=f32::MAX)?,
+                jobs_started: self.at_most("a number of jobs", u64::MAX / 2)?,
+                bytes: self.blob()?,
+            }),
+            tag::RENDER_SCALE => {
+                Entry::RenderScale(self.float_within("the render scale", f32::MIN_POSITIVE..=1.0)?)
+            }
             tag::SAVE_MISSING => Entry::SaveRead(String::new(), Ok(None)),
             tag::SAVE_READ => Entry::SaveRead(String::new(), Ok(Some(self.blob()?))),
             tag::SAVE_READ_FAILED => Entry::SaveRead(String::new(), Err(self.text()?)),
@@ -110,6 +130,7 @@ impl<R: Read> Decoder<R> {
 
     fn end(&mut self) -> Decoded<()> {
         if self.version >= 3 {
+            self.end = self.coded("ending", |code| ENDS.get(usize::from(code)).copied())?;
             self.array::<{ SIGNATURE.len() }>()?;
         }
         self.check()?;
@@ -236,9 +257,13 @@ impl<R: Read> Decoder<R> {
     }
 
     fn scale(&mut self) -> Decoded<f32> {
+        self.float_within("the scale factor", SCALES)
+    }
+
+    fn float_within(&mut self, what: &str, range: RangeInclusive<f32>) -> Decoded<f32> {
         match self.float()? {
-            scale if SCALES.contains(&scale) => Ok(scale),
-            scale => Err(self.damaged(format!("the scale factor is {scale}, outside {SCALES:?}"))),
+            value if range.contains(&value) => Ok(value),
+            value => Err(self.damaged(format!("{what} is {value}, outside {range:?}"))),
         }
     }
 

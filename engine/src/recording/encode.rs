@@ -2,10 +2,11 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Entry, Header, SIGNATURE, VERSION, check_of, tag, times};
+use super::{End, Entry, Header, SIGNATURE, VERSION, check_of, tag, times};
 use crate::input::{Event, Key, Modifiers};
 use crate::time::Tick;
 
+#[derive(Clone)]
 pub(super) struct Encoder {
     pub bytes: Vec<u8>,
     /// Times are stored as changes from this.
@@ -32,6 +33,13 @@ impl Encoder {
             Entry::JobDone(job) => self.byte(tag::JOB_DONE).varint(*job),
             Entry::FileChanged(file, bytes) => self.byte(tag::FILE_CHANGED).varint(*file).blob(bytes),
             Entry::Digest(digest) => self.byte(tag::DIGEST).raw(&digest.to_le_bytes()),
+            Entry::State(state) => {
+                self.byte(tag::STATE)
+                    .byte(state.was_loaded.into())
+                    .varint(state.elapsed.as_nanos().cast_unsigned());
+                self.float(state.time_scale).varint(state.jobs_started).blob(&state.bytes)
+            }
+            Entry::RenderScale(scale) => self.byte(tag::RENDER_SCALE).float(*scale),
             Entry::Render => self.byte(tag::RENDER),
             Entry::SaveRead(_, Ok(None)) => self.byte(tag::SAVE_MISSING),
             Entry::SaveRead(_, Ok(Some(bytes))) => self.byte(tag::SAVE_READ).blob(bytes),
@@ -46,8 +54,8 @@ impl Encoder {
     }
 
     /// The signature keeps a damaged last entry from reading past the end, and so from passing for a cut.
-    pub(super) fn end(&mut self) {
-        self.byte(tag::END).raw(SIGNATURE).check();
+    pub(super) fn end(&mut self, end: End) {
+        self.byte(tag::END).byte(end as u8).raw(SIGNATURE).check();
     }
 
     fn event(&mut self, event: &Event) -> &mut Self {

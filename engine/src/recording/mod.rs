@@ -1,9 +1,10 @@
-//! The file behind `ENGINE_RECORD` and `ENGINE_REPLAY`, as docs/recording-format.md describes it.
+//! The file behind `ENGINE_RECORD`, `ENGINE_REPLAY` and `ENGINE_RESUME`, as docs/recording-format.md describes it.
 
 mod decode;
 mod digest;
 mod encode;
 mod reader;
+mod survey;
 mod tape;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,8 @@ use glam::UVec2;
 use crate::input::Event;
 use crate::time::{Pacing, Span, Tick};
 pub(crate) use digest::digest;
-pub(crate) use tape::Tape;
+pub(crate) use survey::Survey;
+pub(crate) use tape::{Playback, Tape};
 
 const SIGNATURE: &[u8] = b"pageflip-recording\n";
 const VERSION: u64 = 3;
@@ -58,7 +60,36 @@ pub(crate) enum Entry {
     /// By the order in which the game began to watch them, with the new bytes.
     FileChanged(u64, Vec<u8>),
     Digest(u64),
+    State(State),
+    /// The share of the game's own render scale that the engine chose.
+    RenderScale(f32),
 }
+
+/// What `App::save_state` gave, with what the engine cannot work out from the other entries.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct State {
+    pub bytes: Vec<u8>,
+    /// The game was started from it, so what comes before may be by other rules.
+    pub was_loaded: bool,
+    pub elapsed: Span,
+    pub time_scale: f32,
+    pub jobs_started: u64,
+}
+
+/// How the recorded run ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum End {
+    /// From outside, between two frames.
+    #[default]
+    Stopped,
+    /// The game quit in its last frame.
+    Quit,
+    /// By a panic or an error.
+    Failed,
+}
+
+/// By their codes in the end mark.
+const ENDS: [End; 3] = [End::Stopped, End::Quit, End::Failed];
 
 /// The first byte of an entry. These are in players' files: add to them, and never change one.
 mod tag {
@@ -72,6 +103,8 @@ mod tag {
     pub(super) const JOB_DONE: u8 = 0x08;
     pub(super) const FILE_CHANGED: u8 = 0x09;
     pub(super) const DIGEST: u8 = 0x0A;
+    pub(super) const STATE: u8 = 0x0B;
+    pub(super) const RENDER_SCALE: u8 = 0x0C;
     pub(super) const KEY_PRESSED: u8 = 0x10;
     pub(super) const KEY_REPEATED: u8 = 0x11;
     pub(super) const KEY_RELEASED: u8 = 0x12;

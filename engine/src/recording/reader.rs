@@ -51,11 +51,12 @@ impl Reader {
         &self.path
     }
 
-    /// The next entry, if it is `wanted`. Digests are passed over, since the game may no longer ask for them.
+    /// The next entry, if it is `wanted`. Digests and states are passed over: the game may no longer ask for them.
     pub(crate) fn next_if(&mut self, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
-        while let Some(&Entry::Digest(digest)) = self.peek()? {
-            self.passed.push_back(digest);
-            self.next()?;
+        while let Some(Entry::Digest(_) | Entry::State(_)) = self.peek()? {
+            if let Some(Entry::Digest(digest)) = self.next()? {
+                self.passed.push_back(digest);
+            }
         }
         if !self.peek()?.is_some_and(wanted) {
             return Ok(None);
@@ -100,7 +101,9 @@ impl Reader {
 
     /// What [`next`](Self::next) will return.
     pub(crate) fn peek(&mut self) -> Result<Option<&Entry>> {
-        self.peeked = self.next()?;
+        if self.peeked.is_none() {
+            self.peeked = self.next()?;
+        }
         Ok(self.peeked.as_ref())
     }
 

@@ -145,6 +145,20 @@ fn the_format_is_pinned() {
 }
 
 #[test]
+fn states_and_render_scales_come_back() {
+    let state = State {
+        bytes: vec![1, 2],
+        was_loaded: true,
+        elapsed: Span::secs(9),
+        time_scale: 0.5,
+        jobs_started: 3,
+    };
+    let entries = vec![Entry::State(state), Entry::RenderScale(0.75)];
+    assert_eq!(play(&record(&entries)), Ok((HEADER, entries)));
+    assert!(play(&record(&[Entry::RenderScale(f32::NAN)])).unwrap_err().contains("the render scale is NaN"));
+}
+
+#[test]
 fn a_file_cut_anywhere_plays_its_whole_entries() {
     let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
     let file = record(&entries);

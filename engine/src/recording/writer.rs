@@ -1,16 +1,23 @@
 //! Appends entries to a file.
 
-use std::io::Write;
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::encode::Encoder;
-use super::{Entry, Header};
+use super::{End, Entry, Header};
 use crate::error::{Error, Result};
 use crate::system::{Sink, create};
 
+/// While nothing is at stake, entries are written this many bytes at a time.
+const CHUNK: usize = 1 << 16;
+
 /// Dropping it marks the recording as whole, also while a panic unwinds.
 pub(crate) struct Writer {
+    pub end: End,
     path: PathBuf,
+    /// It is a draft, which is thrown away unless it is committed to take this file's place.
+    replaces: Option<PathBuf>,
     /// `None` after a failed write: a full disk must not stop the game, and a gap would spoil the rest.
     file: Option<Sink>,
     encoder: Encoder,
@@ -24,13 +31,43 @@ impl Writer {
             .and_then(|mut file| file.write_all(&encoder.bytes).map(|()| file))
             .map_err(|error| Error::file(path, format!("cannot write the recording: {error}")))?;
         encoder.bytes.clear();
-        Ok(Self { path: path.into(), file: Some(file), encoder })
+        Ok(Self { end: End::Stopped, path: path.into(), replaces: None, file: Some(file), encoder })
     }
 
-    /// Buffers `entry` until the next [`flush`](Self::flush).
+    /// For a file that is still being read.
+    pub(crate) fn draft(path: &Path, header: &Header) -> Result<Self> {
+        let mut draft = path.as_os_str().to_owned();
+        draft.push(".part");
+        let mut writer = Self::create(Path::new(&draft), header)?;
+        writer.replaces = Some(path.into());
+        Ok(writer)
+    }
+
+    pub(crate) fn commit(&mut self) {
+        let Some(path) = self.replaces.take_if(|_| self.file.is_some()) else { return };
+        match fs::rename(&self.path, &path) {
+            Ok(()) => self.path = path,
+            Err(error) => warn!("the recording stays in {}: {error}", self.path.display()),
+        }
+    }
+
+    /// Writes a whole recording of the run so far.
+    pub(crate) fn copy_to(&mut self, path: &Path) -> io::Result<()> {
+        self.flush();
+        let mut ending = self.encoder.clone();
+        ending.end(End::Stopped);
+        let mut copy = fs::File::create_new(path)?;
+        io::copy(&mut fs::File::open(&self.path)?, &mut copy)?;
+        copy.write_all(&ending.bytes)
+    }
+
+    /// May buffer `entry` until the next [`flush`](Self::flush).
     pub(crate) fn write(&mut self, entry: &Entry) {
         if self.file.is_some() {
             self.encoder.entry(entry);
+        }
+        if self.encoder.bytes.len() >= CHUNK {
+            self.flush();
         }
     }
 
@@ -48,8 +85,11 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        self.encoder.end();
+        self.encoder.end(self.end);
         self.flush();
+        if self.replaces.is_some() {
+            fs::remove_file(&self.path).ok();
+        }
     }
 }
 

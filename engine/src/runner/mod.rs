@@ -1,36 +1,45 @@
 //! The loop. Every platform runs every frame, swap included, through [`Runner::frame`].
 
+mod dev;
 mod game;
+mod playback;
 mod seam;
 #[cfg(test)]
 mod simulation;
 mod start;
+mod surroundings;
 #[cfg(test)]
 mod tests;
+mod transport;
 mod visibility;
 
+use std::mem::discriminant;
 use std::path::PathBuf;
 
 pub(crate) use seam::{Equipment, Platform, Start};
 pub(crate) use visibility::Visibility;
 
-use self::game::{Game, Replayed};
+use self::dev::Dev;
+use self::game::Game;
+use self::surroundings::Surroundings;
+use self::transport::{Command, Transport};
 use crate::app::App;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::gfx::{Backbuffer, Fences, GpuTime};
+use crate::gfx::{Backbuffer, Fences, GpuTime, GpuWatch};
 use crate::input::Event;
+use crate::overlay::draw_caption;
 use crate::pacer::{Pacer, Presents, SwapPlan, Timeline};
-use crate::profile::Hook;
+use crate::profile::{Hook, Waits};
+use crate::recording::End;
+use crate::scaler::Scaler;
 use crate::time::{Moment, Span};
-use crate::window::Request;
+use crate::window::{Request, Window};
 
 /// How often a paused game is drawn, and files are checked for changes.
 const IDLE_INTERVAL: Span = Span::millis(250);
 /// A paused game answers events, such as a resize, this quickly.
 const IDLE_RESPONSE: Span = Span::millis(30);
-/// A replay on a slower display runs up to this many recorded frames for each one shown.
-const REPLAY_CATCH_UP: usize = 16;
 
 /// A swap can fail while a monitor is unplugged or changes its mode. Only this many in a row end the game.
 const MOST_FAILED_SWAPS: u32 = 300;
@@ -43,12 +52,44 @@ enum Ending {
     Closed,
 }
 
+/// Where frames come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Live,
+    /// From a recording that has yet to be looked through.
+    Opening {
+        go_to: Option<u64>,
+    },
+    /// From a recording, at its own speed.
+    Replaying,
+    /// From a recording, unseen and at full speed, until so many of its steps are done.
+    CatchingUp {
+        steps: u64,
+    },
+    /// From nowhere: a resumed game waits for its player.
+    HandingOver {
+        until: Moment,
+    },
+}
+
 /// It does not hold the game, so that it is compiled once and not for each `App`. Drop the game first.
 pub(crate) struct Runner {
     game: Game,
     pacer: Pacer,
+    scaler: Scaler,
     fences: Fences,
+    gpu_watch: GpuWatch,
+    phase: Phase,
+    transport: Transport,
+    surroundings: Surroundings,
+    dev: Option<Dev>,
+    is_headless: bool,
+    /// When the next recorded frame is due, for a replay to run at its true speed.
+    replay_due: Moment,
+    ended: Moment,
     inbox: Vec<Event>,
+    /// Events that a held game has yet to get.
+    waiting: Vec<Event>,
     stopwatch: fn() -> Moment,
     screenshot: Option<PathBuf>,
     frame_limit: Option<u64>,
@@ -72,15 +113,32 @@ impl Runner {
 
     /// Runs one whole frame.
     pub(crate) fn frame(&mut self, app: &mut dyn App, platform: &mut dyn Platform) -> Result<()> {
+        if self.dev().is_some() {
+            self.poll_tool(app, platform.now());
+            if !self.is_running() || (self.stands_still() && self.frame_due() > Some(platform.now())) {
+                return Ok(());
+            }
+        }
+        // Unless the frame gets to its end.
+        self.game.tape.set_end(End::Failed);
+        if let Phase::Opening { go_to } = self.phase {
+            self.begin_playback(app, go_to)?;
+        }
         self.hear_of_earlier_frames(platform);
         let began = platform.now();
         self.begin(began);
+        self.take_keys(app, began)?;
 
-        let drawn = match self.game.tape.is_replaying() {
-            true => self.replay(app, began, platform)?,
-            false => self.play(app, began, platform.backbuffer())?,
+        let phase = self.phase;
+        let drawn = match phase {
+            _ if self.ending.is_some() => false,
+            Phase::Opening { .. } => false,
+            Phase::Live => self.play(app, began, platform.backbuffer())?,
+            Phase::Replaying => self.replay(app, began, platform)?,
+            Phase::CatchingUp { steps } => self.catch_up(app, steps, platform)?,
+            Phase::HandingOver { until } => self.hand_over(app, until, platform)?,
         };
-        let paced = !self.game.tape.is_replaying() && !self.ctx().is_paused();
+        let paced = phase == Phase::Live && !self.stands_still() && self.ending.is_none();
         let plan = if paced { self.pacer.swap_plan(platform.now()) } else { SwapPlan::at_once(1) };
         let timeline = if drawn { self.present(platform, began, plan)? } else { Timeline::instant(began) };
         if paced {
@@ -88,10 +146,13 @@ impl Runner {
         }
 
         self.pacer.configure(self.game.ctx.time.settings());
+        self.transport.end_frame();
         #[cfg(feature = "audio")]
-        self.ctx().audio.set_paused(self.ctx().is_paused());
+        self.ctx().audio.set_paused(self.stands_still() || self.is_catching_up() || self.ctx().is_paused());
         self.game.ctx.input.end_frame();
         self.grant_requests(platform);
+        self.game.tape.set_end(if self.ctx().quitting.get() { End::Quit } else { End::Stopped });
+        self.ended = platform.now();
         Ok(())
     }
 
@@ -101,35 +162,84 @@ impl Runner {
             self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
             profiler.gpu_took(span);
         }
+        if let Some(since) = self.gpu_watch.busy_since(&ctx.renderer().device) {
+            profiler.gpu_is_busy(platform.now() - since);
+        }
         while let Some(report) = platform.next_report() {
             self.pacer.report(report, platform.now());
         }
     }
 
     fn begin(&mut self, now: Moment) {
-        let Game { profiler, overlay, ctx, .. } = &mut self.game;
         // Waiting for a window that the player has put away is no stall.
-        let unfocused = !ctx.window.focused || self.inbox.contains(&Event::FocusLost);
+        let unfocused = !self.ctx().window.focused || self.inbox.contains(&Event::FocusLost);
         let put_away = unfocused && self.inbox.contains(&Event::Hidden);
-        let last_ended = if put_away { now.min(self.began + self.pacer.min_dt()) } else { now };
-        profiler.end_frame(last_ended, &mut ctx.stats, &self.pacer);
-        profiler.begin_frame(now);
+        self.end_timing(if put_away { now.min(self.began + self.pacer.min_dt()) } else { now });
+        self.game.profiler.begin_frame(self.timing_clock(now));
         self.began = now;
+        let build_error = (now >= self.reload_at).then(|| self.dev().and_then(Dev::build_error));
+        let Game { overlay, ctx, .. } = &mut self.game;
         ctx.renderer().tidy();
-        if now >= self.reload_at {
-            self.reload_at = now + IDLE_INTERVAL;
+        if let Some(build_error) = build_error {
+            (self.reload_at, overlay.build_error) = (now + IDLE_INTERVAL, build_error);
             ctx.watchers.poll();
+            ctx.followers.poll();
             let renderer = &mut *ctx.renderer();
             renderer.reloader.poll(&renderer.device);
         }
-        self.inbox.iter().for_each(|event| overlay.input(ctx, event));
+        for event in &self.inbox {
+            overlay.input(ctx, event);
+            self.surroundings.notice(event);
+        }
+    }
+
+    /// A replay's frames are timed as they run here, also several to a swap or on a virtual clock.
+    fn timing_clock(&self, now: Moment) -> Moment {
+        if self.phase == Phase::Replaying { (self.stopwatch)() } else { now }
+    }
+
+    fn end_timing(&mut self, now: Moment) {
+        let due = self.frame_due().unwrap_or(self.ended).max(self.ended);
+        let planned = match self.phase {
+            Phase::Live => self.pacer.planned_wait(),
+            _ => (due - self.ended - self.pacer.min_dt()).max(Span::ZERO),
+        };
+        let overslept = if self.is_headless || self.began > self.ended { Span::ZERO } else { now - due };
+        let (waits, now) = (Waits { planned, overslept }, self.timing_clock(now));
+        let Game { profiler, scales_itself, ctx, .. } = &mut self.game;
+        if let Some(timing) = profiler.end_frame(now, waits, &mut ctx.stats, &self.pacer)
+            && *scales_itself
+            && self.phase == Phase::Live
+        {
+            let budget = self.pacer.shortest_frame().max(ctx.time.tick.period).as_secs();
+            self.scaler.add(&timing, budget, ctx.render_scale.get());
+        }
+    }
+
+    fn take_keys(&mut self, app: &mut dyn App, now: Moment) -> Result<()> {
+        let is_replay = self.game.tape.is_replay();
+        if is_replay || self.dev().is_some() {
+            match self.transport.take_keys(&mut self.inbox, is_replay) {
+                Some(Command::GoTo(frame)) => self.go_to(frame),
+                Some(command) if self.dev().is_some() => self.obey(command, app, now)?,
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Input, update and render. Returns whether it drew.
     fn play(&mut self, app: &mut dyn App, now: Moment, backbuffer: Option<Backbuffer>) -> Result<bool> {
         self.game.live_news(self.stopwatch);
-        if self.ctx().is_paused() {
+        self.game.set_auto_scale(self.scaler.share());
+        if self.stands_still() || self.transport.is_paused {
             self.pacer.pause();
+        }
+        // While the game is held, a tap waits for the step that can see it.
+        let waiting = std::mem::take(&mut self.waiting);
+        self.inbox.splice(..0, waiting);
+        if self.transport.holds() && self.inbox.iter().all(|event| !Window::is_about_it(event)) {
+            self.waiting.append(&mut self.inbox);
         }
         for event in self.inbox.drain(..) {
             self.game.live_event(app, event)?;
@@ -139,43 +249,57 @@ impl Runner {
         }
         let hidden = self.ctx().window.hidden;
         self.pacer.set_hidden(hidden);
-        if !self.ctx().is_paused() {
+        let updates = !self.stands_still();
+        if updates {
+            self.game.tape.commit();
             self.pacer.configure(self.game.ctx.time.settings());
-            self.game.update(app, self.pacer.begin_frame(now))?;
+            self.game.update(app, self.pacer.begin_frame(now), self.transport.speed())?;
         }
         if !hidden {
-            self.game.render(app, backbuffer)?;
+            self.game.render(app, backbuffer, true)?;
+        }
+        if updates && self.dev().is_some() {
+            self.played_on(app);
         }
         Ok(!hidden)
     }
 
-    /// The same from the tape, for as many frames as are due.
-    fn replay(&mut self, app: &mut dyn App, now: Moment, platform: &dyn Platform) -> Result<bool> {
-        if self.inbox.drain(..).any(|event| event == Event::CloseRequested) {
-            self.ending = Some(Ending::Closed);
+    fn stands_still(&self) -> bool {
+        self.transport.holds() || (self.phase == Phase::Live && self.ctx().is_paused())
+    }
+
+    /// It is running through a recording, or has only just done so.
+    pub(crate) fn is_catching_up(&self) -> bool {
+        match self.phase {
+            Phase::Opening { go_to } => go_to.is_some() || !self.game.tape.is_replay(),
+            Phase::CatchingUp { .. } | Phase::HandingOver { .. } => true,
+            Phase::Live | Phase::Replaying => false,
         }
-        let (mut drawn, real_time) = (false, platform.abilities().presents != Presents::Nowhere);
-        for _ in 0..REPLAY_CATCH_UP {
-            let replayed = self.game.replay_frame(app, now, platform.backbuffer())?;
-            drawn |= replayed == Replayed::Drawn;
-            // What is left, if the game could not take it, is the saves of its `exit` hook.
-            if replayed == Replayed::Nothing || self.game.tape.is_at_end()? {
-                self.ending.get_or_insert(Ending::TapeEnded);
-            }
-            if !(real_time && self.game.replay_due < now && self.is_running()) {
-                break;
-            }
-            self.game.ctx.input.end_frame();
-            self.begin(now);
+    }
+
+    fn draw_caption(&self, backbuffer: Backbuffer) {
+        let frame = self.ctx().time.frame_count();
+        if let Phase::CatchingUp { steps } = self.phase {
+            let progress = self.game.tape.steps.get() as f32 / steps as f32;
+            return draw_caption(self.ctx(), backbuffer, &format!("Catching up: frame {frame}"), progress);
         }
-        Ok(drawn)
+        let mut caption = self.transport.caption(frame);
+        caption.extend(self.loop_caption().map(|line| format!("\n{line}")));
+        if !caption.is_empty() {
+            draw_caption(self.ctx(), backbuffer, caption.trim(), 0.0);
+        }
     }
 
     /// Hands the frame to the GPU, holds it if it is early, and swaps.
     fn present(&mut self, platform: &mut dyn Platform, began: Moment, plan: SwapPlan) -> Result<Timeline> {
         let device = self.game.ctx.renderer().device.clone();
+        platform.backbuffer().into_iter().for_each(|backbuffer| self.draw_caption(backbuffer));
         self.swaps += 1;
         self.game.gpu.end(&device, self.swaps);
+        let drawn = platform.now();
+        if platform.abilities().presents == Presents::OnCallback {
+            self.gpu_watch.mark(&device, drawn);
+        }
         device.flush();
         let flushed = platform.now();
         // A software renderer's swap would wait for the drawing anyway, and so end unevenly, past its time.
@@ -200,7 +324,8 @@ impl Runner {
             device.claim_back_buffer();
         }
         let released = platform.now();
-        self.game.profiler.swapped(self.swaps, released - swapped);
+        let held_over = plan.hold.map_or(Span::ZERO, |hold| swapped - hold.until.max(ready));
+        self.game.profiler.swapped(self.swaps, ready - drawn, held_over, released - swapped);
         Ok(Timeline { began, flushed, ready, swapped, released })
     }
 
@@ -213,19 +338,28 @@ impl Runner {
         if std::mem::replace(&mut self.keeps_awake, in_play) != in_play {
             platform.grant(Request::KeepAwake(in_play));
         }
-        // A replay's viewer keeps their clipboard, and their gamepad still.
-        let is_live = !self.game.tape.is_replaying();
-        let applies = |request: &Request| {
-            is_live || !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. })
-        };
-        self.game
-            .ctx
-            .window
-            .requests
-            .get_mut()
-            .drain(..)
-            .filter(applies)
-            .for_each(|request| platform.grant(request));
+        let requests = self.game.ctx.window.requests.get_mut();
+        // Whoever watches a recording keeps their clipboard, and their gamepad still.
+        if !self.game.is_live {
+            requests.retain(|request| {
+                !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. })
+            });
+        }
+        if matches!(self.phase, Phase::Opening { .. } | Phase::CatchingUp { .. }) {
+            // Only the last of each kind will matter.
+            for request in std::mem::take(requests) {
+                requests.retain(|earlier| discriminant(earlier) != discriminant(&request));
+                requests.push(request);
+            }
+        } else {
+            requests.drain(..).for_each(|request| platform.grant(request));
+        }
+    }
+
+    /// The window as it really is, whatever a recording tells the game.
+    #[allow(dead_code, reason = "a web page says how it is in every frame")]
+    pub(crate) fn real_window(&self) -> &Window {
+        &self.surroundings.window
     }
 
     /// The events for the next frame.
@@ -245,12 +379,19 @@ impl Runner {
 
     /// When the next frame should start, if not at once.
     pub(crate) fn wake_at(&self) -> Option<Moment> {
-        if self.game.tape.is_replaying() {
-            Some(self.game.replay_due)
-        } else if self.ctx().is_paused() {
-            Some(self.began + if self.inbox.is_empty() { IDLE_INTERVAL } else { IDLE_RESPONSE })
-        } else {
-            self.pacer.wake_at()
+        let due = self.frame_due()?;
+        Some(self.dev().filter(|_| self.stands_still()).map_or(due, |dev| dev.poll_at.min(due)))
+    }
+
+    fn frame_due(&self) -> Option<Moment> {
+        match self.phase {
+            Phase::Opening { .. } | Phase::CatchingUp { .. } => None,
+            Phase::HandingOver { until } => Some(until.min(self.began + IDLE_RESPONSE)),
+            _ if self.stands_still() => {
+                Some(self.began + if self.inbox.is_empty() { IDLE_INTERVAL } else { IDLE_RESPONSE })
+            }
+            Phase::Replaying => Some(self.replay_due),
+            Phase::Live => self.pacer.wake_at(),
         }
     }
 
@@ -273,14 +414,14 @@ impl Runner {
             _ => "it was stopped",
         };
         let frame = self.ctx().time.frame_count();
-        self.game.tape.is_replaying().then(|| format!("The replay has ended at frame {frame}: {how}."))
+        self.game.tape.is_replay().then(|| format!("The replay has ended at frame {frame}: {how}."))
     }
 
     /// Shuts down in order, whatever `outcome` the frames had. The first error wins.
     pub(crate) fn stop(&mut self, app: &mut dyn App, now: Moment, outcome: Result<()>) -> Result<()> {
+        self.end_timing(now);
         let Game { profiler, tape, ctx, .. } = &mut self.game;
         let frame = ctx.time.frame_count();
-        profiler.end_frame(now, &mut ctx.stats, &self.pacer);
         profiler.settle(&mut ctx.stats, &self.pacer, true);
         ctx.renderer().flush();
         let saved =
@@ -291,7 +432,7 @@ impl Runner {
         ctx.saves.finish();
         let in_step = match self.ending {
             Some(Ending::TapeEnded) => tape.expect_end(),
-            None if ctx.quitting.get() => tape.expect_quit(frame),
+            None if ctx.quitting.get() && tape.is_replay() => tape.expect_quit(frame),
             _ => Ok(()),
         };
         outcome.and(exited).and(saved).and(in_step)

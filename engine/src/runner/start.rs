@@ -3,10 +3,14 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::Runner;
+use super::dev::Dev;
 use super::game::Game;
 use super::seam::Equipment;
-use crate::config::Config;
+use super::surroundings::Surroundings;
+use super::transport::{DEV_KEYS, REPLAY_KEYS};
+use super::{Phase, Runner};
+use crate::assets::Followers;
+use crate::config::{Config, HAS_DEV};
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{GpuTimer, Renderer};
@@ -16,7 +20,8 @@ use crate::pacer::{Abilities, Pacer, Presents};
 use crate::profile::{Profiler, Scopes, Stats, Trace};
 use crate::recording::{Header, Tape};
 use crate::saves::Saves;
-use crate::time::{Moment, Pacing, Time};
+use crate::scaler::Scaler;
+use crate::time::{Moment, Time};
 
 impl Runner {
     /// Also gives the game that `make` made.
@@ -26,8 +31,8 @@ impl Runner {
         equipment: Equipment,
         make: impl FnOnce(&mut Context) -> AppResult<A>,
     ) -> Result<(A, Self)> {
-        let (mut runner, forced_pacing) = Self::new(config, abilities, equipment)?;
-        let ctx = &mut runner.game.ctx;
+        let mut runner = Self::new(config, abilities, equipment)?;
+        let (ctx, forced_pacing) = (&mut runner.game.ctx, runner.game.header.pacing);
         forced_pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
         let app = make(ctx).map_err(|error| Error::from_hook("start", error))?;
         // It also overrides a mode that the game has just set, such as a saved one.
@@ -35,8 +40,8 @@ impl Runner {
         Ok((app, runner))
     }
 
-    fn new(config: &Config, abilities: Abilities, equipment: Equipment) -> Result<(Self, Option<Pacing>)> {
-        let Equipment { mut window, device, saves, seed, refresh_rate, stopwatch } = equipment;
+    fn new(config: &Config, abilities: Abilities, equipment: Equipment) -> Result<Self> {
+        let Equipment { window, device, saves, seed, refresh_rate, stopwatch } = equipment;
         let headless = abilities.presents == Presents::Nowhere;
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);
         let live = Header {
@@ -49,10 +54,11 @@ impl Runner {
             saves_will_last: saves.will_last(),
             ignores_taps: false,
         };
-        let (tape, header) = Tape::open(config.replay.as_deref(), config.record.as_deref(), live)?;
-        let tape = Rc::new(tape);
-        (window.pixel_size, window.scale_factor, window.fullscreen) =
-            (header.pixel_size, header.scale_factor, header.fullscreen);
+        let (tape, plan) = (Rc::new(Tape::default()), config.plan.clone().filter(|_| HAS_DEV));
+        let header = tape.open(config.playback(), config.record.as_deref(), live)?;
+        let mut surroundings =
+            Surroundings::new(&window, plan.as_ref().is_some_and(|plan| plan.leaves_focus));
+        surroundings.window.fullscreen = live.fullscreen;
 
         let (gl_info, gpu, scopes) = (device.info.clone(), GpuTimer::new(&device), Scopes::new(stopwatch));
         let trace =
@@ -61,6 +67,7 @@ impl Runner {
         let mut renderer = Renderer::new(device, config.pixel_art)?;
         let in_development = cfg!(debug_assertions) || std::env::var_os("CARGO_MANIFEST_DIR").is_some();
         renderer.reloader.enabled = config.hot_reload.unwrap_or(in_development);
+        let followers = Followers::new(renderer.reloader.enabled);
         let mut ctx = Context {
             input: Default::default(),
             thumbs: Default::default(),
@@ -72,10 +79,12 @@ impl Runner {
             jobs: Jobs::new(if headless { Patience::Wait } else { Patience::GoOn }),
             watchers: Default::default(),
             #[cfg(feature = "audio")]
-            audio: crate::audio::Audio::new(&config.title, headless),
+            audio: crate::audio::Audio::new(&config.title, headless, followers.clone()),
+            followers,
             seed: header.seed,
             canvas: config.canvas,
             render_scale: Cell::new(1.0),
+            auto_scale: 1.0,
             overlay: Cell::new(config.overlay),
             pause_in_background: Cell::new(config.pause_in_background),
             quitting: Cell::new(false),
@@ -83,16 +92,45 @@ impl Runner {
             renderer: renderer.into(),
             window,
         };
-        ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replaying();
-        ctx.input.ignores_taps = header.ignores_taps;
-        // A recording is drawn as its replay will be, so that the two match to the bit.
-        let off_screen = headless || config.screenshot.is_some() || !matches!(*tape, Tape::Live);
-        let (overlay, replay_due) = (OverlayView::new(config.overlay_key), Moment::ORIGIN);
-        let runner = Self {
-            game: Game { overlay, profiler, gpu, tape, off_screen, replay_due, ctx },
+        ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replay();
+        let keys = match (tape.is_replay(), &plan) {
+            (true, _) => REPLAY_KEYS,
+            (_, Some(_)) => DEV_KEYS,
+            _ => "",
+        };
+        let mut game = Game {
+            overlay: OverlayView::new(config.overlay_key, keys),
+            profiler,
+            gpu,
+            tape,
+            header,
+            off_screen: headless || config.screenshot.is_some(),
+            // A virtual clock is never late, and pixel art has no pixels to spare.
+            scales_itself: config.scale_share.is_none() && !headless && !ctx.layout().is_pixel_art,
+            is_live: true,
+            has_picture: false,
+            ctx,
+        };
+        game.set_beginning();
+        let phase = if game.tape.is_reading() { Phase::Opening { go_to: config.go_to } } else { Phase::Live };
+        if phase != Phase::Live {
+            game.fall_silent();
+        }
+        Ok(Self {
+            game,
             pacer,
+            scaler: Scaler::new(config.scale_share.unwrap_or(1.0), config.least_render_scale),
             fences: Default::default(),
+            gpu_watch: Default::default(),
+            phase,
+            transport: Default::default(),
+            surroundings,
+            dev: plan.map(Dev::new),
+            is_headless: headless,
+            replay_due: Moment::ORIGIN,
+            ended: Moment::ORIGIN,
             inbox: Vec::new(),
+            waiting: Vec::new(),
             stopwatch,
             screenshot: config.screenshot.clone(),
             frame_limit: config.frames,
@@ -103,7 +141,6 @@ impl Runner {
             keeps_awake: false,
             watches_display: false,
             ending: None,
-        };
-        Ok((runner, header.pacing))
+        })
     }
 }

@@ -10,6 +10,7 @@ use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 pub(crate) use store::Store;
 
@@ -18,6 +19,7 @@ use self::name::{check_name, make_safe};
 use crate::error::{AppResult, Error, Result};
 use crate::recording::Tape;
 use crate::system::SaveFolder;
+use crate::timed::timed;
 
 pub(crate) fn folder_of(id: &str) -> SaveFolder {
     SaveFolder::new(&make_safe(id))
@@ -43,7 +45,7 @@ pub struct Saves {
 
 impl Saves {
     pub(crate) fn new(store: Store, will_last: bool, tape: Rc<Tape>) -> Self {
-        let store = if tape.is_replaying() { Store::memory(&[]) } else { store };
+        let store = if tape.is_replay() { Store::memory(&[]) } else { store };
         Self { backlog: Backlog::new(store), will_last, tape, unreadable: RefCell::default() }
     }
 
@@ -66,6 +68,7 @@ impl Saves {
     /// If `name` is not a plain file name, or the file cannot be read or parsed. Such a file is not lost:
     /// the next [`write`](Self::write) first renames it to `name.unreadable-N`.
     pub fn load<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> AppResult<T>) -> Result<Option<T>> {
+        let _timed = timed("Saves::load");
         check_name(name)?;
         self.read(name, parse)?
     }
@@ -94,6 +97,7 @@ impl Saves {
     /// This waits for the disk, which can take a few frames. In the middle of play, use
     /// [`update_in_background`](Self::update_in_background).
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let _timed = timed("Saves::write");
         check_name(name)?;
         self.write_if(Ok(()), name, bytes.as_ref())
     }
@@ -109,6 +113,7 @@ impl Saves {
         parse: impl FnOnce(&[u8]) -> AppResult<T>,
         change: impl FnOnce(Option<T>) -> B,
     ) -> Result<()> {
+        let _timed = timed("Saves::update");
         check_name(name)?;
         let lock = self.store().lock();
         let before = if self.tape.lacks_a_read()? { None } else { self.read(name, parse)?.ok().flatten() };
@@ -144,6 +149,11 @@ impl Saves {
         written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))?;
         self.unreadable.borrow_mut().remove(name);
         Ok(())
+    }
+
+    /// While so, writes go only to memory.
+    pub(crate) fn set_catching_up(&self, is_catching_up: bool) {
+        self.store().is_catching_up.store(is_catching_up, Ordering::Relaxed);
     }
 
     /// Waits for what is being written in the background.

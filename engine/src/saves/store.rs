@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crate::system::{LONGEST_SAVE, SaveFolder, check_length};
@@ -12,8 +13,11 @@ type Lock = dyn Send + Sync;
 #[derive(Default)]
 pub(crate) struct Store {
     folder: Option<SaveFolder>,
-    /// If there is one, writes go only here.
-    memory: Option<Mutex<HashMap<String, Vec<u8>>>>,
+    /// Takes the writes where the folder must not.
+    memory: Mutex<HashMap<String, Vec<u8>>>,
+    spares_folder: bool,
+    /// The same, while a resumed game catches up.
+    pub(super) is_catching_up: AtomicBool,
     lock: Mutex<Option<Weak<Lock>>>,
 }
 
@@ -24,17 +28,17 @@ impl Store {
 
     pub(crate) fn memory(files: &[(&str, &[u8])]) -> Self {
         let files = files.iter().map(|&(name, bytes)| (name.into(), bytes.into()));
-        Self { memory: Some(Mutex::new(files.collect())), ..Self::default() }
+        Self { memory: Mutex::new(files.collect()), ..Self::default() }
     }
 
     /// Reads the folder, and never writes to it.
     pub(crate) fn memory_over(folder: SaveFolder) -> Self {
-        Self { folder: Some(folder), ..Self::memory(&[]) }
+        Self { spares_folder: true, ..Self::folder(folder) }
     }
 
     /// The one that writes go to.
     fn real_folder(&self) -> Option<&SaveFolder> {
-        self.folder.as_ref().filter(|_| self.memory.is_none())
+        self.folder.as_ref().filter(|_| !self.spares_folder && !self.is_catching_up.load(Ordering::Relaxed))
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
@@ -47,8 +51,10 @@ impl Store {
     }
 
     pub(super) fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        match (self.memory.as_ref().and_then(|files| locked(files).get(name).cloned()), &self.folder) {
+        match (locked(&self.memory).get(name).cloned(), &self.folder) {
             (None, Some(folder)) => folder.read(name),
+            // What a resumed game wrote as it caught up counts where the player has no such save.
+            (bytes, Some(folder)) if self.real_folder().is_some() => Ok(folder.read(name)?.or(bytes)),
             (bytes, _) => Ok(bytes),
         }
     }
@@ -61,9 +67,7 @@ impl Store {
                 warn!("the unreadable save was kept as {}", kept.display());
             }
             Some(folder) => folder.write(name, bytes)?,
-            None => {
-                self.memory.iter().for_each(|files| drop(locked(files).insert(name.into(), bytes.into())))
-            }
+            None => drop(locked(&self.memory).insert(name.into(), bytes.into())),
         }
         Ok(())
     }

@@ -51,7 +51,8 @@ pub struct Harness<A> {
 }
 
 impl<A: App> Harness<A> {
-    /// Starts the game, and runs no frame yet. With [`Config::replay`] it plays that recording.
+    /// Starts the game, and runs no frame yet. With [`Config::replay`] it plays that recording, and with
+    /// [`Config::resume`] it has caught up with it.
     ///
     /// # Errors
     /// As for [`run`](crate::run), except that no display is needed.
@@ -73,7 +74,11 @@ impl<A: App> Harness<A> {
         let saves = Store::memory(saves);
         let (mouse, gamepad, modifiers, layout, failed) = Default::default();
         let (app, game) = Headless::start(&config, saves, start)?;
-        Ok(Self { app, game, mouse, gamepad, modifiers, layout, failed })
+        let mut harness = Self { app, game, mouse, gamepad, modifiers, layout, failed };
+        while harness.is_running() && harness.game.runner.is_catching_up() {
+            harness.step(1)?;
+        }
+        Ok(harness)
     }
 
     /// The game.

@@ -23,9 +23,9 @@ pub struct Time {
     pub(crate) tick: Tick,
     dt: f32,
     updates: u64,
-    elapsed: Span,
+    pub(crate) elapsed: Span,
     unscaled_elapsed: Span,
-    scale: Cell<f32>,
+    pub(crate) scale: Cell<f32>,
     settings: Cell<Settings>,
 }
 

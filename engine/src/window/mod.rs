@@ -89,6 +89,24 @@ impl Window {
         self.requests.borrow_mut().push(request);
     }
 
+    pub(crate) fn logical_size(&self) -> UVec2 {
+        (self.pixel_size.as_vec2() / self.scale_factor).round().as_uvec2().max(UVec2::ONE)
+    }
+
+    pub(crate) fn is_about_it(event: &Event) -> bool {
+        use Event::{CloseRequested, FocusGained, FocusLost, FullscreenChanged, Hidden, Resized, Shown};
+        matches!(
+            event,
+            Resized { .. }
+                | FullscreenChanged { .. }
+                | FocusGained
+                | FocusLost
+                | Hidden
+                | Shown
+                | CloseRequested
+        )
+    }
+
     /// Whether `event` says anything that is not so already.
     pub(crate) fn is_news(&self, event: &Event) -> bool {
         match *event {

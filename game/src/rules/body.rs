@@ -1,16 +1,20 @@
 //! Moving circles: everything in the pond is one.
 
 use engine::{Rect, prelude::Vec2};
+use serde::{Deserialize, Serialize};
 
 /// A moving circle, in world units.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// Its centre.
+    #[serde(with = "super::foreign::Point")]
     pub position: Vec2,
     /// In units a second.
+    #[serde(with = "super::foreign::Point")]
     pub velocity: Vec2,
     /// Half its width.
     pub radius: f32,
+    #[serde(with = "super::foreign::Point")]
     previous: Vec2,
 }
 

@@ -2,6 +2,7 @@
 
 use engine::{Rect, prelude::Vec2};
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::{Body, any_direction};
 
@@ -14,7 +15,7 @@ const SIGHT: f32 = 5.0;
 const WIND_UP: f32 = 0.6;
 
 /// A kind of critter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     /// Wanders, and splits into two blobs.
     BigBlob,
@@ -56,7 +57,7 @@ impl Kind {
 }
 
 /// One critter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Critter {
     /// What it is.
     pub kind: Kind,
@@ -72,6 +73,7 @@ pub struct Critter {
     pub wind_up: f32,
     /// A random angle that sets it apart from its kin.
     pub quirk: f32,
+    #[serde(with = "super::foreign::Point")]
     heading: Vec2,
     /// The seconds until it next turns or attacks.
     patience: f32,

@@ -1,18 +1,21 @@
 //! Finds what is near a place without looking at everything.
 
 use engine::{Rect, prelude::Vec2};
+use serde::{Deserialize, Serialize};
 
 /// As wide as the widest critter, so that two that touch are in the same cell or in neighbouring ones.
 const CELL: f32 = 2.0 * super::MAX_RADIUS;
 
 /// Points sorted into square cells. Rebuilding it takes linear time and reuses its memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Grid {
+    #[serde(with = "super::foreign::Point")]
     origin: Vec2,
     columns: usize,
     rows: usize,
     /// Cell `c` holds `members[starts[c]..starts[c + 1]]`.
     starts: Vec<u32>,
+    #[serde(skip)]
     members: Vec<Member>,
 }
 

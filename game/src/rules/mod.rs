@@ -4,12 +4,14 @@
 mod autopilot;
 mod body;
 mod critter;
+mod foreign;
 mod grid;
 mod ship;
 mod waves;
 
 use engine::prelude::{Rect, Vec2, vec2};
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 pub use autopilot::autopilot;
 pub use body::Body;
@@ -31,7 +33,7 @@ const CAPACITY: f32 = ARENA.x * ARENA.y;
 const MAX_LIVES: u32 = 5;
 
 /// What a gift gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Power {
     /// Three shots at a time.
     Spread,
@@ -42,11 +44,12 @@ pub enum Power {
 }
 
 /// Something to pick up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gift {
     /// What it gives.
     pub power: Power,
     /// Where it lies.
+    #[serde(with = "foreign::Point")]
     pub position: Vec2,
     /// Until it is gone.
     pub seconds: f32,
@@ -72,9 +75,10 @@ pub enum Happening {
 }
 
 /// One game, from the first wave to the last life.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct World {
     /// The walls, around the origin.
+    #[serde(with = "foreign::Area")]
     pub arena: Rect,
     /// The player.
     pub ship: Ship,
@@ -95,12 +99,14 @@ pub struct World {
     /// The seconds left to keep the streak going.
     pub streak_left: f32,
     /// What has happened since this was last emptied.
+    #[serde(skip)]
     pub news: Vec<Happening>,
     streak: u32,
     /// This wave's critters that are still to come, and the seconds until the next.
     waiting: Vec<Kind>,
     next_egg: f32,
     grid: Grid,
+    #[serde(with = "foreign::Seed")]
     rng: Rng,
 }
 

@@ -1,6 +1,7 @@
 //! The player's ship.
 
 use engine::{Rect, prelude::Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::{Body, Happening};
 
@@ -24,11 +25,12 @@ pub struct Steering {
 }
 
 /// The ship. Its timers count down to 0, in seconds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ship {
     /// Where it is. The body is smaller than the picture, so a near miss is a miss.
     pub body: Body,
     /// Where it shoots, 1 long.
+    #[serde(with = "super::foreign::Point")]
     pub facing: Vec2,
     /// Safe from harm, after losing a life.
     pub shield: f32,

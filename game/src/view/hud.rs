@@ -4,7 +4,7 @@ use engine::Align;
 use engine::prelude::*;
 
 use super::art::{self, CYAN, Cell, GOLD, INK, MIST, PINK};
-use super::{Layout, View};
+use super::{Layout, View, visible};
 use crate::controls::Device;
 use crate::menu::Menu;
 use crate::rules::{POWER_SECONDS, STREAK_SECONDS, World};
@@ -25,7 +25,8 @@ pub(crate) struct Hud<'a> {
 }
 
 impl View {
-    pub(super) fn draw_hud(&self, window: &Frame, hud: &Hud, visible: Rect) {
+    pub(crate) fn draw_hud(&self, window: &Frame, hud: &Hud) {
+        let visible = visible(self.shaken_camera(window.ctx()), window.ctx());
         let (layout, screen) = (Layout::new(window.ctx()), hud.menu.screen);
         let frame = &mut window.with_camera(layout.camera());
         if screen == Screen::Demo || !screen.plays_itself() {
@@ -142,8 +143,7 @@ fn draw_hints(frame: &mut Frame, hud: &Hud, layout: Layout) {
 
 /// Text with a shadow, so that it can be read over anything.
 pub(super) fn label(frame: &mut Frame, text: &str, at: Vec2, size: f32, align: Align, color: Color) {
-    let style = TextStyle::new(size).align(align);
-    frame.text(text, at + (size / 16.0).ceil(), style, INK.with_alpha(color.a));
+    let style = TextStyle::new(size).align(align).shadow(Vec2::splat((size / 16.0).ceil()), INK);
     frame.text(text, at, style, color);
 }
 

@@ -46,9 +46,9 @@ impl View {
     }
 
     /// Forgets the last world.
-    pub(crate) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self, world: &World) {
         self.effects = Effects::new();
-        self.focus = Vec2::ZERO;
+        self.focus = world.ship.body.position;
     }
 
     pub(crate) fn show(&mut self, happening: Happening, world: &World) {
@@ -70,14 +70,15 @@ impl View {
         self.camera(ctx).to_world(point, ctx.bounds())
     }
 
-    pub(crate) fn draw(&self, frame: &mut Frame, hud: &Hud) -> AppResult {
+    pub(crate) fn draw(&self, frame: &mut Frame, world: &World) -> AppResult {
+        let camera = self.shaken_camera(frame.ctx());
+        self.draw_scene(&mut frame.with_camera(camera), world, visible(camera, frame.ctx()));
+        Ok(self.post_process(frame, camera)?)
+    }
+
+    fn shaken_camera(&self, ctx: &Context) -> Camera {
         let tremble = vec2(self.swing(71.0, 0.0), self.swing(59.0, 1.0));
-        let camera = Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), view(frame.ctx()));
-        let visible = visible(camera, frame.ctx());
-        self.draw_scene(&mut frame.with_camera(camera), hud.world, visible);
-        self.post_process(frame, camera)?;
-        self.draw_hud(frame, hud, visible);
-        Ok(())
+        Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), view(ctx))
     }
 
     /// On a software renderer a pass over every pixel is the dearest thing in the frame.

@@ -150,7 +150,7 @@ fn a_hitch_names_its_phase_and_scope_also_in_the_trace_where_the_name_stays_text
     game.finish().unwrap();
     let trace = std::fs::read_to_string(&file).unwrap();
     let ends: Vec<_> = trace.lines().skip(11).filter_map(|row| row.splitn(13, ',').last()).collect();
-    assert_eq!(ends, ["2,9,,,", r#"2,10,,update,"`=A1, ""paths""`""#, "2,11,,,"]);
+    assert_eq!(ends, ["3,9,,,,display,", r#"3,10,,update,"`=A1, ""paths""`",update,"#, "3,11,,,,display,"]);
 }
 
 #[test]
@@ -206,4 +206,45 @@ fn a_full_disk_is_one_warning_and_the_game_plays_on() {
         assert_eq!(game.finish().unwrap().dts().len(), 300);
     });
     assert_eq!(warned.len(), 1, "{warned:?}");
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn steady_scopes_are_listed_and_traced_and_the_engines_own_loads_are_among_them() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut game = start_with(config().trace(file.path()), |call, ctx| {
+        if matches!(call, Call::Update(_)) {
+            let _scope = ctx.scope("physics");
+            engine::Sound::load("../game/assets/pop.wav")?;
+            engine::Texture::load(ctx, "../game/assets/icon.png")?;
+            ctx.saves().write("best", "1")?;
+        }
+        Ok(())
+    });
+    game.step(20).unwrap();
+    let mut names: Vec<_> = game.ctx().stats().scopes().map(|(name, _)| name).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["Saves::write", "Sound::load", "Texture::load", "physics"]);
+    game.finish().unwrap();
+    assert_says(
+        std::fs::read_to_string(&file).unwrap().lines().last().unwrap(),
+        &["`Sound::load` ", "`physics` "],
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_panel_fits_a_small_window() {
+    for (width, height) in [(640, 360), (400, 300), (320, 240), (320, 180), (240, 320)] {
+        let mut game = start(config().size(width, height).overlay(Overlay::Full));
+        for _ in 0..4 {
+            game.step(20).unwrap();
+            game.stall(0.2);
+        }
+        game.step(20).unwrap();
+        let screen = game.screenshot().unwrap();
+        let edges = (0..width).map(|x| (x, height - 1)).chain((0..height).map(|y| (width - 1, y)));
+        assert!(edges.into_iter().all(|(x, y)| screen.pixel(x, y) == Some([255; 4])), "{width}×{height}");
+        assert_ne!(screen.pixel(9, 9), Some([255; 4]));
+    }
 }

@@ -231,7 +231,7 @@ fn a_killed_games_recording_plays_to_its_last_frame_with_one_warning() {
     game.step(1).unwrap();
     // What a kill would leave: the file while the game still runs. A power cut may leave less.
     let bytes = fs::read(&file).unwrap();
-    for (lost, calls) in [(0, 23), (1, 22), (5, 20)] {
+    for (lost, calls) in [(0, 23), (1, 22), (7, 20)] {
         fs::write(&copy, &bytes[..bytes.len() - lost]).unwrap();
         let warned = warnings(copy.path().to_str().unwrap(), || {
             let mut replay = start(config().replay(copy.path()));

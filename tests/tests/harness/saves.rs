@@ -179,7 +179,7 @@ mod real {
         let name = "saves::real::a_smoke_test_reads_the_real_saves_and_writes_to_memory";
         let Some(home) = in_child(name, &[("ENGINE_HEADLESS", "1")]) else { return };
         play(config()).unwrap();
-        engine::run(config().id("probe").headless(false).frames(1), |ctx| {
+        engine::run(config().id("probe").read_env(true).headless(false).frames(1), |ctx| {
             add_one(ctx)?;
             assert_eq!((best(ctx)?, ctx.saves().folder()), (Some(2), None));
             Ok(Probe::new(|_, _| Ok(())))

@@ -163,3 +163,40 @@ fn so_does_a_star_of_a_thousand_spikes() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_hollow_is_not_filled_however_gentle() {
+    let mut stage = Stage::new(config().size(800, 64), false);
+    for (depth, first) in [(2.0, 0), (40.0, 0), (40.0, 400)] {
+        let ground = |x: f32| vec2(x, 10.0 + depth * (x / 800.0 * TAU / 2.0).sin());
+        let mut points: Vec<_> =
+            (0..=800).map(|x| ground(x as f32)).chain([vec2(800.0, 64.0), vec2(0.0, 64.0)]).collect();
+        points.rotate_left(first);
+        let picture = stage.draw(|frame| frame.polygon(&points, Color::WHITE));
+        assert!(
+            picture.each().all(|(x, y, pixel)| y as f32 + 1.2 > ground(x as f32).y || pixel == BLACK),
+            "{depth}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn turned_rectangles_that_touch_leave_no_seam() {
+    on_both(|stage| {
+        for (alpha, angle) in [(1.0, 0.1), (1.0, 0.8), (0.9, 0.3), (0.5, 0.6), (0.2, 1.2)] {
+            let picture = stage.draw(|frame| {
+                let mut turned = frame.with_transform(Affine2::from_angle_translation(angle, ALL.center()));
+                (-8..8).for_each(|i| {
+                    turned.rect(Rect::new(7.3 * i as f32, -60.0, 7.3, 120.0), Color::WHITE.with_alpha(alpha))
+                });
+            });
+            let worst = picture
+                .each()
+                .map(|(.., pixel)| (f32::from(pixel[0]) - 255.0 * alpha).abs())
+                .fold(0.0, f32::max);
+            assert!(worst <= if alpha == 1.0 { 0.0 } else { 4.5 }, "{alpha} at {angle}: {worst}");
+        }
+    });
+}

@@ -3,7 +3,9 @@
 
 mod areas;
 mod assets;
+mod bmfont;
 mod colors;
+mod dialogue;
 mod extremes;
 mod fonts;
 mod masks;

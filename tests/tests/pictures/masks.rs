@@ -102,3 +102,22 @@ fn erasing_cuts_holes_in_a_target_and_in_a_mask() {
         assert_eq!(picture.box_of(GREEN), [0, 32, 64, 32]);
     });
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_mask_goes_by_the_alpha_that_a_games_shader_writes() {
+    on_both(|stage| {
+        let source = "in vec2 v_uv; layout(location = 0) out vec4 domain; uniform float u_edge; // main
+            void main(void) { if (v_uv.x < u_edge) { domain = vec4(1.0); return; } domain = vec4(0.4); }";
+        let shader = stage.try_shader(source).unwrap();
+        shader.set("u_edge", 0.25).unwrap();
+        let masked = stage.draw(|frame| {
+            frame.with_mask(|mask| mask.with_shader(&shader).rect(ALL, Color::WHITE)).clear(Color::RED)
+        });
+        assert_eq!(masked.ink(), [0, 0, 16, 64]);
+        assert_eq!(
+            stage.draw(|frame| frame.with_shader(&shader).rect(ALL, Color::WHITE)).ink(),
+            [0, 0, 64, 64]
+        );
+    });
+}

@@ -1,7 +1,7 @@
 //! `Config::pixel_art`, and sprites that keep their texels.
 
 use engine::prelude::*;
-use engine::{Filter, Image, RenderTarget};
+use engine::{Filter, Image, RenderTarget, Scaling};
 
 use crate::stage::*;
 
@@ -93,5 +93,84 @@ fn an_unfiltered_sprite_keeps_every_texel_wherever_it_lands() {
                 "step {step}"
             );
         }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn so_has_every_other_line_of_one_pixel_and_no_small_shape_vanishes() {
+    as_pixel_art(|stage| {
+        let count = |picture: &Image, x: u32| (0..64).filter(|&y| picture.at(x, y) == WHITE).count();
+        for rise in [0.0, 7.0, 13.0, 20.0, -11.5] {
+            let path = [vec2(10.0, 20.0), vec2(30.0, 20.0 + rise), vec2(50.0, 20.3)];
+            let bent = stage.draw(|frame| frame.polyline(&path, 1.0, Color::WHITE));
+            assert!((10..50).all(|x| count(&bent, x) == 1), "{rise}");
+        }
+        for radius in 4..30 {
+            let (center, size, near) = (ALL.center(), radius as f32, (radius as f32 * 0.6) as u32);
+            let square = Rect::from_center(center, Vec2::splat(2.0 * size));
+            let rings: [&dyn Fn(&mut Frame); 3] = [
+                &|frame| frame.circle_outline(center, size, 1.0, Color::WHITE),
+                &|frame| frame.arc(center, size, 0.0..std::f32::consts::TAU, 1.0, Color::WHITE),
+                &|frame| frame.rounded_rect_outline(square, size - 1.0, 1.0, Color::WHITE),
+            ];
+            for (index, ring) in rings.map(|ring| stage.draw(ring)).iter().enumerate() {
+                assert!((32 - near..32 + near).all(|x| count(ring, x) == 2), "{index} at {radius}");
+                let neighbours = |x: u32, y: u32| {
+                    (0..9).filter(|i| ring.at(x + i % 3 - 1, y + i / 3 - 1) == WHITE).count() - 1
+                };
+                assert!(
+                    ring.each().all(|(x, y, pixel)| pixel == BLACK || neighbours(x, y) >= 2),
+                    "{index} at {radius} has a gap"
+                );
+                assert!(
+                    ring.each().all(|(x, y, pixel)| ring.at(63 - x, y) == pixel && ring.at(y, x) == pixel),
+                    "{index} at {radius}"
+                );
+            }
+        }
+        let tiny = Rect::new(30.0, 30.0, 0.3, 0.3);
+        assert!(has_two_colors(&stage.draw(|frame| frame.ellipse(
+            tiny.position(),
+            tiny.size(),
+            Color::WHITE
+        ))));
+        assert!(has_two_colors(&stage.draw(|frame| frame.rounded_rect(tiny, 0.1, Color::WHITE))));
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_canvas_fills_the_window_at_a_fractional_scale_and_blends_only_its_borders() {
+    on_both_with(
+        || config().size(80, 45).canvas(8, 8, Scaling::PixelFit),
+        |stage| {
+            let picture = stage.draw(|frame| {
+                (0..4).for_each(|i| frame.rect(Rect::new(2.0 * i as f32, 0.0, 1.0, 8.0), Color::WHITE))
+            });
+            assert_eq!(picture.ink()[..2], [17, 0]);
+            assert!(picture.ink()[3] == 45 && (picture.coverage() / 45.0 - 22.5).abs() < 0.2);
+            let is_blended = |x: u32| ![BLACK, WHITE].contains(&picture.at(x, 20));
+            assert!((0..79).all(|x| !(is_blended(x) && is_blended(x + 1))));
+        },
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_nine_slice_can_repeat_its_edges() {
+    as_pixel_art(|stage| {
+        let panel = stage.texture(4, &[[WHITE, RED, GREEN, WHITE], [BLUE; 4], [WHITE; 4]].concat());
+        let (sprite, middle) = (Sprite::new(&panel).scale(Vec2::splat(2.0)), Rect::new(1.0, 1.0, 2.0, 1.0));
+        let picture =
+            stage.draw(|frame| frame.nine_slice_tiled(sprite, middle, Rect::new(0.0, 0.0, 14.0, 9.0)));
+        assert_eq!(
+            [0, 2, 4, 6, 8, 10, 12].map(|x| picture.at(x + 1, 0)),
+            [WHITE, RED, GREEN, RED, GREEN, RED, WHITE]
+        );
+        assert_eq!((picture.box_of(BLUE), picture.ink()), ([0, 2, 14, 5], [0, 0, 14, 9]));
+        let endless =
+            stage.draw(|frame| frame.nine_slice_tiled(sprite, middle, Rect::new(-1e5, -1e5, 2e5, 2e5)));
+        assert!(endless.is_all(BLUE));
     });
 }

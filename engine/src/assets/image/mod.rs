@@ -55,6 +55,7 @@ impl Image {
 
     /// Refuses a larger image from its header, before memory is spent on its pixels.
     pub(crate) fn load_within(asset: &Asset, max_side: u32) -> Result<Self> {
+        let _timed = crate::timed::timed("Image::load");
         decode::decode(&asset.read_within(limit::IMAGE)?, max_side.min(Self::MAX_SIDE))
             .map_err(|reason| Error::file(asset.path(), reason))
     }

@@ -38,14 +38,14 @@ fn read_from(reader: &mut Reader, start: u64) -> Vec<Vec2> {
 fn every_lap_of_a_stream_is_the_whole_file_to_the_sample() {
     let others = [("bare.mp3", include_bytes!("fixtures/bare.mp3").into()), ("long.ogg", LONG_OGG.into())];
     for (name, bytes) in tone_files().into_iter().chain(others) {
-        let sources = both_ways(name, &bytes).map(|sound| sound.unwrap().source);
+        let sources = both_ways(name, &bytes).map(|sound| sound.unwrap().file.get());
         let [Source::Decoded { frames, sample_rate }, Source::Streamed(stream)] = sources else { panic!() };
         match name {
             "bare.mp3" => assert!(frames.len() > sample_rate as usize / 2),
             "long.ogg" => assert_eq!(frames.len(), sample_rate as usize * 8),
             _ => assert_eq!(frames.len(), sample_rate as usize / 2, "{name}"),
         }
-        let mut reader = stream.reader(None);
+        let mut reader = Reader::new(&stream, None);
         assert_eq!(stream.sample_rate, sample_rate, "{name}");
         assert!((0..3).all(|_| lap(&mut reader) == *frames), "{name}");
     }
@@ -54,10 +54,10 @@ fn every_lap_of_a_stream_is_the_whole_file_to_the_sample() {
 /// The frames of a file, which must be the same loaded and streamed.
 #[track_caller]
 fn frames_of(name: &'static str, bytes: &[u8]) -> Vec<Vec2> {
-    let sources = both_ways(name, bytes).map(|sound| sound.unwrap().source);
+    let sources = both_ways(name, bytes).map(|sound| sound.unwrap().file.get());
     assert!((sources[0].seconds() - sources[1].seconds()).abs() < 0.005, "{name}");
     let [Source::Decoded { frames, .. }, Source::Streamed(stream)] = sources else { panic!() };
-    assert!(lap(&mut stream.reader(None)) == *frames, "{name}");
+    assert!(lap(&mut Reader::new(&stream, None)) == *frames, "{name}");
     frames.to_vec()
 }
 
@@ -66,12 +66,12 @@ fn a_stream_seeks_to_the_sample() {
     for (name, bytes) in tone_files().into_iter().chain([("long.ogg", LONG_OGG.into())]) {
         let (frames, Ok(Source::Streamed(stream))) = (
             frames_of(name, &bytes),
-            Sound::stream(Asset::from_bytes(name, bytes)).map(|sound| sound.source),
+            Sound::stream(Asset::from_bytes(name, bytes)).map(|sound| sound.file.get()),
         ) else {
             panic!()
         };
         for start in [1, 1151, frames.len() / 2, frames.len() - 1, frames.len(), usize::MAX] {
-            let (mut reader, rest) = (stream.reader(None), &frames[start.min(frames.len())..]);
+            let (mut reader, rest) = (Reader::new(&stream, None), &frames[start.min(frames.len())..]);
             let read = read_from(&mut reader, start as u64);
             assert!(
                 read.len() == rest.len() && read.iter().zip(rest).all(|(a, b)| (a.x - b.x).abs() < 1e-4),
@@ -92,7 +92,7 @@ fn a_wav_plays_whole_whatever_sizes_it_states() {
         (8032, 8000),
         (8044, 8044),
         (0x7fff_f024, 0x7fff_f000),
-        (136, 100),
+        (0, 100),
     ] {
         let mut bytes = tone_wav(1, 8000);
         bytes[4..8].copy_from_slice(&file.to_le_bytes());
@@ -101,6 +101,22 @@ fn a_wav_plays_whole_whatever_sizes_it_states() {
         assert_eq!(frames_of("wrong.wav", &bytes).len(), 4000, "{file} {samples}");
     }
     assert!(repair(tone_wav(1, 8000)[..4000].to_vec().into()).1);
+}
+
+#[test]
+fn what_follows_a_valid_wavs_samples_is_never_played() {
+    let (plain, junk) = (tone_wav(1, 8000), [0x7f; 999]);
+    let inside = |chunk: &[u8]| {
+        let mut bytes = [&plain, chunk].concat();
+        let size = bytes.len() as u32 - 8;
+        bytes[4..8].copy_from_slice(&size.to_le_bytes());
+        bytes
+    };
+    for bytes in
+        [inside(b"\xa9art\x02\0\0\0me"), inside(&[0; 64]), [&plain[..], &junk].concat(), plain.repeat(2)]
+    {
+        assert!(frames_of("valid.wav", &bytes) == frames_of("plain.wav", &plain));
+    }
 }
 
 #[test]
@@ -193,9 +209,9 @@ fn random_damage_is_an_error_or_safe_samples() {
             let reach = if round % 2 == 0 { 64 } else { bytes.len() };
             (0..3).for_each(|_| bytes[random.usize(..reach)] = random.u8(..));
             for result in both_ways(name, &bytes) {
-                let frames = match result.map(|sound| sound.source) {
+                let frames = match result.map(|sound| sound.file.get()) {
                     Ok(Source::Decoded { frames, .. }) => frames.to_vec(),
-                    Ok(Source::Streamed(stream)) => lap(&mut stream.reader(None)),
+                    Ok(Source::Streamed(stream)) => lap(&mut Reader::new(&stream, None)),
                     Err(error) => {
                         assert!(error.to_string().contains(name), "{error}");
                         continue;
@@ -211,6 +227,6 @@ fn random_damage_is_an_error_or_safe_samples() {
 fn wild_floating_point_samples_are_tamed_and_sides_are_kept() {
     let data = [f32::NAN, 0.25, f32::INFINITY, -1e30].map(f32::to_le_bytes).concat();
     let sound = Sound::load(Asset::from_bytes("wild.wav", wav(3, 2, 8000, 32, &data))).unwrap();
-    let Source::Decoded { frames, .. } = sound.source else { panic!() };
+    let Source::Decoded { frames, .. } = sound.file.get() else { panic!() };
     assert_eq!(*frames, [Vec2::new(0.0, 0.25), Vec2::new(1.0, -1.0)]);
 }

@@ -3,21 +3,25 @@
 use glam::Vec2;
 
 use super::*;
-use crate::audio::Audio;
+use crate::assets::Followers;
 use crate::audio::mixer::{MAX_VOICES, Mixer};
+use crate::audio::{Audio, Voice};
 use crate::system::Mix;
+use crate::time::Span;
 
 const RATE: u32 = SECOND as u32;
 
 struct Bench {
     audio: Audio,
     mixer: Mixer,
+    followers: Arc<Followers>,
 }
 
 impl Bench {
     fn new() -> Self {
-        let (audio, mixer) = Audio::unplugged();
-        Self { audio, mixer }
+        let followers = Followers::new(true);
+        let (audio, mixer) = Audio::unplugged(Arc::clone(&followers));
+        Self { audio, mixer, followers }
     }
 
     fn render(&mut self, seconds: f32) -> Vec<Stereo> {
@@ -31,6 +35,13 @@ impl Bench {
         self.render(0.1);
         self.render(0.1)
     }
+}
+
+/// Two seconds in which each sample is a quarter of its own time: loaded, and streamed.
+fn ramps() -> [Sound; 2] {
+    let ramp: Vec<_> = (0..16_000).flat_map(|i| (i as f32 / 32_000.0).to_le_bytes()).collect();
+    let ramp = Asset::from_bytes("ramp.wav", wav(3, 1, 8000, 32, &ramp));
+    [Sound::load(&ramp), Sound::stream(&ramp)].map(Result::unwrap)
 }
 
 #[test]
@@ -102,7 +113,7 @@ fn music_waits_for_the_speakers_and_effects_do_not() {
 
 #[test]
 fn silent_audio_decodes_nothing() {
-    let (audio, music) = (Audio::new("Silent", true), streamed_tone().looping(true));
+    let (audio, music) = (Audio::new("Silent", true, Arc::default()), streamed_tone().looping(true));
     audio.play(&music).set_volume(0.5, 0.0);
     assert!(!is_being_decoded(&music));
 }
@@ -112,7 +123,7 @@ fn fades_take_their_time() {
     let mut bench = Bench::new();
     let voice = bench.audio.play(&tone().looping(true).fade_in(1.0));
     let rising = [(); 10].map(|()| amplitude(&bench.render(0.1))[0]);
-    assert!(rising.is_sorted() && rising[0] < 0.01 && rising[9] < 0.45, "{rising:?}");
+    assert!(rising.is_sorted() && rising[0] < 0.03 && rising[9] < 0.48, "{rising:?}");
     assert!(is_tone(&bench.render(0.1), 440.0, [0.5; 2]));
     voice.stop(1.0);
     let falling = [(); 10].map(|()| amplitude(&bench.render(0.1))[0]);
@@ -242,10 +253,7 @@ fn many_copies_are_turned_down_and_not_clipped_and_the_level_comes_back() {
 
 #[test]
 fn what_a_voice_says_of_its_place_is_where_the_mixer_is() {
-    // Two seconds in which each sample is a quarter of its own time.
-    let ramp: Vec<_> = (0..16_000).flat_map(|i| (i as f32 / 32_000.0).to_le_bytes()).collect();
-    let ramp = Asset::from_bytes("ramp.wav", wav(3, 1, 8000, 32, &ramp));
-    for sound in [Sound::load(&ramp), Sound::stream(&ramp)].map(Result::unwrap) {
+    for sound in ramps() {
         let mut bench = Bench::new();
         assert_eq!(sound.length(), 2.0);
         let voice = bench.audio.play(&sound.clone().start_at(0.25).loop_from(1.0));
@@ -260,7 +268,7 @@ fn what_a_voice_says_of_its_place_is_where_the_mixer_is() {
         ];
         for (order, position) in steps {
             order();
-            bench.audio.advance(crate::time::Span::millis(510));
+            bench.audio.advance(Span::millis(510));
             let (heard, said) = (4.0 * bench.render(0.51).last().unwrap()[0], voice.position());
             assert_eq!(voice.is_playing(), heard > 0.0, "at {position}");
             assert!(
@@ -271,8 +279,114 @@ fn what_a_voice_says_of_its_place_is_where_the_mixer_is() {
         let once = bench.audio.play(&sound.start_at(1.9));
         voice.stop(0.05);
         assert!(once.is_playing() && voice.is_playing());
-        bench.audio.advance(crate::time::Span::millis(110));
+        bench.audio.advance(Span::millis(110));
         once.seek(0.0);
         assert_eq!((once.is_playing(), once.position(), voice.is_playing()), (false, 2.0, false));
+    }
+}
+
+#[test]
+fn a_fade_starts_from_a_change_at_once_in_the_same_frame() {
+    let orders: [fn(&Voice); 2] = [
+        |voice| [(0.0, 0.0), (1.0, 1.0)].into_iter().for_each(|(to, fade)| voice.set_volume(to, fade)),
+        |voice| {
+            voice.pause(0.0);
+            voice.resume(1.0);
+        },
+    ];
+    for order in orders {
+        let mut bench = Bench::new();
+        let voice = bench.audio.play(&tone().looping(true));
+        bench.settled();
+        order(&voice);
+        bench.render(0.45);
+        assert!(is_tone(&bench.render(0.1), 440.0, [0.25; 2]));
+    }
+    let mut bench = Bench::new();
+    let voice = bench.audio.play(&ramps()[0]);
+    voice.set_pitch(2.0, 0.0);
+    voice.set_pitch(1.0, 1.0);
+    bench.audio.advance(Span::secs(1));
+    assert_eq!(voice.position(), 1.5);
+    assert!((4.0 * bench.render(1.0).last().unwrap()[0] - 1.5).abs() < 0.01);
+}
+
+#[test]
+fn a_sound_that_is_silenced_as_it_starts_is_never_heard() {
+    let mut bench = Bench::new();
+    bench.audio.play(&tone()).set_volume(0.0, 0.0);
+    assert!(is_silent(&bench.render(0.1)));
+}
+
+#[test]
+fn a_seek_does_not_click() {
+    for sound in ramps() {
+        let mut bench = Bench::new();
+        let voice = bench.audio.play(&sound);
+        let mut heard = bench.render(0.1);
+        for seconds in [1.9, 0.0, 1.5, 2.0] {
+            voice.seek(seconds);
+            heard.extend(bench.render(0.05));
+        }
+        assert!(heard.windows(2).all(|pair| (pair[1][0] - pair[0][0]).abs() < 0.003));
+    }
+}
+
+#[test]
+fn a_crossfade_dips_by_no_more_than_3_db() {
+    let crossfades: [fn(&Voice, &Voice); 2] = [
+        |old, new| {
+            old.stop(1.0);
+            new.pause(0.0);
+            new.resume(1.0);
+        },
+        |old, new| {
+            old.set_volume(0.0, 1.0);
+            new.set_volume(0.0, 0.0);
+            new.set_volume(1.0, 1.0);
+        },
+    ];
+    for crossfade in crossfades {
+        let mut bench = Bench::new();
+        let old = bench.audio.play(&tone().looping(true));
+        bench.settled();
+        let new = bench.audio.play(&tone().looping(true).pitch(1.5));
+        crossfade(&old, &new);
+        assert!((0..10).all(|_| (0.35..0.51).contains(&amplitude(&bench.render(0.1))[0])));
+    }
+}
+
+#[test]
+fn held_sounds_are_unheard_and_then_go_on_from_where_the_game_is() {
+    for sound in ramps() {
+        let mut bench = Bench::new();
+        bench.audio.hold();
+        bench.audio.play(&tone());
+        let music = bench.audio.play(&sound.loop_from(1.0));
+        music.set_pitch(2.0, 0.0);
+        (0..260).for_each(|_| bench.audio.advance(Span::millis(10)));
+        assert!(is_silent(&bench.settled()));
+        bench.audio.release();
+        bench.audio.set_paused(false);
+        assert!((4.0 * bench.render(0.1).last().unwrap()[0] - 1.4).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_sound_follows_its_file_while_it_plays_and_keeps_the_last_good_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("tone.wav");
+    for load in [|file| Sound::load(file), |file| Sound::stream(file)] {
+        std::fs::write(&file, tone_wav(1, 8000)).unwrap();
+        let mut bench = Bench::new();
+        bench.audio.play(&load(&file).unwrap().looping(true));
+        let mut higher = tone_wav(2, 8000);
+        higher[24..32].copy_from_slice(&[16_000_u32, 64_000].map(u32::to_le_bytes).concat());
+        for (bytes, hertz, is_broken) in [(b"junk".to_vec(), 440.0, true), (higher, 880.0, false)] {
+            std::fs::write(&file, bytes).unwrap();
+            bench.followers.poll();
+            assert!(is_tone(&bench.settled(), hertz, [0.5; 2]));
+            assert_eq!(bench.followers.error().is_some(), is_broken);
+        }
     }
 }

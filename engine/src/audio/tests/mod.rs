@@ -95,8 +95,8 @@ fn is_silent(frames: &[Stereo]) -> bool {
 
 /// Whether the mixer still holds this streamed sound's file.
 fn is_being_decoded(sound: &Sound) -> bool {
-    let Source::Streamed(stream) = &sound.source else { panic!("{sound:?} is not streamed") };
-    Arc::strong_count(&stream.file.0) > 1
+    let Source::Streamed(packets) = sound.file.get() else { panic!("{sound:?} is not streamed") };
+    Arc::strong_count(&packets) > 2
 }
 
 #[track_caller]

@@ -19,7 +19,7 @@ const WINDOW: usize = SECOND / 20;
 const CHILD: &str = "AUDIO_TEST_CHILD";
 
 fn connect(socket: &Path) -> Audio {
-    let (socket, (audio, mixer)) = (socket.to_owned(), Audio::unplugged());
+    let (socket, (audio, mixer)) = (socket.to_owned(), Audio::unplugged(Arc::default()));
     std::thread::spawn(move || pulse::run_on("Tëst\0game", mixer, || (vec![socket.clone()], Vec::new())));
     audio
 }
@@ -323,7 +323,7 @@ fn pipewire_plays_it_too() {
 #[ignore = "needs pulseaudio and parec; run tests/run"]
 fn the_server_is_found_in_the_runtime_folder() {
     if std::env::var_os(CHILD).is_some() {
-        let audio = Audio::new("Found", false);
+        let audio = Audio::new("Found", false, Arc::default());
         audio.play(&tone().looping(true));
         // Plays until the parent lets go.
         std::io::stdin().read_to_end(&mut Vec::new()).unwrap();

@@ -12,6 +12,8 @@ const SHARPEST_TURN: f32 = -0.875;
 const THINNEST_RING: f32 = 0.95;
 /// For rounding, in pixels or radians.
 const SLACK: f32 = 1e-3;
+/// In pixels. A hollow that is no deeper than this is rounding too.
+const DEEPEST_HOLLOW: f32 = 0.05;
 
 #[derive(Default)]
 pub(crate) struct Contour {
@@ -30,6 +32,8 @@ impl Contour {
         let edge = |from: Vec2, to: Vec2| (to - from).normalize_and_length();
         let (mut before, mut spare) = edge(*last, *first);
         let (closing, mut first_bite, mut reversals) = (spare, 0.0, 0);
+        // Many turns inwards, each as slight as rounding, add up to a hollow.
+        let (mut turned_in, mut hollow) = (0.0_f32, 0.0);
         miters.clear();
         for (index, &point) in points.iter().enumerate() {
             let (after, length) = edge(point, *points.get(index + 1).unwrap_or(first));
@@ -37,7 +41,10 @@ impl Contour {
             // Moving inwards takes this much from each of the two edges. None may turn inside out.
             let scale = 0.5 / (1.0 + cos);
             let bite = sin * scale;
-            if !(length > 0.0 && sin > -SLACK && cos > SHARPEST_TURN && spare - bite > -SLACK) {
+            turned_in = (turned_in - sin).max(0.0);
+            hollow = if turned_in > 0.0 { hollow + turned_in * length } else { 0.0 };
+            let is_convex = sin > -SLACK && hollow < DEEPEST_HOLLOW;
+            if !(length > 0.0 && is_convex && cos > SHARPEST_TURN && spare - bite > -SLACK) {
                 return false;
             }
             miters.push((before + after).perp() * (-clockwise * scale));

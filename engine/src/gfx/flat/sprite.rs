@@ -1,4 +1,4 @@
-use glam::{Affine2, BVec2, Vec2, vec2};
+use glam::{Affine2, BVec2, IVec2, Vec2, vec2};
 
 use super::batch::{Corner, Slot, UNBOUNDED};
 use crate::gfx::color::Color;
@@ -123,12 +123,42 @@ impl<'a> Sprite<'a> {
         std::array::from_fn(|i| Corner { position: places[i], uv: uvs[i], color: self.tint, bounds })
     }
 
+    /// Copies of a slice at the `scale` of its borders, which fill its place as far as that is `visible`.
+    pub(crate) fn tiles(
+        self,
+        position: Vec2,
+        scale: Vec2,
+        visible: Rect,
+    ) -> impl Iterator<Item = (Self, Vec2)> {
+        let (source, place) =
+            (self.source.unwrap_or_default(), Rect::at(position, self.size.unwrap_or_default()));
+        let (tile, seen) = (source.size() * scale, place.intersection(visible));
+        let [first, end] =
+            [((seen.position() - position) / tile).floor(), ((seen.end() - position) / tile - 1e-3).ceil()];
+        let [first, end] =
+            [first, end].map(|corner| if end.is_finite() { corner.as_ivec2() } else { IVec2::ZERO });
+        (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| vec2(x as f32, y as f32))).map(
+            move |cell| {
+                let part = Rect::at(position + cell * tile, tile).intersection(place);
+                (
+                    self.source(Rect::at(source.position(), part.size() / scale)).size(part.size()),
+                    part.position(),
+                )
+            },
+        )
+    }
+
+    /// How large a nine-slice's borders are drawn: those that do not fit shrink.
+    pub(crate) fn border_scale(&self, middle: Rect, area: Rect) -> Vec2 {
+        let borders = self.source.map_or(self.texture.size(), Rect::size) - middle.size();
+        self.scale.abs().min(area.size() / borders.max(Vec2::splat(f32::MIN_POSITIVE)))
+    }
+
     /// The nine sprites that fill `area`, with their positions. `middle` counts from the source's top left.
     pub(crate) fn nine_slices(self, middle: Rect, area: Rect) -> impl Iterator<Item = (Self, Vec2)> {
         let source = self.source.unwrap_or(Rect::at(Vec2::ZERO, self.texture.size()));
         let (near, far) = (middle.position(), source.size() - middle.end());
-        // Borders that do not fit shrink.
-        let scale = self.scale.abs().min(area.size() / (near + far).max(Vec2::splat(f32::MIN_POSITIVE)));
+        let scale = self.border_scale(middle, area);
         let texels = [Vec2::ZERO, near, middle.end(), source.size()].map(|cut| source.position() + cut);
         let places = [area.position(), area.position() + near * scale, area.end() - far * scale, area.end()];
         (0..9).map(move |slice| {

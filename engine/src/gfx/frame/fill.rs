@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::Frame;
 use crate::gfx::color::Color;
-use crate::gfx::flat::{Corner, UNTEXTURED};
+use crate::gfx::flat::{Corner, UNTEXTURED, hairline};
 use crate::gfx::gl::Blend;
 use crate::gfx::renderer::Scratch;
 use crate::gfx::space::{NUDGE, Rect};
@@ -58,6 +58,44 @@ impl Frame<'_> {
             }
         }
         self.renderer.borrow_mut().scratch = Some(scratch);
+    }
+
+    /// Whether a line of this width is one hard pixel wide, and so for [`hairline`](Self::hairline).
+    pub(super) fn is_hairline(&self, width: f32) -> bool {
+        self.has_hard_shapes() && width > 0.0 && width * self.zoom().max_element() < 1.5
+    }
+
+    /// `path` is in the frame's coordinates. A `nudge` keeps one that lies between two rows of pixels to one of them.
+    pub(super) fn hairline(&self, path: impl Iterator<Item = Vec2>, closed: bool, nudge: f32, color: Color) {
+        let mut scratch = self.renderer.borrow_mut().scratch.take().unwrap_or_default();
+        let points = &mut scratch.outline.points;
+        points.clear();
+        points.extend(path.map(|point| self.transform.transform_point2(point) + vec2(nudge, 2.0 * nudge)));
+        points.extend(points.first().copied().filter(|_| closed));
+        if points.iter().all(|point| point.is_finite()) {
+            let to_uv = self.uv_mapping(points);
+            hairline(points, self.visible(), &mut scratch.pixels);
+            scratch
+                .pixels
+                .iter()
+                .for_each(|pixel| self.quad(Rect::at(pixel.as_vec2(), Vec2::ONE).corners(), color, to_uv));
+        }
+        self.renderer.borrow_mut().scratch = Some(scratch);
+    }
+
+    /// As [`fill_known`](Self::fill_known), for a shape that may touch another. Two edges that each cover a part of a
+    /// pixel would leave a seam, so these fade such that together they blend to the colour's own alpha.
+    pub(super) fn fill_seamless(
+        &self,
+        center: Vec2,
+        color: Color,
+        points: impl ExactSizeIterator<Item = (Vec2, Vec2)>,
+    ) {
+        let clear = 1.0 - color.a.clamp(0.0, 1.0);
+        let on_edge = 1.0 - clear.sqrt();
+        let alphas = [0.0, on_edge, 1.0 - clear / (1.0 - on_edge / 2.0), 1.0 - clear];
+        let spokes = points.map(|(point, out)| [1.0, 0.0, -0.5, -1.0].map(|way| center + point + out * way));
+        self.loops(spokes, alphas.map(|alpha| color.with_alpha(alpha).premultiplied_bytes()), true, None);
     }
 
     /// Whether [`fill_known`](Self::fill_known) can serve.
@@ -135,7 +173,7 @@ impl Frame<'_> {
 
     fn fill_runs(
         &self,
-        Scratch { outline, hole, coverage }: &mut Scratch,
+        Scratch { outline, hole, coverage, .. }: &mut Scratch,
         color: Color,
         to_uv: Option<Affine2>,
     ) {

@@ -19,6 +19,9 @@ impl Frame<'_> {
         transform: Mat4,
         material: impl Into<Material<'t>>,
     ) {
+        if self.pass.is_empty() {
+            return;
+        }
         let (Material { color, texture, light, cutout }, renderer) =
             (material.into(), &mut *self.renderer.borrow_mut());
         let texture = texture.unwrap_or(&renderer.white).clone();

@@ -1,6 +1,7 @@
 //! `Frame`: what a game draws with.
 
 mod fill;
+mod layer;
 mod mesh;
 mod raw;
 mod shapes;
@@ -204,7 +205,7 @@ impl<'a> Frame<'a> {
     /// # Performance
     /// Every pixel is copied once and drawn once.
     pub fn post_process(&mut self, shader: &Shader) {
-        if self.pass.clip.size().min_element() < 1.0 {
+        if self.pass.is_empty() {
             return;
         }
         let snapshot = self.renderer.borrow_mut().snapshot(&self.pass);

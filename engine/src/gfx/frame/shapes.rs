@@ -7,6 +7,7 @@ use glam::{Vec2, vec2};
 use super::Frame;
 use crate::gfx::color::Color;
 use crate::gfx::flat::{Stroke, curves};
+use crate::gfx::gl::Blend;
 use crate::gfx::space::{NUDGE, Rect, is_upright, to_pixel};
 
 /// In pixels. The fading edges of a smaller octagon would overlap in its middle.
@@ -17,13 +18,13 @@ const SMALLEST_HARD_RADIUS: f32 = 0.75;
 const SQUARE_ENOUGH: f32 = 0.01;
 
 impl Frame<'_> {
-    /// Fills a rectangle. An upright one lands on whole pixels, so that those that touch leave no seam; for
+    /// Fills a rectangle. Those that touch leave no seam, and an upright one lands on whole pixels; for
     /// one that glides between pixels, use [`rounded_rect`](Self::rounded_rect) with a radius of 0.
     pub fn rect(&mut self, rect: Rect, color: Color) {
         let corners = self.to_pixels(rect);
         match on_grid(corners) {
             Some(snapped) => self.quad(snapped, color, self.uv_mapping(&snapped)),
-            None => self.bar(corners, color),
+            None => self.bar(corners, color, self.pass.blend != Blend::Add),
         }
     }
 
@@ -34,6 +35,9 @@ impl Frame<'_> {
             return self.rect(rect, color);
         }
         let (outer, inner) = (self.to_pixels(rect), self.to_pixels(rect.inflate(-width)));
+        if on_grid(outer).is_none() && self.is_hairline(width * share) {
+            return self.hairline(rect.inflate(-width / 2.0).corners().into_iter(), true, 0.0, color);
+        }
         let snapped = on_grid(outer).unwrap_or(outer);
         self.fill_pixels(color, share, |outline, hole| {
             outline.extend(snapped);
@@ -49,10 +53,16 @@ impl Frame<'_> {
     /// Draws its border, inside its edges.
     pub fn rounded_rect_outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
         let (rect, (width, share)) = (rect.upright(), self.widened(width));
+        let rect = Rect::at(rect.position(), self.least_size(rect.size(), 1.0 + NUDGE));
         let half = rect.size().min_element() / 2.0;
         let radius = radius.max(0.0).min(half);
         // Twice a circle's, since these sides all lie outside the curve.
         let sides = if radius > 0.0 { 2 * self.sides(radius) } else { 1 };
+        if width < half && self.is_hairline(width * share) {
+            let middle =
+                curves::rounded_rect(rect.inflate(-width / 2.0), (radius - width / 2.0).max(0.0), sides);
+            return self.hairline(middle, true, 0.0, color);
+        }
         self.fill(color, share, |outline, hole| {
             outline.extend(curves::rounded_rect(rect, radius, sides));
             if width < half {
@@ -99,7 +109,11 @@ impl Frame<'_> {
 
     /// Draws its border: what lies outside an ellipse whose radii are less by `width`.
     pub fn ellipse_outline(&mut self, center: Vec2, radii: Vec2, width: f32, color: Color) {
+        let radii = self.least_size(radii, SMALLEST_HARD_RADIUS);
         let ((width, share), sides) = (self.widened(width), self.sides(radii.max_element()));
+        if width < radii.min_element() && self.is_hairline(width * share) {
+            return self.hairline(curves::ellipse(center, radii - width / 2.0, sides), true, 0.0, color);
+        }
         self.fill(color, if radii.cmpgt(Vec2::ZERO).all() { share } else { 0.0 }, |outline, hole| {
             outline.extend(curves::ellipse(center, radii, sides));
             if width < radii.min_element() {
@@ -113,6 +127,14 @@ impl Frame<'_> {
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>, width: f32, color: Color) {
         let ((width, share), zoom) = (self.widened(width), self.zoom().max_element());
         let (from, sweep) = (Vec2::from_angle(angles.start), angles.end - angles.start);
+        if width < radius && self.is_hairline(width * share) {
+            return self.hairline(
+                curves::arc(center, from * (radius - width / 2.0), sweep, 16.0 * zoom),
+                false,
+                0.0,
+                color,
+            );
+        }
         self.fill(color, share, |outline, _| {
             outline.extend(curves::arc(center, from * (radius - width).max(0.0), sweep, zoom));
             outline.reverse();
@@ -124,7 +146,7 @@ impl Frame<'_> {
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
         let side = (to - from).normalize_or_zero().perp() * width.max(0.0) / 2.0;
         let corners = [from - side, to - side, to + side, from + side];
-        self.bar(corners.map(|corner| self.transform.transform_point2(corner)), color);
+        self.bar(corners.map(|corner| self.transform.transform_point2(corner)), color, false);
     }
 
     /// Draws an open line through `points`, with a width or a [`Stroke`].
@@ -146,6 +168,9 @@ impl Frame<'_> {
     }
 
     fn stroke(&self, points: &[Vec2], mut stroke: Stroke, closed: bool, color: Color) {
+        if points.len() > 1 && self.is_hairline(stroke.width) {
+            return self.hairline(points.iter().copied(), closed, NUDGE, color);
+        }
         let share;
         (stroke.width, share) = self.widened(stroke.width);
         self.fill(color, share, |outline, path| {
@@ -158,7 +183,7 @@ impl Frame<'_> {
     }
 
     /// Fills a parallelogram given in pixels. One thinner than a pixel is widened to that, and faded.
-    fn bar(&self, [a, b, _, d]: [Vec2; 4], color: Color) {
+    fn bar(&self, [a, b, _, d]: [Vec2; 4], color: Color, may_touch: bool) {
         let (center, mut sides, hard) = (b.midpoint(d), [b - a, d - a], self.has_hard_shapes());
         let lengths = Vec2::from(sides.map(Vec2::length));
         let shares = lengths.min(Vec2::ONE);
@@ -174,7 +199,14 @@ impl Frame<'_> {
         if self.has_plain_shapes() && across.dot(down).abs() < SQUARE_ENOUGH * halves.element_product() {
             let miters = around(across * (0.5 / halves.x), down * (0.5 / halves.y));
             let points = around(across, down).into_iter().zip(miters);
-            self.fill_known(center, halves.element_sum(), color, shares.element_product(), points);
+            if may_touch
+                && shares == Vec2::ONE
+                && Rect::around(corners.into_iter()).inflate(1.0).overlaps(self.pass.clip)
+            {
+                self.fill_seamless(center, color, points);
+            } else {
+                self.fill_known(center, halves.element_sum(), color, shares.element_product(), points);
+            }
         } else if !hard {
             self.fill_pixels(color, shares.element_product(), |outline, _| outline.extend(corners));
         } else if shares.cmpgt(Vec2::ZERO).all() && corners.iter().all(|corner| corner.is_finite()) {
@@ -194,6 +226,15 @@ impl Frame<'_> {
     fn widened(&self, width: f32) -> (f32, f32) {
         let drawn = width.max(self.zoom().max_element().recip());
         (drawn, if width >= drawn { 1.0 } else { width / drawn })
+    }
+
+    /// With hard edges, a shape of under so many `pixels` could miss the centre of every one.
+    fn least_size(&self, size: Vec2, pixels: f32) -> Vec2 {
+        if self.has_hard_shapes() && size.cmpgt(Vec2::ZERO).all() {
+            size.max(pixels / self.zoom())
+        } else {
+            size
+        }
     }
 
     /// For a quarter circle. Hard edges show every flaw, so they get more.

@@ -31,6 +31,19 @@ impl Frame<'_> {
             .for_each(|(slice, position)| self.sprite(slice, position));
     }
 
+    /// The same, but its edges and its middle repeat, at the scale of the borders, instead of stretching.
+    pub fn nine_slice_tiled<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
+        let (sprite, area) = (sprite.into(), area.upright());
+        let (scale, visible) =
+            (sprite.border_scale(middle, area), self.visible().transformed(self.transform.inverse()));
+        // Tiles of under a pixel would be countless, and look the same stretched.
+        if self.pass.is_empty() || (middle.size() * scale * self.zoom()).cmplt(Vec2::ONE).any() {
+            return self.nine_slice(sprite, middle, area);
+        }
+        let tiles = sprite.nine_slices(middle, area).flat_map(|(slice, at)| slice.tiles(at, scale, visible));
+        tiles.for_each(|(tile, position)| self.sprite(tile, position));
+    }
+
     /// Draws a triangle for each three `indices` into `vertices`, in the same batches as sprites. Their
     /// edges are hard, so those that touch leave no seam. A bad index is the frame's error.
     pub fn triangles(&mut self, vertices: &[Vertex2d], indices: &[u32], texture: Option<&Texture>) {

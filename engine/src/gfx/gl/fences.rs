@@ -1,10 +1,11 @@
-//! Bounds the frames that the driver has in flight, where it would queue more than are wanted.
+//! Follows the frames that the driver has in flight: to bound them, or to see that the GPU is behind.
 
 use std::collections::VecDeque;
 
 use glow::HasContext;
 
 use super::device::Device;
+use crate::time::Moment;
 
 /// A hidden window or a blanked screen may hold a frame for good.
 const LONGEST_WAIT_NANOS: i32 = 100_000_000;
@@ -27,5 +28,38 @@ impl Fences {
                 gl.delete_sync(fence);
             }
         }
+    }
+}
+
+/// For a browser, which has no timer for the GPU and lets nothing wait for it.
+#[derive(Default)]
+pub(crate) struct GpuWatch(VecDeque<(Moment, glow::Fence)>);
+
+impl GpuWatch {
+    /// More than any browser has in flight.
+    const MOST: usize = 8;
+
+    /// Comes after a frame's drawing.
+    pub(crate) fn mark(&mut self, device: &Device, now: Moment) {
+        if self.0.len() < Self::MOST {
+            // SAFETY: the device's context is current on this thread.
+            let fence = unsafe { device.gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) };
+            self.0.extend(fence.map(|fence| (now, fence)));
+        }
+    }
+
+    /// When the GPU was given the oldest frame that it has not finished.
+    pub(crate) fn busy_since(&mut self, device: &Device) -> Option<Moment> {
+        while let Some(&(given, fence)) = self.0.front() {
+            // SAFETY: the device's context is current on this thread, and each fence is deleted once.
+            unsafe {
+                if device.gl.get_sync_status(fence) == glow::UNSIGNALED {
+                    return Some(given);
+                }
+                device.gl.delete_sync(fence);
+            }
+            self.0.pop_front();
+        }
+        None
     }
 }

@@ -100,6 +100,24 @@ pub(super) fn unwritten_input(vertex: &str, fragment: &str) -> Option<String> {
         .find(|name| !name.starts_with("gl_") && mentions(fragment, name) > 1 && mentions(vertex, name) == 0)
 }
 
+/// `fragment`, for drawing a mask: it discards what is less than half covered.
+pub(super) fn for_a_mask(fragment: &str) -> String {
+    let code = without_comments(fragment);
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let renamed: String = code
+        .split_inclusive(|c| !is_part(c))
+        .map(|word| {
+            if word.trim_end_matches(|c| !is_part(c)) == "main" {
+                format!("pageflip_{word}")
+            } else {
+                word.into()
+            }
+        })
+        .collect();
+    let output = declared(&code, "out").into_iter().next().unwrap_or("vec4(1.0)".into());
+    format!("{renamed}\nvoid main() {{ pageflip_main(); if ({output}.a < 0.5) discard; }}")
+}
+
 /// Rewrites each message of a compiler's log as `line N: message`.
 pub(super) fn explain(log: &str) -> String {
     let lines = log.lines().map(|line| line.trim_matches(['\0', ' ', '\r'])).filter(|line| !line.is_empty());

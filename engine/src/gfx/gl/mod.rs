@@ -16,7 +16,7 @@ mod texture;
 mod timer;
 
 pub(crate) use device::{Device, GlContext, Owned};
-pub(crate) use fences::Fences;
+pub(crate) use fences::{Fences, GpuWatch};
 pub(crate) use geometry::{Geometry, check_indices, new_buffer};
 pub use info::GlInfo;
 pub use pass::Blend;

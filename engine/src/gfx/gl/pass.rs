@@ -59,6 +59,11 @@ impl Pass {
         Self { target, size, clip, blend: Blend::Alpha, shader: None, paint: Paint::Color, mask: None }
     }
 
+    /// Nothing that is drawn with it is seen.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.clip.size().min_element() < 1.0
+    }
+
     pub(crate) fn draws_mask(&self) -> bool {
         matches!(self.paint, Paint::Mask(_))
     }
@@ -150,8 +155,10 @@ impl Pass {
 
     /// Spares the stencil bits of `masks`.
     pub(crate) fn clear(&self, device: &Device, color: Color, masks: u8) {
-        self.bind(device, self.bounds());
-        device.clear(color, masks);
+        if !self.is_empty() {
+            self.bind(device, self.bounds());
+            device.clear(color, masks);
+        }
     }
 
     pub(crate) fn clear_mask(&self, device: &Device, bit: u8) {

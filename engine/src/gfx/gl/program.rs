@@ -6,9 +6,10 @@ use glam::{Mat3, Mat4, Vec2, Vec4};
 use glow::{HasContext, UniformLocation};
 
 use super::device::{Device, Owned};
-use super::glsl::{declared, explain, prepare, unwritten_input};
+use super::glsl::{declared, explain, for_a_mask, prepare, unwritten_input};
 use crate::assets::{Asset, limit};
 use crate::error::{Error, Result};
+use crate::timed::timed;
 
 pub(crate) mod attribute {
     pub(crate) const POSITION: u32 = 0;
@@ -76,6 +77,8 @@ pub(crate) struct Program {
     pub uniforms: Vec<Declared>,
     /// The engine's own vertex shaders give every corner of a triangle the same `flat` values.
     has_built_in_vertex: bool,
+    /// A game's own, for making its version for masks.
+    sources: [String; 2],
 }
 
 pub(crate) fn default_vertex() -> Asset {
@@ -99,15 +102,21 @@ impl Program {
     pub(crate) fn load(device: &Device, vertex: &Asset, fragment: &Asset) -> Result<Self> {
         // A comment may be in any encoding.
         let sources = [vertex.read_text_lossy(limit::SHADER)?, fragment.read_text_lossy(limit::SHADER)?];
-        Self::new(
+        let program = Self::new(
             device,
             Stage { path: vertex.path(), source: &sources[0] },
             Stage { path: fragment.path(), source: &sources[1] },
-        )
+        )?;
+        Ok(Self { sources, ..program })
+    }
+
+    pub(crate) fn for_a_mask(&self, device: &Device, path: &Path) -> Result<Self> {
+        let [vertex, fragment] = &self.sources;
+        Self::new(device, Stage { path, source: vertex }, Stage { path, source: &for_a_mask(fragment) })
     }
 
     fn new(device: &Device, vertex: Stage, fragment: Stage) -> Result<Self> {
-        let gl = &device.gl;
+        let (gl, _timed) = (&device.gl, timed("building a shader"));
         let object = device.create(glow::Context::create_program, glow::Context::delete_program)?;
         let program = object.name;
         compile(device, program, glow::VERTEX_SHADER, vertex)?;
@@ -163,7 +172,13 @@ impl Program {
         }
         uniforms.retain(|uniform| !BUILT_IN.contains(&uniform.name.as_str()));
         let has_built_in_vertex = vertex.source == engine_shaders::VERTEX;
-        Ok(Self { built_in: BUILT_IN.map(locate), object, uniforms, has_built_in_vertex })
+        Ok(Self {
+            built_in: BUILT_IN.map(locate),
+            object,
+            uniforms,
+            has_built_in_vertex,
+            sources: Default::default(),
+        })
     }
 
     /// `None` for a uniform that the compiler dropped.

@@ -3,7 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use super::device::Device;
-use crate::assets::{Asset, Watch};
+use crate::assets::{Asset, Files};
 use crate::error::Result;
 
 pub(crate) trait Reload {
@@ -13,8 +13,7 @@ pub(crate) trait Reload {
 
 struct Watched {
     object: Weak<dyn Reload>,
-    assets: Vec<Asset>,
-    watches: Vec<Option<Watch>>,
+    files: Files,
     error: Option<String>,
 }
 
@@ -27,24 +26,16 @@ pub(crate) struct Reloader {
 impl Reloader {
     pub(crate) fn watch<T: Reload + 'static>(&mut self, object: &Rc<T>, assets: Vec<Asset>) {
         if self.enabled {
-            let watches = assets.iter().map(Asset::watch).collect();
-            self.watched.push(Watched { object: Rc::<T>::downgrade(object), assets, watches, error: None });
+            let files = Files::watch(assets);
+            self.watched.push(Watched { object: Rc::<T>::downgrade(object), files, error: None });
         }
     }
 
     pub(crate) fn poll(&mut self, device: &Device) {
         self.watched.retain(|watched| watched.object.strong_count() > 0);
-        for Watched { object, assets, watches, error } in &mut self.watched {
-            let mut changed = false;
-            for (asset, watch) in assets.iter_mut().zip(watches) {
-                if let Some(watch) = watch
-                    && watch.changed()
-                {
-                    (*asset, changed) = (Asset::from(watch.file()), true);
-                }
-            }
-            if changed && let Some(object) = object.upgrade() {
-                *error = object.reload(device, assets).err().map(|error| error.to_string());
+        for Watched { object, files, error } in &mut self.watched {
+            if let Some((assets, object)) = files.changed().zip(object.upgrade()) {
+                *error = object.reload(device, &assets).err().map(|error| error.to_string());
                 error.iter().for_each(|error| warn!("{error}"));
             }
         }

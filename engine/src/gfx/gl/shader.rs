@@ -38,6 +38,8 @@ pub struct Shader(Rc<Inner>);
 struct Inner {
     path: PathBuf,
     program: RefCell<Program>,
+    /// Made when it first draws a mask.
+    for_masks: RefCell<Option<Program>>,
     /// Kept by name, so that they outlive a reload.
     values: RefCell<Vec<(String, Value)>>,
     changed: Cell<bool>,
@@ -109,11 +111,13 @@ impl Shader {
         vertex: impl Into<Asset>,
         fragment: impl Into<Asset>,
     ) -> Result<Self> {
+        let _timed = crate::timed::timed("Shader::load");
         let (vertex, fragment, mut renderer) = (vertex.into(), fragment.into(), ctx.renderer());
         let program = RefCell::new(Program::load(&renderer.device, &vertex, &fragment)?);
         let inner = Rc::new(Inner {
             path: fragment.path().into(),
             program,
+            for_masks: RefCell::default(),
             values: RefCell::default(),
             changed: Cell::new(true),
             has_own_vertex: vertex.path() != default_vertex().path(),
@@ -156,10 +160,16 @@ impl Shader {
         &self,
         device: &Device,
         built_ins: &BuiltIns,
+        draws_mask: bool,
         bind_texture: impl Fn(&Texture, u32) -> Result<()>,
     ) -> Result<()> {
-        let (gl, program) = (&device.gl, self.0.program.borrow());
-        device.owns(&program.object)?;
+        let (gl, plain, mut for_masks) = (&device.gl, self.0.program.borrow(), self.0.for_masks.borrow_mut());
+        device.owns(&plain.object)?;
+        let program = match &mut *for_masks {
+            _ if !draws_mask => &plain,
+            Some(program) => &*program,
+            none => none.insert(plain.for_a_mask(device, &self.0.path)?),
+        };
         program.bind(device, built_ins);
         self.0.changed.set(false);
         let mut unit = 0;
@@ -225,6 +235,7 @@ impl Reload for Inner {
         // A shader that refuses what the game sets is broken too: it would stop the next launch.
         self.values.borrow().iter().try_for_each(|(name, value)| self.check(&program, name, value))?;
         self.program.replace(program);
+        self.for_masks.take();
         Ok(())
     }
 }

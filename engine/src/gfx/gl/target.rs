@@ -149,20 +149,40 @@ impl RenderTarget {
     /// Brings the texture up to date, and returns the framebuffer that holds it.
     pub(crate) fn resolve(&self, device: &Device) -> glow::Framebuffer {
         if let Some(multisampled) = &self.0.multisampled {
-            self.copy_from(device, Some(multisampled.name), [0, 0]);
+            self.copy_from(
+                device,
+                Some(multisampled.name),
+                [0, 0, self.size().x as i32, self.size().y as i32],
+            );
         }
         self.0.resolved.name
     }
 
-    /// Fills the texture from `source`, whose pixel `[x, y]` goes to the bottom left.
-    pub(crate) fn copy_from(&self, device: &Device, source: Option<glow::Framebuffer>, [x, y]: [i32; 2]) {
-        let (gl, [w, h]) = (&device.gl, self.size().as_ivec2().to_array());
+    /// Fills the texture from a rectangle of `source`, as GL counts it.
+    pub(crate) fn copy_from(
+        &self,
+        device: &Device,
+        source: Option<glow::Framebuffer>,
+        [x, y, w, h]: [i32; 4],
+    ) {
+        let (gl, [width, height]) = (&device.gl, self.size().as_ivec2().to_array());
         // SAFETY: current.
         unsafe {
             gl.disable(glow::SCISSOR_TEST);
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(self.0.resolved.name));
-            gl.blit_framebuffer(x, y, x + w, y + h, 0, 0, w, h, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.blit_framebuffer(
+                x,
+                y,
+                x + w,
+                y + h,
+                0,
+                0,
+                width,
+                height,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
         }
     }
 

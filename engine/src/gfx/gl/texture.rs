@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gfx::color::premultiplied;
 use crate::jobs::Job;
+use crate::timed::timed;
 
 /// The last unit that every driver has. Uploads use it, so that they leave a waiting batch's textures bound.
 pub(crate) const SPARE_UNIT: u32 = 15;
@@ -113,6 +114,7 @@ impl Texture {
     }
 
     fn load_as(ctx: &Context, asset: Asset, format: Format) -> Result<Self> {
+        let _timed = timed("Texture::load");
         let image = Image::load_within(&asset, ctx.renderer().device.max_side)?;
         let texture = Self::from_image_as(ctx, &image, format)?;
         ctx.renderer().reloader.watch(&texture.storage, vec![asset]);
@@ -120,7 +122,7 @@ impl Texture {
     }
 
     fn from_image_as(ctx: &Context, image: &Image, format: Format) -> Result<Self> {
-        let renderer = ctx.renderer();
+        let (renderer, _timed) = (ctx.renderer(), timed("Texture::from_image"));
         let texture = Self::blank(&renderer.device, uvec2(image.width(), image.height()), format)?;
         texture.storage.write_image(&renderer.device, UVec2::ZERO, image.width(), image.pixels());
         Ok(texture.filter(renderer.default_filter()))
@@ -172,6 +174,7 @@ impl Texture {
             return Err(Error::invalid("the update's far corner", format_args!("{end}"), wanted));
         }
         renderer.flush();
+        let _timed = timed("Texture::update");
         self.storage.write_image(&renderer.device, uvec2(x, y), image.width(), image.pixels());
         Ok(())
     }

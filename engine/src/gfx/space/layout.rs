@@ -14,6 +14,9 @@ pub enum Scaling {
     Stretch,
     /// Drawn at the canvas's own resolution, then enlarged by a whole number, with black bars.
     PixelPerfect,
+    /// Drawn at the canvas's own resolution, then enlarged as far as fits, with black bars. Its pixels stay sharp and
+    /// even: only the window's pixels on a border between two of them are blended.
+    PixelFit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +28,10 @@ pub(crate) struct Layout {
     pub area: Rect,
     /// The resolution at which the game draws.
     pub pixels: UVec2,
-    pub pixel_perfect: bool,
+    /// The same, before the engine lowered it.
+    pub most_pixels: UVec2,
+    /// It is drawn at the canvas's own resolution.
+    pub is_pixel_art: bool,
 }
 
 impl Layout {
@@ -39,20 +45,27 @@ impl Layout {
         let window = whole.as_vec2();
         let size = canvas.map_or(window / scale_factor, |(size, _)| size.as_vec2());
         let fit = (window / size).min_element();
-        let pixel_perfect = matches!(canvas, Some((_, Scaling::PixelPerfect)));
+        let is_pixel_art = matches!(canvas, Some((_, Scaling::PixelPerfect | Scaling::PixelFit)));
         let shown = match canvas {
             None | Some((_, Scaling::Stretch)) => window,
-            Some(_) if pixel_perfect && fit >= 1.0 => size * fit.floor(),
+            Some((_, Scaling::PixelPerfect)) if fit >= 1.0 => size * fit.floor(),
             Some(_) => (size * fit).round().max(Vec2::ONE),
         };
-        let pixels = if pixel_perfect { size } else { (shown * render_scale).round().max(Vec2::ONE) };
+        let pixels = if is_pixel_art { size } else { (shown * render_scale).round().max(Vec2::ONE) };
         Self {
             size,
             whole,
             area: Rect::at(((window - shown) / 2.0).floor(), shown),
             pixels: pixels.as_uvec2(),
-            pixel_perfect,
+            most_pixels: pixels.as_uvec2(),
+            is_pixel_art,
         }
+    }
+
+    /// At a `share` of its render scale.
+    pub(crate) fn reduced(self, share: f32) -> Self {
+        let share = if self.is_pixel_art { 1.0 } else { share };
+        Self { pixels: (self.most_pixels.as_vec2() * share).round().as_uvec2().max(UVec2::ONE), ..self }
     }
 
     /// From the window's pixels to the game's coordinates.
@@ -81,6 +94,7 @@ mod tests {
         assert_eq!(at(Some(Scaling::Stretch)), (vec2(120.0, 60.0), uvec2(500, 250)));
         assert_eq!(at(Some(Scaling::Letterbox)), (vec2(140.0, 60.0), uvec2(250, 250)));
         assert_eq!(at(Some(Scaling::PixelPerfect)), (vec2(150.0, 50.0), uvec2(200, 200)));
+        assert_eq!(at(Some(Scaling::PixelFit)), (vec2(140.0, 60.0), uvec2(200, 200)));
     }
 
     #[test]

@@ -11,6 +11,7 @@ use super::usage::Usage;
 use crate::error::Result;
 use crate::gfx::gl::{Device, Filter, Format, Texture};
 use crate::gfx::space::Rect;
+use crate::timed::timed;
 
 /// The side of the first pages. Every driver takes the last, which all further pages have.
 const SIDES: [u32; 3] = [512, 1024, 2048];
@@ -54,20 +55,18 @@ impl Atlas {
         &mut self,
         device: &Device,
         font: &Font,
-        placed: Placed,
+        placed: &Placed,
         raster: Raster,
     ) -> Result<Option<Glyph>> {
-        let face = &font.faces[placed.face];
-        // A bitmap has one size.
-        let key = (
-            face.id,
-            placed.id,
-            if matches!(face.glyphs, Glyphs::Bitmap(_)) { Raster::default() } else { raster },
-        );
+        let face = &font.faces[usize::from(placed.face)];
+        let raster =
+            if let Glyphs::Bitmap(sheet) = &face.glyphs { raster.for_bitmap(sheet.em) } else { raster };
+        let key = (face.id, placed.id, raster);
         if let Some(glyph) = self.glyphs.get_mut(&key) {
             glyph.iter_mut().for_each(|glyph| self.usage.touch(&mut glyph.stamp, area(glyph.picture)));
             return Ok(*glyph);
         }
+        let _timed = timed("new glyphs");
         let glyph = self
             .painter
             .paint(face, placed.id, raster)

@@ -1,5 +1,7 @@
 //! A face whose glyphs are parts of images. Its measures are in their pixels.
 
+use std::collections::BTreeMap;
+
 use glam::{UVec2, Vec2, uvec2};
 use rustc_hash::FxHashMap;
 
@@ -24,11 +26,32 @@ pub(super) struct Sheet {
     pub ascent: f32,
     pub line_height: f32,
     pub kerning: FxHashMap<(char, char), f32>,
-    /// Each with whether it is opaque, which makes its brightness the glyphs' coverage.
-    pages: Vec<(Image, bool)>,
-    /// Glyph 0 is the missing one, so glyph `n` is cell `n - 1`.
+    /// How far its furthest glyph reaches from the pen on the baseline.
+    pub reach: f32,
+    /// Stands for the characters that it lacks, as glyph 0.
+    missing: Option<Cell>,
+    pages: Vec<(Image, Ink)>,
+    /// Glyph `n` is cell `n - 1`.
     cells: Vec<Cell>,
     glyphs: FxHashMap<char, u16>,
+}
+
+/// How a page holds its glyphs.
+#[derive(Clone, Copy)]
+enum Ink {
+    Colors,
+    /// Its alpha says nothing, or the same as its colours: the brightness is the glyphs' coverage.
+    Brightness,
+}
+
+impl Ink {
+    fn of(page: &Image) -> Self {
+        let all = |test: fn(&[u8; 4]) -> bool| page.rgba().iter().all(test);
+        let is_plain = all(|pixel| pixel[3] == 255)
+            || all(|pixel| pixel[3] == 0)
+            || all(|pixel| *pixel == [pixel[3]; 4]);
+        if is_plain { Self::Brightness } else { Self::Colors }
+    }
 }
 
 impl Sheet {
@@ -40,23 +63,49 @@ impl Sheet {
         sheet.add_page(image.clone());
         for (index, character) in (0..).zip(characters.chars()) {
             let corner = uvec2(index % columns, index / columns).saturating_mul(size);
-            sheet
-                .add(character, Cell { page: 0, corner, size, offset: Vec2::ZERO, advance: size.x as f32 })?;
+            sheet.add(
+                Some(character),
+                Cell { page: 0, corner, size, offset: Vec2::ZERO, advance: size.x as f32 },
+            )?;
         }
+        sheet.ascent = sheet.baseline().unwrap_or(height);
         Ok(sheet)
     }
 
-    pub(super) fn add_page(&mut self, image: Image) {
-        let opaque = image.rgba().iter().all(|pixel| pixel[3] == 255);
-        self.pages.push((image, opaque));
+    /// A grid does not say where its baseline is: it is where most of its letters and digits end.
+    fn baseline(&self) -> Option<f32> {
+        let has_letters = self.glyphs.keys().any(|character| character.is_alphanumeric());
+        let letters = self.glyphs.iter().filter(|(character, _)| character.is_alphanumeric() || !has_letters);
+        let mut counts = BTreeMap::<usize, usize>::new();
+        for &cell in letters.filter_map(|(_, &glyph)| self.cell(glyph)) {
+            let last_inked = self.pixels(cell).enumerate().filter(|(_, pixel)| pixel[3] >= 128).last();
+            last_inked
+                .into_iter()
+                .for_each(|(index, _)| *counts.entry(index / cell.size.x as usize + 1).or_default() += 1);
+        }
+        // Of two that are as common, the lower is the descenders'.
+        counts.into_iter().rev().max_by_key(|&(_, count)| count).map(|(rows, _)| rows as f32)
     }
 
-    pub(super) fn add(&mut self, character: char, cell: Cell) -> Result<(), String> {
+    pub(super) fn add_page(&mut self, image: Image) {
+        let ink = Ink::of(&image);
+        self.pages.push((image, ink));
+    }
+
+    /// With no `character`, it is the glyph for missing ones.
+    pub(super) fn add(&mut self, character: Option<char>, cell: Cell) -> Result<(), String> {
+        let (is_missing, character) = (character.is_none(), character.unwrap_or(char::REPLACEMENT_CHARACTER));
         let end = cell.corner.saturating_add(cell.size);
         if self.pages.get(cell.page).is_none_or(|(page, _)| end.x > page.width() || end.y > page.height()) {
             return Err(format!("the glyph of {character:?} lies outside its image"));
         } else if cell.size.max_element() > LARGEST_GLYPH {
             return Err(format!("the glyph of {character:?} is over {LARGEST_GLYPH} pixels a side"));
+        }
+        self.reach =
+            self.reach.max((cell.offset.abs() + cell.size.as_vec2()).max_element() + self.ascent.abs());
+        if is_missing {
+            self.missing = Some(cell);
+            return Ok(());
         }
         self.cells.push(cell);
         let glyph =
@@ -71,7 +120,7 @@ impl Sheet {
     }
 
     pub(super) fn cell(&self, glyph: u16) -> Option<&Cell> {
-        self.cells.get(usize::from(glyph).checked_sub(1)?)
+        usize::from(glyph).checked_sub(1).map_or(self.missing.as_ref(), |index| self.cells.get(index))
     }
 
     /// What the sheet lacks, even a space, is as wide as its first glyph, or at least half an em.
@@ -82,13 +131,16 @@ impl Sheet {
 
     /// With straight alpha, row by row.
     pub(super) fn pixels(&self, cell: Cell) -> impl Iterator<Item = [u8; 4]> {
-        let (page, opaque) = &self.pages[cell.page];
+        let (page, ink) = &self.pages[cell.page];
         let rows = page
             .rgba()
             .chunks_exact(page.width() as usize)
             .skip(cell.corner.y as usize)
             .take(cell.size.y as usize);
         let pixels = rows.flat_map(move |row| &row[cell.corner.x as usize..][..cell.size.x as usize]);
-        pixels.map(move |&[r, g, b, a]| if *opaque { [255, 255, 255, r.max(g).max(b)] } else { [r, g, b, a] })
+        pixels.map(move |&[r, g, b, a]| match ink {
+            Ink::Brightness => [255, 255, 255, r.max(g).max(b)],
+            Ink::Colors => [r, g, b, a],
+        })
     }
 }

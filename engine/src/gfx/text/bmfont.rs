@@ -1,102 +1,185 @@
-//! Reads AngelCode's BMFont files, as text or XML: both are tags with `key=value` pairs.
+//! Reads AngelCode's BMFont files, by the format's own description.
+//!
+//! Offsets and advances already hold `padding`, `spacing`, `stretchH` and `outline`, so those need no reading.
 
-use glam::{uvec2, vec2};
+use std::collections::BTreeMap;
+
+use encoding_rs::Encoding;
+use glam::{UVec2, uvec2, vec2};
 
 use super::bitmap::{Cell, Sheet};
+use super::tags::{Tag, tags};
 use crate::assets::{Asset, Image};
 use crate::error::{Error, Result};
 
 const MOST_PAGES: usize = 64;
+/// In `alphaChnl` and its kin: glyph and outline share one channel, for a shader to take apart.
+const GLYPH_AND_OUTLINE: f32 = 2.0;
 
 pub(super) fn is_bmfont(text: &str) -> bool {
-    tags(text).any(|tag| tag.name() == "common")
+    tags(text).any(|tag| tag.name == "common")
 }
 
-/// `asset` is where `text` came from. Its images lie beside it.
-pub(super) fn read(asset: &Asset, text: &str) -> Result<Sheet> {
-    let (mut sheet, problem) = (Sheet::default(), |reason: String| Error::file(asset.path(), reason));
-    let named = |name: &'static str| tags(text).filter(move |tag| tag.name() == name);
-    if named("page").count() > MOST_PAGES {
-        return Err(problem(format!("it has more than {MOST_PAGES} pages")));
+/// `asset` is where `text` came from. Its pages are among those `given`, or else lie beside it. Also returns them.
+pub(super) fn read(asset: &Asset, text: &str, given: &[Asset]) -> Result<(Sheet, Vec<Asset>)> {
+    let problem = |reason: String| Error::file(asset.path(), reason);
+    let (mut reader, mut pages) = (Reader::default(), Vec::new());
+    let is_heading = |tag: &Tag| !["char", "kerning"].contains(&tag.name);
+    tags(text).filter(is_heading).try_for_each(|tag| reader.heading(&tag)).map_err(problem)?;
+    for file in reader.page_files.values() {
+        let (page, image) = load_page(asset, file, given)?;
+        reader.check_size(file, uvec2(image.width(), image.height())).map_err(problem)?;
+        reader.sheet.add_page(image);
+        pages.push(page);
     }
-    for page in named("page") {
-        let file = page.value("file").map_err(problem)?.replace('\\', "/").replace("&amp;", "&");
-        sheet.add_page(Image::load(asset.path().with_file_name(file))?);
-    }
-    tags(text).try_for_each(|tag| tag.apply(&mut sheet)).map_err(problem)?;
-    let promised = named("chars").find_map(|tag| tag.number("count").ok()).unwrap_or(1.0);
-    // Some tools count one too many.
-    if named("char").count() < (promised as usize).saturating_sub(1).max(1) {
-        return Err(problem(format!(
-            "it is cut short: it has {} of {promised} glyphs",
-            named("char").count()
-        )));
-    }
-    sheet.em = if sheet.em > 0.0 { sheet.em } else { sheet.line_height };
-    if sheet.em > 0.0 { Ok(sheet) } else { Err(problem("its size and line height are 0".into())) }
+    tags(text).filter(|tag| !is_heading(tag)).try_for_each(|tag| reader.entry(&tag)).map_err(problem)?;
+    Ok((reader.finish().map_err(problem)?, pages))
 }
 
-fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
-    let separator = if text.trim_start().starts_with('<') { '<' } else { '\n' };
-    text.split(separator).map(|tag| Tag(tag.trim()))
+/// Some exporters write the path that the image had on their own machine.
+fn load_page(font: &Asset, file: &str, given: &[Asset]) -> Result<(Asset, Image)> {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    let is_full_path = file.starts_with('/') || file.contains(':');
+    let beside = |file: &str| Asset::from(font.path().with_file_name(file));
+    let load = |page: Asset| Image::load(&page).map(|image| (page, image));
+    let named = |wanted: &str| given.iter().find(|page| page.path().ends_with(wanted));
+    match named(file).or_else(|| named(name)) {
+        Some(page) => load(page.clone()),
+        None if is_full_path => load(beside(name)).or_else(|error| load(file.into()).or(Err(error))),
+        None => load(beside(file)).or_else(|error| match error {
+            Error::NotFound { .. } => load(beside(name)).or(Err(error)),
+            error => Err(error),
+        }),
+    }
 }
 
-struct Tag<'a>(&'a str);
+#[derive(Default)]
+struct Reader {
+    sheet: Sheet,
+    /// By their ids.
+    page_files: BTreeMap<u32, String>,
+    page_size: UVec2,
+    /// Windows' name for the code page of the ids, where they are not Unicode.
+    charset: String,
+    has_outline: bool,
+    promised: u32,
+    found: u32,
+}
 
-impl Tag<'_> {
-    fn name(&self) -> &str {
-        self.0.split_whitespace().next().unwrap_or_default()
-    }
-
-    fn value(&self, key: &str) -> Result<&str, String> {
-        let is_key = |before: &str| {
-            before.ends_with(char::is_whitespace) && before.matches('"').count().is_multiple_of(2)
-        };
-        let mut starts = self.0.match_indices(key).filter(|&(at, _)| is_key(&self.0[..at]));
-        let rest = starts.find_map(|(at, _)| self.0[at + key.len()..].strip_prefix('='));
-        let value = rest.and_then(|rest| match rest.chars().next()? {
-            quote @ ('"' | '\'') => rest[1..].split(quote).next(),
-            _ => rest.split_whitespace().next(),
-        });
-        value.ok_or_else(|| format!("`{:.80}` has no `{key}`", self.0))
-    }
-
-    fn number(&self, key: &str) -> Result<f32, String> {
-        let number = self.value(key)?.parse().ok().filter(|number: &f32| number.is_finite());
-        number.ok_or_else(|| format!("in `{:.80}`, `{key}` is not a number", self.0))
-    }
-
-    /// `None` for the id of -1, which marks the glyph for missing characters.
-    fn character(&self, key: &str) -> Result<Option<char>, String> {
-        Ok(Some(self.number(key)?).filter(|&code| code >= 0.0).and_then(|code| char::from_u32(code as u32)))
-    }
-
-    fn apply(&self, sheet: &mut Sheet) -> Result<(), String> {
-        let pair = |x, y| Ok::<_, String>(vec2(self.number(x)?, self.number(y)?));
-        match self.name() {
-            // Negative if the tool matched the height of the characters, not of the line.
-            "info" => sheet.em = self.number("size").unwrap_or(0.0).abs(),
-            "common" if self.number("packed") == Ok(1.0) => {
-                return Err("its glyphs are packed into colour channels; export it without that".into());
+impl Reader {
+    fn heading(&mut self, tag: &Tag) -> Result<(), String> {
+        match tag.name {
+            "info" => {
+                // Negative if the tool matched the height of the characters, not of the line.
+                self.sheet.em = tag.number("size").unwrap_or(0.0).abs();
+                self.has_outline = tag.number("outline").is_ok_and(|width| width > 0.0);
+                if tag.number("unicode") == Ok(0.0) {
+                    self.charset = tag.value("charset").unwrap_or_default().to_uppercase();
+                }
             }
-            "common" => [sheet.line_height, sheet.ascent] = pair("lineHeight", "base")?.into(),
-            "char" => {
-                let cell = Cell {
-                    page: self.number("page").unwrap_or(0.0) as usize,
-                    corner: pair("x", "y")?.as_uvec2(),
-                    size: uvec2(self.number("width")? as u32, self.number("height")? as u32),
-                    offset: pair("xoffset", "yoffset")?,
-                    advance: self.number("xadvance")?,
-                };
-                self.character("id")?.map_or(Ok(()), |character| sheet.add(character, cell))?;
+            "common" if tag.number("packed") == Ok(1.0) => {
+                return Err("its glyphs are `packed` into colour channels; export it without that".into());
             }
-            "kerning" => {
-                let (characters, amount) =
-                    (self.character("first")?.zip(self.character("second")?), self.number("amount")?);
-                sheet.kerning.extend(characters.map(|characters| (characters, amount)));
+            "common" => {
+                let mut channels = ["alphaChnl", "redChnl", "greenChnl", "blueChnl"].into_iter();
+                if let Some(key) =
+                    channels.find(|key| self.has_outline && tag.number(key) == Ok(GLYPH_AND_OUTLINE))
+                {
+                    return Err(format!(
+                        "its `{key}` encodes glyph and outline together; export them to channels of their own"
+                    ));
+                }
+                (self.sheet.line_height, self.sheet.ascent) =
+                    (tag.number("lineHeight")?, tag.number("base")?);
+                self.page_size = uvec2(tag.count("scaleW").unwrap_or(0), tag.count("scaleH").unwrap_or(0));
             }
+            "distanceField" if tag.value("fieldType").is_ok_and(|kind| kind != "none") => {
+                return Err("it is a `distanceField` font; export it as plain glyphs".into());
+            }
+            "page" if self.page_files.len() == MOST_PAGES => {
+                return Err(format!("it has more than {MOST_PAGES} pages"));
+            }
+            "page" => {
+                let id = tag.number_or("id", self.page_files.len() as f32)? as u32;
+                if self.page_files.insert(id, tag.value("file")?.replace('\\', "/")).is_some() {
+                    return Err(format!("two pages have the `id` {id}"));
+                }
+            }
+            "chars" => self.promised = tag.count("count").unwrap_or(0),
             _ => {}
         }
         Ok(())
     }
+
+    /// An image that was cropped or padded still has its glyphs where the file says. One that was enlarged does not.
+    fn check_size(&self, file: &str, size: UVec2) -> Result<(), String> {
+        let (stated, ratio) = (self.page_size, size.as_vec2() / self.page_size.as_vec2());
+        if stated.min_element() > 1 && size != stated && ratio.x == ratio.y {
+            return Err(format!(
+                "{file} is {}×{}, but `scaleW` and `scaleH` say {}×{}",
+                size.x, size.y, stated.x, stated.y
+            ));
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, tag: &Tag) -> Result<(), String> {
+        if tag.name == "kerning" {
+            let (pair, amount) =
+                (self.character(tag, "first")?.zip(self.character(tag, "second")?), tag.number("amount")?);
+            self.sheet.kerning.extend(pair.map(|pair| (pair, amount)));
+            return Ok(());
+        }
+        if tag.value("rotated").is_ok_and(|rotated| ["true", "1"].contains(&&*rotated)) {
+            return Err("it has `rotated` glyphs; export it without turning them".into());
+        }
+        let page = tag.number_or("page", self.page_files.keys().next().map_or(0.0, |&id| id as f32))?;
+        let cell = Cell {
+            page: (self.page_files.keys().position(|&id| id as f32 == page))
+                .ok_or_else(|| format!("it has no `page` {page}"))?,
+            corner: uvec2(tag.count("x")?, tag.count("y")?),
+            size: uvec2(tag.count("width")?, tag.count("height")?),
+            offset: vec2(tag.number("xoffset")?, tag.number("yoffset")?),
+            advance: tag.number("xadvance")?,
+        };
+        self.found += 1;
+        match self.character(tag, "id")? {
+            // The id -1, which some tools write unsigned, marks the glyph for missing characters.
+            None if ![-1.0, u32::MAX as f32].contains(&tag.number("id")?) => Ok(()),
+            character => self.sheet.add(character, cell),
+        }
+    }
+
+    /// `None` for a number that is no character.
+    fn character(&self, tag: &Tag, key: &str) -> Result<Option<char>, String> {
+        let code = tag.number(key)?;
+        if !(128.0..256.0).contains(&code) || ["", "UNICODE", "UTF-8", "DEFAULT"].contains(&&*self.charset) {
+            return Ok((code >= 0.0).then(|| char::from_u32(code as u32)).flatten());
+        }
+        let refusal = || format!("its `charset` is {}; export it as Unicode", self.charset);
+        let byte = [code as u8];
+        Ok(code_page(&self.charset).ok_or_else(refusal)?.decode_without_bom_handling(&byte).0.chars().next())
+    }
+
+    fn finish(self) -> Result<Sheet, String> {
+        let Self { mut sheet, promised, found, .. } = self;
+        // Some tools count one too many.
+        if found < promised.saturating_sub(1).max(1) {
+            return Err(format!("it is cut short: it has {found} of {} glyphs", promised.max(1)));
+        }
+        sheet.em = if sheet.em > 0.0 { sheet.em } else { sheet.line_height };
+        if sheet.em > 0.0 { Ok(sheet) } else { Err("its size and line height are 0".into()) }
+    }
+}
+
+fn code_page(charset: &str) -> Option<&'static Encoding> {
+    Some(match charset {
+        "ANSI" => encoding_rs::WINDOWS_1252,
+        "EASTEUROPE" => encoding_rs::WINDOWS_1250,
+        "RUSSIAN" => encoding_rs::WINDOWS_1251,
+        "GREEK" => encoding_rs::WINDOWS_1253,
+        "TURKISH" => encoding_rs::WINDOWS_1254,
+        "BALTIC" => encoding_rs::WINDOWS_1257,
+        _ => return None,
+    })
 }

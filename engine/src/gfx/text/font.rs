@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock};
@@ -9,10 +10,12 @@ use swash::{CacheKey, FontRef};
 use super::bitmap::Sheet;
 use super::bmfont;
 use super::outline::Outlines;
-use crate::assets::{Asset, Image, limit, refuse_foreign};
+use crate::assets::{Asset, Followed, Followers, Image, limit, refuse_foreign};
 use crate::error::{Error, Result};
+use crate::timed::timed;
 
 /// A font, for [`TextStyle::font`](crate::TextStyle::font). The default is the built-in one. Cloning is cheap.
+/// With [hot reload](crate::Config::hot_reload) it follows its files.
 ///
 /// ```no_run
 /// # fn load() -> engine::Result<engine::Font> {
@@ -34,6 +37,9 @@ pub struct Font {
 pub(super) struct Face {
     pub id: u64,
     pub glyphs: Glyphs,
+    /// What its files hold now, and which version of them this is.
+    file: Option<(Arc<Followed<Face>>, u32)>,
+    weight: Option<f32>,
 }
 
 #[derive(Clone)]
@@ -49,24 +55,24 @@ impl Font {
     /// # Errors
     /// If a file is missing, cut short or not such a font, or its glyphs are of a kind that cannot be drawn.
     pub fn load(asset: impl Into<Asset>) -> Result<Self> {
-        let asset = asset.into();
-        let bytes = asset.read_within(limit::FONT)?;
-        refuse_foreign(&bytes, "TrueType, OpenType, or BMFont in text or XML")
-            .map_err(|reason| Error::file(asset.path(), reason))?;
-        let text = FontRef::from_index(&bytes, 0)
-            .is_none()
-            .then(|| asset.read_text_lossy(limit::FONT).ok())
-            .flatten();
-        Ok(Self::of(match text.filter(|text| bmfont::is_bmfont(text)) {
-            Some(text) => Glyphs::Bitmap(Arc::new(bmfont::read(&asset, &text)?)),
-            None => {
-                Glyphs::Outlines(Outlines::new(bytes).map_err(|reason| Error::file(asset.path(), reason))?)
-            }
-        }))
+        Self::load_with_pages(asset, [])
+    }
+
+    /// The same for a BMFont whose images are not on disk, but [embedded](crate::embed) or in memory. They are known
+    /// by their file names.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_with_pages(asset: impl Into<Asset>, pages: impl IntoIterator<Item = Asset>) -> Result<Self> {
+        let _timed = timed("Font::load");
+        let (face, files) = Face::load(&Vec::from_iter(std::iter::once(asset.into()).chain(pages)))?;
+        let file = Followed::new(face.clone(), files, |files| Ok(Face::load(files)?.0));
+        Ok(Self::from_faces([Face { file: Some((file, 0)), ..face }].into()))
     }
 
     /// A bitmap font whose `characters` fill cells of `width` × `height` pixels, row by row. It is pixel for
-    /// pixel at a size of `height`. An image with no transparency is taken as light glyphs on black.
+    /// pixel at a size of `height`. An image with no transparency is taken as light glyphs on black. Its
+    /// baseline, on which a fallback's letters stand, is where most of its own letters end.
     ///
     /// # Errors
     /// If the image has fewer cells than there are characters.
@@ -86,19 +92,29 @@ impl Font {
     /// stay as they are.
     #[must_use]
     pub fn weight(&self, weight: f32) -> Self {
-        let weighted = |face: &Face| match &face.glyphs {
-            Glyphs::Outlines(outlines) if !outlines.coords.is_empty() => {
-                let outlines = outlines.with_weight(weight);
-                let id = FxBuildHasher.hash_one((outlines.as_swash().key.value(), &outlines.coords));
-                Face { id, glyphs: Glyphs::Outlines(outlines) }
-            }
-            _ => face.clone(),
+        Self::from_faces(self.faces.iter().map(|face| face.with_weight(weight)).collect())
+    }
+
+    /// As its files are now.
+    pub(crate) fn current(&self, followers: &Followers) -> Cow<'_, Self> {
+        let files = || self.faces.iter().filter_map(|face| face.file.as_ref());
+        files().for_each(|(file, _)| followers.meet(file));
+        if files().all(|(file, version)| file.version() == *version) {
+            return Cow::Borrowed(self);
+        }
+        let current = |face: &Face| {
+            let newest = face.file.as_ref().map_or_else(|| face.clone(), |(file, _)| file.get());
+            face.weight.map_or(newest.clone(), |weight| newest.with_weight(weight))
         };
-        Self::from_faces(self.faces.iter().map(weighted).collect())
+        Cow::Owned(Self::from_faces(self.faces.iter().map(current).collect()))
+    }
+
+    pub(crate) fn is_bitmap(&self, face: u16) -> bool {
+        matches!(self.faces[usize::from(face)].glyphs, Glyphs::Bitmap(_))
     }
 
     fn of(glyphs: Glyphs) -> Self {
-        Self::from_faces([Face { id: CacheKey::new().value(), glyphs }].into())
+        Self::from_faces([Face::of(glyphs)].into())
     }
 
     fn from_faces(faces: Arc<[Face]>) -> Self {
@@ -114,6 +130,53 @@ impl Default for Font {
 }
 
 impl Face {
+    fn of(glyphs: Glyphs) -> Self {
+        Self { id: CacheKey::new().value(), glyphs, file: None, weight: None }
+    }
+
+    /// From a font's file, followed by any pages for it. Also returns the files that it used, in the same order.
+    fn load(files: &[Asset]) -> Result<(Self, Vec<Asset>)> {
+        let (asset, bytes) = (&files[0], files[0].read_within(limit::FONT)?);
+        let problem = |reason: &str| Error::file(asset.path(), reason);
+        refuse_foreign(&bytes, "TrueType, OpenType, or BMFont in text or XML")
+            .map_err(|reason| problem(&reason))?;
+        let text = FontRef::from_index(&bytes, 0)
+            .is_none()
+            .then(|| asset.read_text_lossy(limit::FONT).ok())
+            .flatten();
+        let (glyphs, mut used) = match text.filter(|text| bmfont::is_bmfont(text)) {
+            Some(text) => bmfont::read(asset, &text, &files[1..])
+                .map(|(sheet, pages)| (Glyphs::Bitmap(sheet.into()), pages))?,
+            None => (Glyphs::Outlines(Outlines::new(bytes).map_err(problem)?), Vec::new()),
+        };
+        used.insert(0, asset.clone());
+        Ok((Self::of(glyphs), used))
+    }
+
+    fn with_weight(&self, weight: f32) -> Self {
+        let face = Self { weight: Some(weight), ..self.clone() };
+        match &self.glyphs {
+            Glyphs::Outlines(outlines) if !outlines.coords.is_empty() => {
+                let outlines = outlines.with_weight(weight);
+                let id = FxBuildHasher.hash_one((outlines.as_swash().key.value(), &outlines.coords));
+                Self { id, glyphs: Glyphs::Outlines(outlines), ..face }
+            }
+            _ => face,
+        }
+    }
+
+    pub(super) fn has_colors(&self) -> bool {
+        matches!(&self.glyphs, Glyphs::Outlines(outlines) if outlines.has_colors())
+    }
+
+    /// How many ems a glyph's picture can reach from its place on the baseline.
+    pub(super) fn reach(&self) -> f32 {
+        match &self.glyphs {
+            Glyphs::Outlines(outlines) => outlines.reach(),
+            Glyphs::Bitmap(sheet) => sheet.reach / sheet.em,
+        }
+    }
+
     pub(super) fn has(&self, character: char) -> bool {
         match &self.glyphs {
             Glyphs::Outlines(outlines) => outlines.as_swash().charmap().map(character) != 0,

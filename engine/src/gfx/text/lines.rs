@@ -2,17 +2,23 @@
 
 use glam::{Vec2, vec2};
 
-use super::style::Align;
+use super::style::{Align, TextStyle};
 
 const SPACES_PER_TAB: f32 = 4.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Placed {
-    pub face: usize,
+    pub face: u16,
     pub id: u16,
-    /// On the baseline.
-    pub at: Vec2,
+    /// Where its cluster begins in the text.
+    pub byte: u32,
+    /// The pen, at the top of its line.
+    pub corner: Vec2,
+    /// From there to the glyph's own origin, on the baseline.
+    pub offset: Vec2,
     pub advance: f32,
+    /// A space or a line's end: it has a place, and no picture.
+    pub is_blank: bool,
 }
 
 /// A place in the current line.
@@ -30,6 +36,9 @@ pub(super) struct Lines<'a> {
     align: Align,
     ascent: f32,
     line_height: f32,
+    /// From one line to the next.
+    pitch: f32,
+    top: f32,
     tab: f32,
     line_start: usize,
     end: Cursor,
@@ -43,7 +52,7 @@ impl<'a> Lines<'a> {
         glyphs: &'a mut Vec<Placed>,
         [ascent, line_height, space]: [f32; 3],
         wrap: f32,
-        align: Align,
+        style: &TextStyle,
     ) -> Self {
         Self {
             line_start: glyphs.len(),
@@ -51,17 +60,19 @@ impl<'a> Lines<'a> {
             glyphs,
             // Text must fit a width that was measured from it, whatever the rounding.
             wrap: wrap + 1e-3,
-            align,
+            align: style.align,
             ascent,
             line_height,
+            pitch: line_height * if style.line_height.is_finite() { style.line_height.max(0.0) } else { 1.0 },
+            top: 0.0,
             tab: SPACES_PER_TAB * space,
             last_break: None,
             size: Vec2::ZERO,
         }
     }
 
-    /// Adds glyphs that stay together, for the text that begins with `character`. Each one's place is
-    /// from its own pen.
+    /// Adds glyphs that stay together, for the text that begins with `character`. Each one's offset is
+    /// from its own pen on the baseline.
     pub(super) fn add(
         &mut self,
         character: char,
@@ -69,28 +80,35 @@ impl<'a> Lines<'a> {
         cluster: impl Iterator<Item = Placed> + Clone,
     ) {
         let advance: f32 = cluster.clone().map(|glyph| glyph.advance).sum();
-        if may_break_before && self.end.glyph > self.line_start {
+        if may_break_before && self.end.width > 0.0 {
             self.last_break = Some(self.end);
         }
-        if character == '\t' {
-            self.end.pen = ((self.end.pen / self.tab + 1e-3).floor() + 1.0) * self.tab;
-        } else if character.is_whitespace() {
-            self.end.pen += advance;
-        } else if !character.is_control() {
-            while self.end.pen + advance > self.wrap && self.end.glyph > self.line_start {
-                let at = self.last_break.take().unwrap_or(self.end);
-                self.end_line(at);
-                (self.end.pen, self.end.width) = (self.end.pen - at.pen, (self.end.width - at.pen).max(0.0));
-            }
-            for glyph in cluster {
-                self.glyphs.push(Placed { at: glyph.at + vec2(self.end.pen, 0.0), ..glyph });
-                self.end.pen += glyph.advance;
-            }
-            (self.end.glyph, self.end.width) = (self.glyphs.len(), self.end.pen);
+        if character.is_whitespace() || character.is_control() {
+            let advance = match character {
+                '\t' => ((self.end.pen / self.tab + 1e-3).floor() + 1.0) * self.tab - self.end.pen,
+                _ if character.is_whitespace() => advance,
+                _ => 0.0,
+            };
+            return cluster.take(1).for_each(|glyph| self.push(Placed { advance, is_blank: true, ..glyph }));
         }
+        while self.end.pen + advance > self.wrap && self.end.width > 0.0 {
+            let at = self.last_break.take().unwrap_or(self.end);
+            self.end_line(at);
+            (self.end.pen, self.end.width) = (self.end.pen - at.pen, (self.end.width - at.pen).max(0.0));
+        }
+        cluster.for_each(|glyph| self.push(glyph));
+        self.end.width = self.end.pen;
     }
 
-    pub(super) fn end_paragraph(&mut self) {
+    fn push(&mut self, glyph: Placed) {
+        let (corner, offset) = (vec2(self.end.pen, 0.0), glyph.offset + vec2(0.0, self.ascent));
+        self.glyphs.push(Placed { corner, offset, ..glyph });
+        (self.end.glyph, self.end.pen) = (self.glyphs.len(), self.end.pen + glyph.advance);
+    }
+
+    /// At this `byte` of the text.
+    pub(super) fn end_paragraph(&mut self, byte: usize) {
+        self.push(Placed { byte: byte as u32, is_blank: true, ..Placed::default() });
         // Spaces that were typed at the end count, so that a caret can follow them.
         self.end_line(Cursor { width: self.end.pen.min(self.wrap).max(self.end.width), ..self.end });
         (self.end, self.last_break) = (Cursor { glyph: self.line_start, ..Cursor::default() }, None);
@@ -104,9 +122,10 @@ impl<'a> Lines<'a> {
             Align::Right => -at.width,
         };
         let (line, rest) = self.glyphs[self.line_start..].split_at_mut(at.glyph - self.line_start);
-        line.iter_mut().for_each(|glyph| glyph.at += vec2(shift, self.size.y + self.ascent));
-        rest.iter_mut().for_each(|glyph| glyph.at.x -= at.pen);
+        line.iter_mut().for_each(|glyph| glyph.corner += vec2(shift, self.top));
+        rest.iter_mut().for_each(|glyph| glyph.corner.x -= at.pen);
         self.line_start = at.glyph;
-        self.size = vec2(self.size.x.max(at.width), self.size.y + self.line_height);
+        self.size = vec2(self.size.x.max(at.width), self.top + self.line_height);
+        self.top += self.pitch;
     }
 }

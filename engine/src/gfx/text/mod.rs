@@ -4,17 +4,21 @@
 mod atlas;
 mod bitmap;
 mod bmfont;
+mod cells;
 mod font;
 mod lines;
 mod outline;
 mod picture;
 mod runs;
 mod shaper;
+mod silhouette;
 mod style;
+mod tags;
 mod usage;
 
 pub(crate) use atlas::Atlas;
+pub(crate) use cells::character_cells;
 pub use font::Font;
 pub(crate) use picture::Raster;
-pub(crate) use shaper::Shaper;
+pub(crate) use shaper::{Laid, Shaper};
 pub use style::{Align, TextStyle};

@@ -61,6 +61,22 @@ impl Outlines {
         Self { coords: coords.unwrap_or_default(), ..self.clone() }
     }
 
+    pub(super) fn has_colors(&self) -> bool {
+        [b"COLR", b"CBDT", b"sbix"].into_iter().any(|tag| self.table(tag).is_some())
+    }
+
+    /// In ems, by the box that the font gives around all its glyphs.
+    pub(super) fn reach(&self) -> f32 {
+        let number =
+            |at: usize| Some(f32::from(i16::from_be_bytes(*self.table(b"head")?.get(at..)?.first_chunk()?)));
+        let (units_per_em, corners) = (number(18).unwrap_or(1.0), [36, 38, 40, 42].map(number));
+        corners.into_iter().flatten().map(f32::abs).fold(0.0, f32::max) / units_per_em.max(1.0)
+    }
+
+    fn table(&self, tag: &[u8; 4]) -> Option<&[u8]> {
+        self.as_swash().table(u32::from_be_bytes(*tag))
+    }
+
     pub(super) fn as_swash(&self) -> FontRef<'_> {
         FontRef { data: &self.bytes, offset: self.offset, key: self.key }
     }

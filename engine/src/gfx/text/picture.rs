@@ -10,6 +10,7 @@ use swash::zeno::{Command, Mask, Origin, PathData, Placement, Scratch, Transform
 use super::bitmap::LARGEST_GLYPH;
 use super::font::{Face, Glyphs};
 use super::outline::{Outlines, guarded};
+use super::silhouette::widen;
 use crate::gfx::color::premultiplied;
 
 /// Larger text is drawn at this many pixels an em and enlarged, so that one glyph cannot fill the atlas.
@@ -23,11 +24,13 @@ pub(crate) struct Raster {
     /// Quarters of a pixel to an em, across and down.
     quarters: [u16; 2],
     hard: bool,
+    /// For a bare shape: the quarters of a pixel by which it is wider.
+    spread: Option<u16>,
 }
 
 impl Raster {
     /// The nearest to `pixels` an em. Few sizes are told apart, so that zooming draws few glyphs anew.
-    pub(crate) fn new(pixels: Vec2, hard: bool) -> Self {
+    pub(crate) fn new(pixels: Vec2, hard: bool, spread_in_ems: Option<f32>) -> Self {
         let quarters = |pixels: f32| {
             if pixels < 32.0 {
                 (pixels * 4.0 + 0.5) as u16
@@ -35,7 +38,21 @@ impl Raster {
                 4 * (pixels.min(LARGEST_EM) + 0.5) as u16
             }
         };
-        Self { quarters: pixels.to_array().map(quarters), hard }
+        let quarters = pixels.to_array().map(quarters);
+        Self {
+            quarters,
+            hard,
+            spread: spread_in_ems.map(|ems| (ems * f32::from(quarters[1])).round() as u16),
+        }
+    }
+
+    /// For a bitmap, which has one size, `em`, and only whole pixels to spread by.
+    pub(super) fn for_bitmap(self, em: f32) -> Self {
+        let whole = |quarters: u16| {
+            (f32::from(quarters) / 4.0 * em / self.em().y).round().clamp(1.0, LARGEST_EM) as u16
+        };
+        let spread = self.spread.map(|quarters| if quarters > 0 { 4 * whole(quarters) } else { 0 });
+        Self { quarters: [0; 2], hard: true, spread }
     }
 
     /// Whether text of `pixels` an em can be shown texel for pixel.
@@ -89,8 +106,16 @@ impl Painter {
             },
         };
         let is_whole = self.pixels.len() as u64 == u64::from(picture.size.x) * u64::from(picture.size.y);
-        (is_whole && !self.pixels.is_empty() && picture.size.max_element() <= LARGEST_GLYPH)
-            .then_some(picture)
+        if !is_whole || self.pixels.is_empty() || picture.size.max_element() > LARGEST_GLYPH {
+            return None;
+        }
+        let Some(radius) = raster.spread.map(|quarters| f32::from(quarters) / 4.0) else {
+            return Some(picture);
+        };
+        let radius = if raster.hard && radius > 0.0 { radius.round().max(1.0) } else { radius };
+        widen(picture.size, &mut self.pixels, radius, raster.hard);
+        let (size, offset) = (picture.size + 2 * radius.ceil() as u32, picture.offset - radius.ceil());
+        Some(Picture { size, offset, is_colored: false, ..picture })
     }
 
     fn paint_outline(&mut self, outlines: &Outlines, id: u16, raster: Raster) -> Option<Picture> {

@@ -9,25 +9,30 @@ use swash::shape::ShapeContext;
 use swash::text::cluster::Boundary;
 use swash::text::{Category, Codepoint, Script, analyze};
 
-use super::font::{Font, Glyphs};
+use super::font::{Face, Font, Glyphs};
 use super::lines::{Lines, Placed};
 use super::outline::guarded;
-use super::runs::{Run, runs};
+use super::runs::{Run, clings, is_hidden, runs};
 use super::style::{Align, TextStyle};
 use super::usage::Usage;
+use crate::timed::timed;
 
 /// Past this size a stale cache starts afresh in the same memory, so changing text allocates nothing…
 const SMALL_CACHE: usize = 16 * 1024;
-/// …and past this size any does. A text's size is its bytes and `ENTRY`.
+/// …and this far past what the last frame used, any does. A text's size is its bytes and `ENTRY`.
 const LARGEST_CACHE: usize = 4 * 1024 * 1024;
 const ENTRY: usize = 16;
+/// As in Unicode's stream-safe text. Marks beyond these on one letter are left out.
+const MOST_MARKS: usize = 30;
 
+/// Its lengths are ems.
 #[derive(Clone)]
 pub(crate) struct Laid {
-    pub glyphs: Range<usize>,
     pub size: Vec2,
-    /// How far a glyph's picture is taken to reach from its place on the baseline.
+    pub line_height: f32,
+    /// How far a glyph's picture can reach from its place on the baseline.
     pub reach: f32,
+    glyphs: Range<usize>,
     text: Range<usize>,
     stamp: u64,
 }
@@ -35,15 +40,20 @@ pub(crate) struct Laid {
 pub(crate) struct Shaper {
     pub(crate) built_in: Font,
     pub(crate) usage: Usage,
-    context: ShapeContext,
-    cache: FxHashMap<(u64, u64, u32, Align), Laid>,
+    cache: FxHashMap<(u64, u64, [u32; 2], Align), Laid>,
     /// The cached texts end to end, to tell apart two with the same hash.
     texts: String,
     glyphs: Vec<Placed>,
-    /// The text being shaped, less its hidden characters.
-    visible: String,
-    /// For each byte of its paragraph, whether a line may begin there.
+    scratch: Scratch,
+}
+
+struct Scratch {
+    context: ShapeContext,
+    /// For each byte of the paragraph, whether a line may begin there.
     breaks: Vec<bool>,
+    /// The run, less what is left out of it, and where each of its bytes is in the paragraph.
+    shown: String,
+    origins: Vec<usize>,
 }
 
 impl Default for Shaper {
@@ -51,63 +61,65 @@ impl Default for Shaper {
         Self {
             built_in: Font::default(),
             usage: Usage::default(),
-            context: ShapeContext::new(),
             cache: FxHashMap::with_capacity_and_hasher(SMALL_CACHE / ENTRY, FxBuildHasher),
             texts: String::with_capacity(2 * SMALL_CACHE),
             glyphs: Vec::with_capacity(2 * SMALL_CACHE),
-            visible: String::with_capacity(SMALL_CACHE),
-            breaks: Vec::with_capacity(SMALL_CACHE),
+            scratch: Scratch {
+                context: ShapeContext::new(),
+                breaks: Vec::with_capacity(SMALL_CACHE),
+                shown: String::with_capacity(SMALL_CACHE),
+                origins: Vec::with_capacity(SMALL_CACHE),
+            },
         }
     }
 }
 
 impl Shaper {
-    pub(crate) fn glyph(&self, index: usize) -> Placed {
-        self.glyphs[index]
+    /// Of the last text that was laid out, in its order. The last is blank, and marks its end.
+    pub(crate) fn glyphs(&self, laid: &Laid) -> &[Placed] {
+        &self.glyphs[laid.glyphs.clone()]
     }
 
-    /// The result's glyphs can be read until the next call.
     pub(crate) fn lay_out(&mut self, text: &str, style: &TextStyle) -> Laid {
         let (font, wrap) = (style.font.unwrap_or(&self.built_in), style.wrap / style.size);
-        let key = (FxBuildHasher.hash_one(text), font.id, wrap.to_bits(), style.align);
+        let key =
+            (FxBuildHasher.hash_one(text), font.id, [wrap, style.line_height].map(f32::to_bits), style.align);
         if let Some(laid) = self.cache.get_mut(&key).filter(|laid| self.texts[laid.text.clone()] == *text) {
             self.usage.touch(&mut laid.stamp, text.len() + ENTRY);
             return laid.clone();
         }
-        if self.usage.stored >= if self.usage.is_stale() { SMALL_CACHE } else { LARGEST_CACHE } {
+        let _timed = timed("shaping text");
+        let limit =
+            if self.usage.is_stale() { SMALL_CACHE } else { LARGEST_CACHE + 2 * self.usage.in_last_frame() };
+        if self.usage.stored >= limit {
             self.cache.clear();
             self.texts.clear();
             self.glyphs.clear();
             self.usage.stored = 0;
         }
-        self.visible.clear();
-        self.visible.extend(text.split("\r\n").enumerate().flat_map(|(index, line)| {
-            (index > 0)
-                .then_some('\n')
-                .into_iter()
-                .chain(line.chars().filter(|&character| !is_hidden(character)))
-        }));
 
         let (first, metrics) = (self.glyphs.len(), guarded(|| font.faces[0].metrics()).unwrap_or_default());
-        let mut lines = Lines::new(&mut self.glyphs, metrics, wrap, style.align);
+        let mut lines = Lines::new(&mut self.glyphs, metrics, wrap, style);
         let shaped = guarded(|| {
-            for paragraph in self.visible.split(ends_paragraph) {
-                find_breaks(paragraph, wrap, &mut self.breaks);
+            for bytes in paragraphs(text) {
+                let paragraph = &text[bytes.clone()];
+                self.scratch.find_breaks(paragraph, wrap);
                 for run in runs(paragraph, &font.faces) {
-                    shape(&mut self.context, font, paragraph, run, &self.breaks, &mut lines);
+                    self.scratch.shape(font, paragraph, bytes.start, run, &mut lines);
                 }
-                lines.end_paragraph();
+                lines.end_paragraph(bytes.end);
             }
         });
         let size = lines.size;
         if shaped.is_none() {
-            self.context = ShapeContext::new();
+            self.scratch.context = ShapeContext::new();
         }
         self.texts.push_str(text);
         let laid = Laid {
-            glyphs: first..self.glyphs.len(),
             size,
-            reach: 1.5 * metrics[1].max(1.0),
+            line_height: metrics[1],
+            reach: font.faces.iter().map(Face::reach).fold(1.5 * metrics[1].max(1.0), f32::max),
+            glyphs: first..self.glyphs.len(),
             text: self.texts.len() - text.len()..self.texts.len(),
             stamp: self.usage.store(text.len() + ENTRY),
         };
@@ -116,63 +128,79 @@ impl Shaper {
     }
 }
 
-/// Soft hyphens and variation selectors come with pasted text. The shaper would draw them.
-fn is_hidden(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{fe00}'..='\u{fe0f}')
+/// Between Unicode's mandatory breaks.
+fn paragraphs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let breaks =
+        text.match_indices(|character| matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}'));
+    let breaks = breaks.filter(|&(at, found)| found != "\n" || !text[..at].ends_with('\r'));
+    let ends =
+        breaks.map(|(at, found)| (at, at + if text[at..].starts_with("\r\n") { 2 } else { found.len() }));
+    ends.chain([(text.len(), 0)]).scan(0, |start, (end, next)| Some(std::mem::replace(start, next)..end))
 }
 
-/// Unicode's mandatory breaks.
-fn ends_paragraph(character: char) -> bool {
-    matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
-
-fn find_breaks(paragraph: &str, wrap: f32, breaks: &mut Vec<bool>) {
-    breaks.clear();
-    breaks.resize(paragraph.len(), false);
-    if wrap.is_finite() {
-        for ((at, _), (_, boundary)) in paragraph.char_indices().zip(analyze(paragraph.chars())) {
-            breaks[at] = boundary == Boundary::Line;
+impl Scratch {
+    fn find_breaks(&mut self, paragraph: &str, wrap: f32) {
+        self.breaks.clear();
+        self.breaks.resize(paragraph.len(), false);
+        if wrap.is_finite() {
+            let shown = paragraph.char_indices().filter(|&(_, character)| !is_hidden(character));
+            for ((at, _), (_, boundary)) in shown.clone().zip(analyze(shown.map(|(_, character)| character)))
+            {
+                self.breaks[at] = boundary == Boundary::Line;
+            }
         }
     }
-}
 
-fn shape(
-    context: &mut ShapeContext,
-    font: &Font,
-    paragraph: &str,
-    run: Run,
-    breaks: &[bool],
-    lines: &mut Lines,
-) {
-    // A bitmap font kerns across scripts, and so into the next run.
-    let rest = &paragraph[run.bytes.start..];
-    let (text, breaks, face) = (&paragraph[run.bytes.clone()], &breaks[run.bytes], run.face);
-    match &font.faces[face].glyphs {
-        Glyphs::Outlines(outlines) => {
-            let shaper = context.builder(outlines.as_swash()).normalized_coords(outlines.coords.iter());
-            let mut shaper = shaper.script(run.script.unwrap_or(Script::Latin)).size(1.0).build();
-            shaper.add_str(text);
-            shaper.shape_with(|cluster| {
-                let start = cluster.source.start as usize;
-                let character = text.get(start..).and_then(|rest| rest.chars().next()).unwrap_or(' ');
-                let glyphs = cluster.glyphs.iter().map(|glyph| Placed {
-                    face,
-                    id: glyph.id,
-                    at: vec2(glyph.x, -glyph.y),
-                    advance: glyph.advance,
-                });
-                lines.add(character, breaks.get(start) == Some(&true), glyphs);
-            });
+    /// The paragraph begins at byte `start` of its text.
+    fn shape(&mut self, font: &Font, paragraph: &str, start: usize, run: Run, lines: &mut Lines) {
+        let Self { context, breaks, shown, origins } = self;
+        shown.clear();
+        origins.clear();
+        let mut marks = 0;
+        for (at, character) in paragraph[run.bytes.clone()].char_indices() {
+            marks = if clings(character) { marks + 1 } else { 0 };
+            if marks <= MOST_MARKS && !is_hidden(character) {
+                shown.push(character);
+                origins.resize(shown.len(), run.bytes.start + at);
+            }
         }
-        Glyphs::Bitmap(sheet) => {
-            for (start, character) in
-                text.char_indices().filter(|(_, character)| character.category() != Category::Format)
-            {
-                let (id, next) = (sheet.glyph(character), rest[start..].chars().nth(1));
-                let kerning = next.and_then(|next| sheet.kerning.get(&(character, next))).unwrap_or(&0.0);
-                let glyph =
-                    Placed { face, id, at: Vec2::ZERO, advance: (sheet.advance(id) + kerning) / sheet.em };
-                lines.add(character, breaks[start], std::iter::once(glyph));
+        let placed = |at: usize, id, offset, advance| Placed {
+            face: run.face as u16,
+            id,
+            byte: (start + at) as u32,
+            offset,
+            advance,
+            ..Placed::default()
+        };
+        match &font.faces[run.face].glyphs {
+            Glyphs::Outlines(outlines) => {
+                let shaper = context.builder(outlines.as_swash()).normalized_coords(outlines.coords.iter());
+                let mut shaper = shaper.script(run.script.unwrap_or(Script::Latin)).size(1.0).build();
+                shaper.add_str(shown);
+                shaper.shape_with(|cluster| {
+                    let index = cluster.source.start as usize;
+                    let Some(character) = shown.get(index..).and_then(|rest| rest.chars().next()) else {
+                        return;
+                    };
+                    let glyphs = cluster.glyphs.iter();
+                    let glyphs = glyphs.map(|glyph| {
+                        placed(origins[index], glyph.id, vec2(glyph.x, -glyph.y), glyph.advance)
+                    });
+                    lines.add(character, breaks[origins[index]], glyphs);
+                });
+            }
+            Glyphs::Bitmap(sheet) => {
+                for (index, character) in
+                    shown.char_indices().filter(|(_, character)| character.category() != Category::Format)
+                {
+                    // A bitmap font kerns across scripts, and so into the next run.
+                    let (at, id) = (origins[index], sheet.glyph(character));
+                    let next =
+                        paragraph[at..].chars().skip(1).take(MOST_MARKS).find(|&next| !is_hidden(next));
+                    let kerning = next.and_then(|next| sheet.kerning.get(&(character, next))).unwrap_or(&0.0);
+                    let glyph = placed(at, id, Vec2::ZERO, (sheet.advance(id) + kerning) / sheet.em);
+                    lines.add(character, breaks[at], std::iter::once(glyph));
+                }
             }
         }
     }
@@ -192,5 +220,27 @@ mod tests {
         };
         assert_eq!([frame(0..5000), frame(0..5000)], [5000; 2]);
         assert!((5000..9000).map(|number| frame(number..number + 1)).last() < Some(SMALL_CACHE / ENTRY));
+    }
+
+    #[test]
+    fn a_text_that_is_larger_than_the_cache_stays_in_it_while_another_changes() {
+        let (mut shaper, style, long) =
+            (Shaper::default(), TextStyle::new(10.0), "\n".repeat(LARGEST_CACHE + 1));
+        let sizes = [1, 2, 3, 4].map(|frame| {
+            shaper.usage.next_frame();
+            [&long, &frame.to_string()].map(|text| shaper.lay_out(text, &style));
+            shaper.cache.len()
+        });
+        assert_eq!(sizes, [1, 3, 4, 5]);
+    }
+
+    #[test]
+    fn what_is_shaped_at_once_is_bounded() {
+        let (mut shaper, style) = (Shaper::default(), TextStyle::new(10.0));
+        for mark in ["\u{301}", "\u{301}\u{200d}"] {
+            let laid = shaper.lay_out(&format!("e{}", mark.repeat(50_000)), &style);
+            assert!(shaper.glyphs(&laid).len() <= MOST_MARKS + 2);
+        }
+        assert!(runs(&"fi".repeat(50_000), &shaper.built_in.faces).all(|run| run.bytes.len() <= 4096));
     }
 }

@@ -29,6 +29,10 @@ impl Usage {
         }
     }
 
+    pub(super) fn in_last_frame(&self) -> usize {
+        self.used[1]
+    }
+
     pub(super) fn is_stale(&self) -> bool {
         self.stored > STALE * self.used[0].max(self.used[1])
     }

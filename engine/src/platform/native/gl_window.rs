@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use glam::{UVec2, uvec2};
+use glam::{IVec2, UVec2, uvec2};
 use glutin::config::ConfigSurfaceTypes;
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::{Display, DisplayApiPreference, GetGlDisplay};
@@ -15,7 +15,7 @@ use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSur
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, WindowHandle,
 };
-use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{CursorGrabMode, Fullscreen, Icon, WindowAttributes};
@@ -23,7 +23,7 @@ use winit::window::{CursorGrabMode, Fullscreen, Icon, WindowAttributes};
 use super::gl::{color_bits, create_context, no_driver};
 use super::timing::{self, Timing};
 use crate::assets::Image;
-use crate::config::Config;
+use crate::config::{Config, HAS_DEV};
 use crate::error::{Error, Result};
 use crate::gfx::{Device, GlContext};
 use crate::window::{Cursor, Handles};
@@ -58,6 +58,13 @@ impl GlWindow {
             monitors,
             config.fullscreen.filter(|_| can_open_fullscreen(config, is_wayland)),
         ));
+        let plan = config.plan.as_ref().filter(|_| HAS_DEV);
+        let leaves_focus = plan.is_some_and(|plan| plan.leaves_focus);
+        // X11 must be told of that between making the window and showing it.
+        let is_shown_later = leaves_focus && matches!(display_handle, RawDisplayHandle::Xlib(_));
+        let mut attributes = attributes.with_active(!leaves_focus).with_visible(!is_shown_later);
+        attributes.position =
+            plan.and_then(|plan| plan.position).map(|at| PhysicalPosition::new(at.x, at.y).into());
         // WGL needs the window before the pixel format, and X11 the pixel format before the window.
         let early = cfg!(windows).then(|| create(attributes.clone())).transpose()?;
         let early_handle = early.as_ref().map(raw).transpose()?;
@@ -91,6 +98,11 @@ impl GlWindow {
         super::signals::hear_of_logging_off(raw(&window)?);
         #[cfg(target_os = "linux")]
         super::x11::outlive(raw(&window)?, display_handle);
+        #[cfg(target_os = "linux")]
+        if is_shown_later {
+            super::x11::decline_focus(raw(&window)?, display_handle);
+            window.set_visible(true);
+        }
         let [width, height] = non_zero(pixel_size(&window));
         let surface = SurfaceAttributesBuilder::<WindowSurface>::new().build(raw(&window)?, width, height);
         // SAFETY: the window outlives the surface, by the order of the fields.
@@ -124,6 +136,11 @@ impl GlWindow {
 
     pub(super) fn size(&self) -> UVec2 {
         pixel_size(&self.window)
+    }
+
+    /// Of its frame's corner. Wayland does not tell.
+    pub(super) fn position(&self) -> Option<IVec2> {
+        self.window.outer_position().ok().map(|at| IVec2::new(at.x, at.y))
     }
 
     pub(super) fn resize_surface(&self, size: UVec2) {

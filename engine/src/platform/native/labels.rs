@@ -27,11 +27,11 @@ unsafe fn layout(_: RawDisplayHandle) -> Option<fn(u32) -> Option<char>> {
     use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
         MAPVK_VK_TO_CHAR, MAPVK_VSC_TO_VK, MapVirtualKeyW,
     };
-    // SAFETY: it takes any numbers. The top bits mark a dead key.
     Some(|scancode| {
-        char::from_u32(
-            unsafe { MapVirtualKeyW(MapVirtualKeyW(scancode, MAPVK_VSC_TO_VK), MAPVK_VK_TO_CHAR) } & 0xffff,
-        )
+        // SAFETY: it takes any numbers.
+        let code = unsafe { MapVirtualKeyW(MapVirtualKeyW(scancode, MAPVK_VSC_TO_VK), MAPVK_VK_TO_CHAR) };
+        // The top bits mark a dead key.
+        char::from_u32(code & 0xffff)
     })
 }
 

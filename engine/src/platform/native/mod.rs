@@ -6,7 +6,7 @@ mod desktop;
 mod dialog;
 #[cfg(target_os = "linux")]
 mod display_server;
-#[cfg(all(windows, target_env = "msvc"))]
+#[cfg(all(windows, target_env = "msvc", target_arch = "x86_64"))]
 mod fast_gpu;
 mod gamepads;
 mod gl;

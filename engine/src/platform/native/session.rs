@@ -112,6 +112,7 @@ impl Session {
             WindowEvent::CloseRequested => self.runner.inbox().push(Event::CloseRequested),
             WindowEvent::Destroyed => self.runner.close(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resized(),
+            WindowEvent::Moved(_) => self.runner.moved(|| self.desktop.gl.position()),
             WindowEvent::Occluded(occluded) => self.desktop.visibility.occluded = occluded,
             WindowEvent::Focused(focused) => {
                 self.runner.inbox().extend(self.desktop.visibility.set_focus(focused));
@@ -207,7 +208,7 @@ impl Session {
         let in_play = visibility.focused() == Some(true) && now() > self.focus_changed_at + FOCUS_SETTLES;
         visibility.minimized = (visibility.minimized || !in_play) && gl.is_minimized();
         let fullscreen = gl.window.fullscreen().is_some();
-        if fullscreen != self.runner.ctx().window().is_fullscreen() {
+        if fullscreen != self.runner.real_window().is_fullscreen() {
             self.runner.inbox().push(Event::FullscreenChanged { fullscreen });
         }
     }

@@ -24,6 +24,13 @@ pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
     let mut builder = EventLoop::builder();
     #[cfg(target_os = "linux")]
     super::display_server::choose_display_server(&mut builder)?;
+    #[cfg(target_os = "macos")]
+    if config.plan.as_ref().is_some_and(|plan| plan.leaves_focus) {
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_activate_ignoring_other_apps(
+            &mut builder,
+            false,
+        );
+    }
     let event_loop = builder.build().map_err(|error| match error {
         EventLoopError::RecreationAttempt => Error::misuse("a process can open a window only once"),
         error => Error::NoDisplay { reason: cause(&error) },

@@ -56,6 +56,20 @@ pub(super) fn outlive_the_server(display: *mut c_void) {
     }
 }
 
+/// By the EWMH, a window whose user time is 0 is not given the keyboard when it is first shown.
+pub(super) fn decline_focus(window: RawWindowHandle, display: RawDisplayHandle) {
+    let (RawWindowHandle::Xlib(window), RawDisplayHandle::Xlib(display)) = (window, display) else { return };
+    let (Some(display), Ok(xlib)) = (display.display, xlib::Xlib::open()) else { return };
+    let (display, never) = (display.as_ptr().cast(), 0 as std::ffi::c_long);
+    // SAFETY: both handles are winit's and alive, and Xlib reads one `long` for each 32-bit item.
+    unsafe {
+        let name = (xlib.XInternAtom)(display, c"_NET_WM_USER_TIME".as_ptr(), xlib::False);
+        let (kind, mode, data) = (xlib::XA_CARDINAL, xlib::PropModeReplace, (&raw const never).cast());
+        (xlib.XChangeProperty)(display, window.window, name, kind, 32, mode, data, 1);
+        (xlib.XSync)(display, xlib::False);
+    }
+}
+
 /// XWayland serves swap intervals above 1 from a timer, so they run long.
 pub(super) fn is_xwayland(display: RawDisplayHandle) -> bool {
     let (RawDisplayHandle::Xlib(display), Ok(xlib)) = (display, xlib::Xlib::open()) else { return false };

@@ -40,6 +40,9 @@ unsafe impl GlContext for Driver {
                 with(|hardware| hardware.wait_for_fence(fence));
                 glow::CONDITION_SATISFIED
             }
+            glGetSynciv(fence: usize, _: u32, _: i32, _: Data, status: *mut u32) {
+                put(status, if with(|hardware| hardware.is_drawn(fence + 1)) { glow::SIGNALED } else { glow::UNSIGNALED })
+            }
             glDeleteSync(_: usize) {}
             glGenQueries(_: i32, name: *mut u32) { put(name, with(Hardware::new_query)) }
             glQueryCounter(query: u32, _: u32) { with(|hardware| hardware.stamp(query)) }

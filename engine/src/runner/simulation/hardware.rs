@@ -202,6 +202,10 @@ impl Hardware {
         self.swaps as usize
     }
 
+    pub(super) fn is_drawn(&self, swap: usize) -> bool {
+        self.drawn[swap % HISTORY].gpu_done <= self.now
+    }
+
     pub(super) fn wait_for_fence(&mut self, fence: usize) {
         let frame = self.drawn[fence % HISTORY];
         self.block_until(if self.world.fences_wait_for_flip { frame.shown } else { frame.gpu_done });

@@ -205,6 +205,7 @@ impl Simulation {
             }
             _ => hardware.sleep_until(wake_at),
         });
+        with(|hardware| hardware.now = hardware.now + ms(self.world.stall_ms));
         self.runner.frame(&mut self.card, &mut self.platform).unwrap();
 
         let (time, stats) = (self.ctx().time(), self.ctx().stats());

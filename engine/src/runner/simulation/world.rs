@@ -26,6 +26,8 @@ pub(crate) struct World {
     /// A sleep ends from half this to this much late.
     pub oversleep_ms: f64,
     pub swap_ms: f64,
+    /// The system starts each frame this much late.
+    pub stall_ms: f64,
     pub cpu: Work,
     pub gpu: Work,
 }
@@ -103,6 +105,7 @@ impl World {
             jitter_ms: 1.0,
             oversleep_ms: 0.1,
             swap_ms: 0.3,
+            stall_ms: 0.0,
             cpu: Work::of(2.0, 3.0),
             gpu: Work::default(),
         }

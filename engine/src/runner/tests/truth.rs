@@ -32,13 +32,13 @@ fn a_browsers_gpu_is_not_blamed_for_a_cap() {
 }
 
 #[test]
-fn the_bottleneck_is_inferred_without_a_gpu_timer() {
+fn without_a_gpu_timer_the_gpu_is_not_told_from_the_compositor() {
     for (world, bottleneck) in [
         (World::queued(60.0), Bottleneck::Display),
         (World { gpu: Work::of(9.0, 11.0), ..World::queued(60.0) }, Bottleneck::Display),
         (overload(), Bottleneck::Cpu),
-        (gpu_bound(), Bottleneck::Gpu),
-        (World { cpu: Work::of(20.0, 20.0), gpu: Work::of(80.0, 80.0), ..gpu_bound() }, Bottleneck::Gpu),
+        (gpu_bound(), Bottleneck::Unknown),
+        (World { cpu: Work::of(20.0, 20.0), gpu: Work::of(80.0, 80.0), ..gpu_bound() }, Bottleneck::Unknown),
     ] {
         let world = World { has_gpu_timer: false, ..world };
         for mode in [Pacing::Smooth, Pacing::Even] {
@@ -105,4 +105,58 @@ fn waits_that_the_pacer_planned_are_no_hitches() {
         let hitches: Vec<_> = simulation.ctx().stats().hitches().collect();
         assert!(hitches.is_empty(), "{mode:?} on {world:?}: {hitches:?}");
     }
+}
+
+#[test]
+fn the_estimated_error_counts_dropped_time() {
+    for world in [World::at(60.0), World { longest_interval: 0, ..World::at(60.0) }] {
+        let mut simulation = settled(World { cpu: Work::of(327.0, 327.0), ..world }, Pacing::Smooth);
+        let (seen, stats) = (simulation.run(30.0), simulation.ctx().stats());
+        assert!((f64::from(stats.animation_error()) * 1e3 - seen.error_ms).abs() < 2.0, "{seen:?}");
+    }
+}
+
+#[test]
+fn planted_causes_are_named_and_none_wrongly() {
+    type Plant = fn(&mut World, f64);
+    let plants: [(&str, Plant); 4] = [
+        ("render", |world, ms| world.cpu.least_ms += ms),
+        ("GPU", |world, ms| world.gpu.least_ms += ms),
+        ("swap", |world, ms| world.swap_ms += ms),
+        ("sleep", |world, ms| world.stall_ms = ms),
+    ];
+    let (light, mut verdicts) = (World { gpu: Work::of(2.0, 3.0), ..World::queued(60.0) }, Vec::new());
+    let worlds = [
+        World { queue: 1, ..light },
+        light,
+        light.stamped(),
+        light.clocked(),
+        wayland(light),
+        World::queued(144.0),
+    ];
+    for world in worlds.into_iter().chain([overload().stamped(), gpu_bound().clocked()]) {
+        let mut simulation = settled(world, Pacing::Smooth);
+        for ((cause, plant), ms) in
+            plants.into_iter().flat_map(|plant| [70.0, 120.0, 400.0].map(|ms| (plant, ms)))
+        {
+            let before = simulation.ctx().time().frame_count();
+            plant(&mut simulation.world, ms);
+            simulation.run(0.0);
+            simulation.world = world;
+            simulation.run(1.5);
+            let hitches = simulation.ctx().stats().hitches().filter(|hitch| hitch.frame.number >= before);
+            let worst =
+                hitches.max_by(|a, b| a.frame.total.total_cmp(&b.frame.total)).map(|hitch| hitch.to_string());
+            let is_right = worst.as_ref().is_some_and(|said| said.starts_with(cause));
+            assert!(
+                is_right || worst.as_ref().is_none_or(|said| said.starts_with("unknown")),
+                "{cause}: {worst:?} on {world:?}"
+            );
+            verdicts.push(is_right);
+        }
+    }
+    assert!(
+        20 * verdicts.iter().filter(|&&is_right| is_right).count() >= 19 * verdicts.len(),
+        "{verdicts:?}"
+    );
 }

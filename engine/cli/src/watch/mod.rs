@@ -1,0 +1,58 @@
+//! Builds a game, and again whenever its sources are saved.
+
+mod compile;
+mod sources;
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use cargo_metadata::Artifact;
+
+use self::compile::Compiler;
+use self::sources::Sources;
+use crate::Result;
+use crate::cargo::{Recipe, WEB};
+
+pub(crate) enum News {
+    Built(Vec<Artifact>),
+    /// The first errors, in short. The terminal has them all.
+    Broken(String),
+    /// By Ctrl+C or a signal, or because nothing can be watched.
+    Ended(std::result::Result<(), String>),
+}
+
+/// Dropping it ends any build.
+pub(crate) struct Builds {
+    pub news: Receiver<News>,
+    compiler: Arc<Compiler>,
+}
+
+impl Builds {
+    pub(crate) fn start(recipe: Arc<Recipe>) -> Result<Self> {
+        let ((sender, news), compiler) = (channel(), Arc::<Compiler>::default());
+        let (interrupts, its_compiler) = (sender.clone(), Arc::clone(&compiler));
+        ctrlc::set_handler(move || _ = interrupts.send(News::Ended(Ok(()))))?;
+        std::thread::spawn(move || {
+            let outcome = build_and_watch(&recipe, &its_compiler, &sender);
+            sender.send(News::Ended(outcome.map_err(|error| error.to_string()))).ok();
+        });
+        Ok(Self { news, compiler })
+    }
+}
+
+impl Drop for Builds {
+    fn drop(&mut self) {
+        self.compiler.end();
+    }
+}
+
+fn build_and_watch(recipe: &Recipe, compiler: &Compiler, news: &Sender<News>) -> Result {
+    // A site holds its assets. On the desktop the game reloads those by itself.
+    let mut sources = Sources::watch(recipe, recipe.triple == WEB)?;
+    loop {
+        let built = compiler.build(recipe)?;
+        built.iter().for_each(|artifacts| sources.add_inputs(artifacts));
+        news.send(built.map_or_else(News::Broken, News::Built)).map_err(|_| "the tool has ended")?;
+        sources.wait_for_a_save(recipe)?;
+    }
+}

@@ -1,0 +1,92 @@
+//! What one build of a game leaves for the next, under `cargo pageflip dev`. The tool names a folder for that.
+
+use std::path::PathBuf;
+
+use glam::{IVec2, UVec2};
+
+use super::Config;
+use crate::system::IS_WEB;
+
+/// A constant, so that a shipped game holds none of the code behind it.
+pub(crate) const HAS_DEV: bool = cfg!(debug_assertions) && !IS_WEB;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Plan {
+    pub folder: PathBuf,
+    /// The window's, on the desktop in its pixels, and in logical pixels.
+    pub position: Option<IVec2>,
+    pub size: Option<UVec2>,
+    /// The programmer is at work in another window.
+    pub leaves_focus: bool,
+    pub starts_afresh: bool,
+    /// The frame to go live at, or with a `loop_end` the one at which each lap begins.
+    pub until: Option<u64>,
+    pub loop_end: Option<u64>,
+}
+
+impl Plan {
+    pub(crate) fn recording(&self) -> PathBuf {
+        self.folder.join("run.rec")
+    }
+
+    /// One line for each field that is set.
+    pub(crate) fn save(&self) {
+        let lines = [
+            self.position.map(|IVec2 { x, y }| format!("position {x} {y}")),
+            self.size.map(|UVec2 { x, y }| format!("size {x} {y}")),
+            self.leaves_focus.then(|| "leaves_focus".into()),
+            self.starts_afresh.then(|| "starts_afresh".into()),
+            self.until.map(|frame| format!("until {frame}")),
+            self.loop_end.map(|frame| format!("loop_end {frame}")),
+        ];
+        let (path, lines) = (self.folder.join("plan"), Vec::from_iter(lines.into_iter().flatten()));
+        std::fs::write(&path, lines.join("\n")).unwrap_or_else(|error| warn!("{}: {error}", path.display()));
+    }
+
+    fn load(folder: PathBuf) -> Self {
+        let text = std::fs::read_to_string(folder.join("plan")).unwrap_or_default();
+        let field = |name: &str| text.lines().find_map(|line| line.strip_prefix(name));
+        let number =
+            |name: &str, index: usize| field(name)?.split_whitespace().nth(index)?.parse::<i64>().ok();
+        let pair = |name: &str| Some(IVec2::new(number(name, 0)? as i32, number(name, 1)? as i32));
+        Self {
+            position: pair("position"),
+            size: pair("size").map(|size| size.as_uvec2()),
+            leaves_focus: field("leaves_focus").is_some(),
+            starts_afresh: field("starts_afresh").is_some(),
+            until: number("until", 0).map(i64::cast_unsigned),
+            loop_end: number("loop_end", 0).map(i64::cast_unsigned),
+            folder,
+        }
+    }
+}
+
+impl Config {
+    pub(super) fn join_session(&mut self, folder: PathBuf) {
+        let plan = Plan::load(folder);
+        if plan.recording().exists() {
+            self.resume = (!plan.starts_afresh).then(|| plan.recording());
+            self.go_to = plan.until;
+        }
+        self.size = plan.size.unwrap_or(self.size);
+        // The panic is in the terminal, and the tool waits for its mending.
+        (self.record, self.crash_log) = (Some(plan.recording()), false);
+        self.plan = Some(Plan { starts_afresh: false, ..plan });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_comes_back_as_it_was_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let empty = Plan { folder: folder.path().into(), ..Plan::default() };
+        assert_eq!(Plan::load(empty.folder.clone()), empty);
+        let (position, size) = (Some(IVec2::new(-1920, 4)), Some(UVec2::new(640, 480)));
+        let full = Plan { position, size, leaves_focus: true, until: Some(7), loop_end: Some(90), ..empty };
+        full.save();
+        assert_eq!(Plan::load(full.folder.clone()), full);
+    }
+}

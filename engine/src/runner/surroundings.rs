@@ -1,0 +1,54 @@
+//! What is so on this machine, while a game is told what was so in its recording.
+
+use std::collections::BTreeSet;
+
+use crate::input::{Event, Input};
+use crate::window::Window;
+
+pub(super) struct Surroundings {
+    pub window: Window,
+    /// Whether the system says who has the keyboard. With no window manager it does not.
+    pub tells_focus: bool,
+    gamepads: BTreeSet<usize>,
+    labels: Vec<Event>,
+}
+
+impl Surroundings {
+    pub(super) fn new(real: &Window, leaves_focus: bool) -> Self {
+        let mut window = Window::new(None, real.pixel_size, real.scale_factor);
+        (window.fullscreen, window.focused) = (real.fullscreen, !leaves_focus);
+        Self { window, tells_focus: leaves_focus, gamepads: BTreeSet::new(), labels: Vec::new() }
+    }
+
+    pub(super) fn notice(&mut self, event: &Event) {
+        self.window.apply(event);
+        match *event {
+            Event::FocusGained => self.tells_focus = true,
+            Event::GamepadConnected { gamepad } => _ = self.gamepads.insert(gamepad),
+            Event::GamepadDisconnected { gamepad } => _ = self.gamepads.remove(&gamepad),
+            Event::KeyLabeled { key, .. } => {
+                self.labels
+                    .retain(|label| !matches!(*label, Event::KeyLabeled { key: known, .. } if known == key));
+                self.labels.push(event.clone());
+            }
+            _ => {}
+        }
+    }
+
+    /// The events that tell all this to a game whose input is `recorded`. Most will be no news to it.
+    pub(super) fn events(&self, recorded: &Input) -> Vec<Event> {
+        let Window { pixel_size, scale_factor, fullscreen, focused, hidden, .. } = self.window;
+        let mut events = vec![
+            Event::Resized { pixel_size, scale_factor },
+            Event::FullscreenChanged { fullscreen },
+            if focused { Event::FocusGained } else { Event::FocusLost },
+            if hidden { Event::Hidden } else { Event::Shown },
+            Event::Composing { text: String::new() },
+        ];
+        let gone = recorded.gamepads().filter(|gamepad| !self.gamepads.contains(gamepad));
+        events.extend(gone.map(|gamepad| Event::GamepadDisconnected { gamepad }));
+        events.extend(self.gamepads.iter().map(|&gamepad| Event::GamepadConnected { gamepad }));
+        events.extend_from_slice(&self.labels);
+        events
+    }
+}

@@ -1,0 +1,126 @@
+//! The keys that pause, step and slow a replay or a game in development, and the line that says what they did.
+
+use crate::input::{Event, Key, Modifiers};
+
+pub(super) const REPLAY_KEYS: &str = "F6 pause  F7 step  F8 speed\na number and Enter: go to that frame\n";
+pub(super) const DEV_KEYS: &str =
+    "F6 pause  F7 step  F8 slow  F4 go back\nF5 afresh  F9 loop  F2 keep for a test\n";
+
+/// A game that is being played has only the first three.
+const SPEEDS: [f64; 5] = [1.0, 0.5, 0.125, 2.0, 8.0];
+const LIVE_SPEEDS: usize = 3;
+/// A message stays for this many updates, so also for as long as the game waits behind the editor.
+const MESSAGE_FRAMES: u64 = 360;
+
+/// What a key asks of more than the transport.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Command {
+    GoTo(u64),
+    GoBack,
+    StartAfresh,
+    Loop,
+    Keep,
+}
+
+#[derive(Default)]
+pub(super) struct Transport {
+    pub is_paused: bool,
+    /// Frames to run although it is paused.
+    steps: u32,
+    speed: usize,
+    typed: Option<u64>,
+    /// With the frame at which it goes.
+    message: Option<(String, u64)>,
+}
+
+impl Transport {
+    /// Takes its keys out of the game's `events`.
+    pub(super) fn take_keys(&mut self, events: &mut Vec<Event>, is_replay: bool) -> Option<Command> {
+        let mut command = None;
+        events.retain(|event| {
+            let (key, is_repeat) = match *event {
+                Event::KeyPressed { key, modifiers, .. } if modifiers == Modifiers::default() => (key, false),
+                Event::KeyRepeated { key, .. } => (key, true),
+                Event::Text { character } if is_replay => {
+                    let digit = character.to_digit(10).map(u64::from);
+                    self.typed =
+                        digit.map(|digit| self.typed.unwrap_or(0).saturating_mul(10).saturating_add(digit));
+                    return false;
+                }
+                _ => return true,
+            };
+            match key {
+                Key::F7 => (self.is_paused, self.steps) = (true, u32::from(self.is_paused)),
+                _ if is_repeat => return true,
+                Key::F6 => self.is_paused = !self.is_paused,
+                Key::F8 => self.speed = (self.speed + 1) % if is_replay { SPEEDS.len() } else { LIVE_SPEEDS },
+                Key::Enter | Key::NumpadEnter if is_replay => command = self.typed.take().map(Command::GoTo),
+                _ if is_replay => return true,
+                Key::F2 => command = Some(Command::Keep),
+                Key::F4 => command = Some(Command::GoBack),
+                Key::F5 => command = Some(Command::StartAfresh),
+                Key::F9 => command = Some(Command::Loop),
+                _ => return true,
+            }
+            false
+        });
+        command
+    }
+
+    /// Whether the game is to stand still in this frame.
+    pub(super) fn holds(&self) -> bool {
+        self.is_paused && self.steps == 0
+    }
+
+    pub(super) fn end_frame(&mut self) {
+        self.steps = 0;
+    }
+
+    pub(super) fn speed(&self) -> f64 {
+        SPEEDS[self.speed]
+    }
+
+    pub(super) fn say(&mut self, frame: u64, message: impl Into<String>) {
+        self.message = Some((message.into(), frame + MESSAGE_FRAMES));
+    }
+
+    /// Empty if there is nothing to say.
+    pub(super) fn caption(&self, frame: u64) -> String {
+        let lines = [
+            self.message.as_ref().filter(|(_, until)| frame < *until).map(|(message, _)| message.clone()),
+            self.typed.map(|typed| format!("Go to frame {typed}? Enter does.")),
+            self.is_paused.then(|| format!("Paused at frame {frame}. F6 goes on, and F7 steps.")),
+            (self.speed > 0).then(|| format!("At {} times the speed. F8 changes it.", self.speed())),
+        ];
+        Vec::from_iter(lines.into_iter().flatten()).join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn press(transport: &mut Transport, key: Key, is_replay: bool) -> (Option<Command>, usize) {
+        let mut events = vec![Event::tap(key)[0].clone()];
+        (transport.take_keys(&mut events, is_replay), events.len())
+    }
+
+    #[test]
+    fn a_step_first_pauses_and_then_lets_one_frame_through() {
+        let mut transport = Transport::default();
+        assert_eq!((press(&mut transport, Key::F7, false), transport.holds()), ((None, 0), true));
+        press(&mut transport, Key::F7, false);
+        assert!(!transport.holds());
+        transport.end_frame();
+        assert!(transport.holds());
+    }
+
+    #[test]
+    fn a_game_keeps_its_own_keys_and_a_replay_takes_a_frames_number() {
+        let mut transport = Transport::default();
+        assert_eq!(press(&mut transport, Key::Enter, false), (None, 1));
+        assert_eq!(press(&mut transport, Key::F5, true), (None, 1));
+        transport.take_keys(&mut "9x120".chars().map(|character| Event::Text { character }).collect(), true);
+        assert_eq!(press(&mut transport, Key::Enter, true), (Some(Command::GoTo(120)), 0));
+    }
+}

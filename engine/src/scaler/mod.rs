@@ -1,0 +1,215 @@
+//! Chooses the render scale that holds the frame rate. It is given each frame's times, and has no clock.
+//!
+//! It drops quickly and rises slowly. Every change is a trial, which is undone if the frames do not bear it out.
+
+#[cfg(test)]
+mod tests;
+
+use crate::profile::FrameTiming;
+use crate::time::Recent;
+
+/// The GPU's slowest frames are aimed at this share of the budget. The rest is headroom.
+const AIM: f32 = 0.88;
+/// The scale rises only while they take less than this share. The gap to `AIM` keeps it from pumping.
+const ROOM_TO_RISE: f32 = 0.76;
+/// A GPU that needs less than this share is not why frames are late.
+const BLAMELESS: f32 = 0.4;
+/// A frame that takes this many budgets has missed a refresh.
+const MISSED: f32 = 1.25;
+/// Frames that take this many budgets on average do not hold the rate.
+const SLOW: f32 = 1.08;
+/// Of the pixels: a drop leaves at most the first share, and with no timer at least the second. A rise gives at most the third.
+const SMALLEST_DROP: f32 = 0.85;
+const BLIND_DROP: f32 = 0.5;
+const LARGEST_RISE: f32 = 1.2;
+/// A drop has helped if it leaves this share of the frame time, or less.
+const HELPED: f32 = 0.92;
+/// Where drops did not help, they are tried again once frames have become this many times slower.
+const RETRY: f32 = 1.3;
+/// Frames that were in flight at a change say nothing of it.
+const IN_FLIGHT: u32 = 5;
+/// So many frames in a row over the budget are no spike.
+const IN_A_ROW: usize = 3;
+/// Frames are judged so many at a time, or a second's worth of slow ones.
+const WINDOW: usize = 24;
+/// In seconds: the time that a pacer may take to find its rate again, and the least and most calm before a rise.
+const RECOVERY: f32 = 1.5;
+const PATIENCE: [f32; 2] = [2.0, 64.0];
+
+/// One frame's times, in budgets.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    total: f32,
+    cpu: f32,
+    gpu: Option<f32>,
+}
+
+#[derive(Clone, Copy)]
+enum Trial {
+    None,
+    /// Of one or more drops, with the share and the mean frame before the first.
+    Dropping {
+        from: f32,
+        total: f32,
+    },
+    Rising {
+        from: f32,
+    },
+    /// Drops did not help frames of this length.
+    Futile {
+        total: f32,
+    },
+}
+
+pub(crate) struct Scaler {
+    /// Of the game's own render scale.
+    share: f32,
+    least_scale: f32,
+    trial: Trial,
+    to_skip: u32,
+    recent: Recent<Load, WINDOW>,
+    /// In seconds: since the last change, with room to spare, and needed for a rise.
+    age: f32,
+    calm: f32,
+    patience: f32,
+}
+
+impl Scaler {
+    pub(crate) fn new(share: f32, least_scale: f32) -> Self {
+        let (recent, age, calm) = Default::default();
+        Self {
+            share,
+            least_scale,
+            trial: Trial::None,
+            to_skip: IN_FLIGHT,
+            recent,
+            age,
+            calm,
+            patience: PATIENCE[0],
+        }
+    }
+
+    pub(crate) fn share(&self) -> f32 {
+        self.share
+    }
+
+    /// `budget` is the time that a frame should take, and `ceiling` the game's own render scale.
+    pub(crate) fn add(&mut self, frame: &FrameTiming, budget: f32, ceiling: f32) {
+        if self.to_skip > 0 {
+            self.to_skip -= 1;
+            return;
+        }
+        // `render` may have been waiting for the GPU.
+        let cpu = (frame.cpu() - frame.gpu.unwrap_or(0.0)).max(frame.input + frame.update);
+        self.recent.push(Load {
+            total: frame.total / budget,
+            cpu: cpu / budget,
+            gpu: frame.gpu.map(|gpu| gpu / budget),
+        });
+        self.age += frame.total;
+        self.calm = if self.has_room() { self.calm + frame.total } else { 0.0 };
+        self.decide((self.least_scale / ceiling).min(1.0));
+    }
+
+    fn decide(&mut self, floor: f32) {
+        let (total, can_judge) =
+            (self.mean_total(), self.recent.is_full() || self.age > 1.0 && self.recent.len() >= IN_A_ROW);
+        let wants_less = self.is_overloaded() || can_judge && self.misses_frames();
+        match self.trial {
+            Trial::Futile { total: then } if can_judge && !(SLOW..then * RETRY).contains(&total) => {
+                self.trial = Trial::None
+            }
+            Trial::Futile { .. } => {}
+            Trial::Rising { from } if wants_less => {
+                self.patience = (2.0 * self.patience).min(PATIENCE[1]);
+                self.change(from, Trial::None);
+            }
+            Trial::Dropping { .. } if can_judge && total <= SLOW && !wants_less => self.trial = Trial::None,
+            Trial::Dropping { .. } if wants_less && self.share > floor => self.drop(floor, self.trial),
+            Trial::Dropping { from, total: before } if can_judge && self.age > RECOVERY => {
+                let kept = if total < before * HELPED { self.share } else { from };
+                self.change(kept, Trial::Futile { total: if kept == from { before } else { total } });
+            }
+            Trial::Dropping { .. } => {}
+            _ if wants_less && self.share > floor => {
+                self.drop(floor, Trial::Dropping { from: self.share, total: self.latest_total() })
+            }
+            _ if self.calm > self.patience && self.share < 1.0 => {
+                if matches!(self.trial, Trial::Rising { .. }) {
+                    self.patience = (self.patience / 2.0).max(PATIENCE[0]);
+                }
+                let pixels = self
+                    .gpu_peak()
+                    .map_or(LARGEST_RISE, |peak| (AIM * self.cpu_limit() / peak).min(LARGEST_RISE));
+                self.change((self.share * pixels.sqrt()).min(1.0), Trial::Rising { from: self.share });
+            }
+            // What comes so long after a rise is the scene's doing.
+            Trial::Rising { .. } if self.age > 2.0 * self.patience => self.trial = Trial::None,
+            Trial::None | Trial::Rising { .. } => {}
+        }
+    }
+
+    fn drop(&mut self, floor: f32, trial: Trial) {
+        let latest = self.recent.iter().rev().take(IN_A_ROW).filter_map(|load| load.gpu).reduce(f32::max);
+        let blind = (1.0 / self.mean_total()).max(BLIND_DROP);
+        let pixels = latest.map_or(blind, |gpu| AIM * self.cpu_limit() / gpu).min(SMALLEST_DROP);
+        self.change((self.share * pixels.sqrt()).max(floor), trial);
+    }
+
+    fn change(&mut self, share: f32, trial: Trial) {
+        *self = Self { trial, patience: self.patience, ..Self::new(share, self.least_scale) };
+    }
+
+    /// By the timer: the GPU is over the budget, and over what the CPU needs anyway.
+    fn is_overloaded(&self) -> bool {
+        let is_over = |load: &Load| load.gpu.is_some_and(|gpu| gpu > load.cpu.max(1.0));
+        self.recent.iter().rev().take_while(is_over).count() >= IN_A_ROW
+    }
+
+    /// By the frames: they are late as a rule, and not because of the CPU.
+    fn misses_frames(&self) -> bool {
+        let may_be_gpu = |load: &Load| load.cpu < AIM && load.gpu.is_none_or(|gpu| gpu > BLAMELESS);
+        let missed = self.recent.iter().filter(|load| load.total > MISSED && may_be_gpu(load)).count();
+        let is_timed = self.gpu_peak().is_some();
+        missed >= IN_A_ROW
+            && self.mean_total() > SLOW
+            && self.cpu_limit() <= 1.0
+            && (!is_timed || self.age > RECOVERY)
+    }
+
+    fn has_room(&self) -> bool {
+        let missed = || self.recent.iter().filter(|load| load.total > MISSED * load.cpu.max(1.0)).count();
+        self.gpu_peak().map_or_else(
+            || missed() < 2,
+            |peak| peak < ROOM_TO_RISE * self.cpu_limit() && !self.misses_frames(),
+        )
+    }
+
+    /// The GPU's slowest recent frame but one.
+    fn gpu_peak(&self) -> Option<f32> {
+        let times = self.recent.iter().filter_map(|load| load.gpu);
+        let [slowest, next] =
+            times.fold([0.0_f32; 2], |[slowest, next], gpu| [slowest.max(gpu), next.max(slowest.min(gpu))]);
+        (slowest > 0.0).then_some(if next > 0.0 { next } else { slowest })
+    }
+
+    /// No frame is quicker than its CPU, so the GPU may take as long.
+    fn cpu_limit(&self) -> f32 {
+        mean(self.recent.iter().map(|load| load.cpu)).max(1.0)
+    }
+
+    fn mean_total(&self) -> f32 {
+        mean(self.recent.iter().map(|load| load.total))
+    }
+
+    /// The window may still hold frames from before the load came.
+    fn latest_total(&self) -> f32 {
+        let latest = self.recent.iter().rev().take(IN_A_ROW).map(|load| load.gpu.unwrap_or(load.total));
+        self.mean_total().max(mean(latest))
+    }
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
+    let count = values.len().max(1) as f32;
+    values.sum::<f32>() / count
+}

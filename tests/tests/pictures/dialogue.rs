@@ -1,0 +1,131 @@
+//! Spans, outlines, shadows, the typewriter, and where each character is.
+
+use engine::prelude::*;
+use engine::{Align, Font};
+
+use crate::stage::*;
+
+/// A is a square of 4×4 at the top of a cell of 4×6, and y reaches to its bottom.
+fn blocks() -> Font {
+    let pixel = |i: usize| if i / 12 < 4 || i % 12 >= 8 { WHITE } else { [0; 4] };
+    Font::from_grid(&image(12, &Vec::from_iter((0..72).map(pixel))), 4, 6, "ABy").unwrap()
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn spans_and_the_typewriter_keep_the_finished_layout() {
+    on_both(|stage| {
+        let (font, spans) = (blocks(), [(0..7, Color::GREEN), (4..5, Color::RED)]);
+        let style = TextStyle::new(6.0).font(&font).wrap(18.0).line_height(2.0).spans(&spans);
+        let mut draw =
+            |style| stage.draw(|frame| frame.text("AA\u{ad}A AAA", Vec2::ZERO, style, Color::BLUE));
+        let whole = draw(style);
+        assert_eq!([RED, BLUE].map(|color| whole.box_of(color)), [[8, 0, 4, 4], [4, 12, 8, 4]]);
+        assert_eq!(
+            [0, 2, 5, 6].map(|count| draw(style.reveal(count)).ink()),
+            [[0; 4], [0, 0, 8, 4], [0, 0, 12, 4], [0, 0, 12, 16]]
+        );
+        assert!(draw(style.reveal(99)) == whole);
+        assert_eq!(stage.ctx().measure_text("A\nA", style), vec2(4.0, 18.0));
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn each_character_has_its_place() {
+    let (stage, font) = (Stage::new(config(), false), blocks());
+    let places = |text, style: TextStyle| -> Vec<_> {
+        stage
+            .ctx()
+            .character_rects(text, style)
+            .iter()
+            .map(|rect| [rect.x, rect.y, rect.w].map(|n| n.round() as i32))
+            .collect()
+    };
+    let style = TextStyle::new(6.0).font(&font).wrap(13.0);
+    assert_eq!(places("", style), [[0; 3]]);
+    assert_eq!(
+        places("A BB\r\n", style),
+        [[0, 0, 4], [4, 0, 4], [0, 6, 4], [4, 6, 4], [8, 6, 0], [8, 6, 0], [0, 12, 0]]
+    );
+    assert_eq!(places("A\u{fe0f}B", style.align(Align::Right)), [[-8, 0, 4], [-4, 0, 0], [-4, 0, 4], [0; 3]]);
+    assert_eq!(places("e\u{301}x", 10.0.into()), [[0, 0, 6], [6, 0, 0], [6, 0, 6], [12, 0, 0]]);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_outline_and_a_shadow_fade_as_one_picture_with_their_text() {
+    on_both(|stage| {
+        let font = blocks();
+        let style =
+            TextStyle::new(12.0).font(&font).outline(2.0, Color::RED).shadow(vec2(3.0, 3.0), Color::BLUE);
+        let solid = stage.draw(|frame| frame.text("AA", vec2(10.0, 10.0), style, Color::WHITE));
+        assert_eq!(
+            [WHITE, RED, BLUE].map(|color| solid.box_of(color)),
+            [[10, 10, 16, 8], [8, 8, 20, 12], [11, 11, 20, 12]]
+        );
+
+        let smooth = TextStyle::new(24.0)
+            .outline(2.5, Color::RED.with_alpha(0.5))
+            .shadow(vec2(-4.0, 2.0), Color::BLUE);
+        for style in [style, smooth, smooth.align(Align::Right)] {
+            let [solid, faded] = [1.0, 0.5].map(|alpha| {
+                stage.draw(|frame| frame.text("AAy", vec2(30.0, 9.0), style, Color::WHITE.with_alpha(alpha)))
+            });
+            assert!(solid.ink() == faded.ink() && solid.ink() != [0; 4]);
+            for (x, y, [r, g, b, _]) in solid.each() {
+                assert_near(faded.at(x, y), [r / 2, g / 2, b / 2, 255], 2);
+            }
+        }
+        let outlined = stage.draw(|frame| {
+            frame.text("mm", vec2(9.0, 9.0), smooth.shadow(Vec2::ZERO, Color::TRANSPARENT), Color::BLUE)
+        });
+        assert!(outlined.each().all(|(.., pixel)| pixel[0] <= 129), "neighbours' outlines add up");
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_fallbacks_letters_stand_on_a_grid_fonts_baseline_and_a_large_one_stays_sharp() {
+    on_both_with(
+        || config().size(512, 512),
+        |stage| {
+            let font = blocks().fallback(&Font::default());
+            let mut draw = |text, size| {
+                stage.draw(|frame| {
+                    frame.text(text, Vec2::ZERO, TextStyle::new(size).font(&font), Color::WHITE)
+                })
+            };
+            assert_eq!(
+                ["A", "H"].map(|text| draw(text, 60.0).ink()).map(|[_, top, _, height]| top + height),
+                [40; 2]
+            );
+            assert!(
+                [288.0, 500.0]
+                    .into_iter()
+                    .all(|size| draw("A", size).each().all(|(.., pixel)| pixel == BLACK || pixel == WHITE))
+            );
+        },
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_font_follows_its_file_also_as_a_fallback() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, mut stage) = (folder.path().join("title.ttf"), Stage::new(config().hot_reload(true), false));
+    std::fs::write(&file, epaint_default_fonts::HACK_REGULAR).unwrap();
+    let font = Font::from_grid(&image(1, &[WHITE]), 1, 1, ".")
+        .unwrap()
+        .fallback(&Font::load(&file).unwrap())
+        .weight(700.0);
+    let mut width_after = |bytes: &[u8]| {
+        std::fs::write(&file, bytes).unwrap();
+        stage.game.run_for(0.3).unwrap();
+        let has_red_bar = stage.game.screenshot().unwrap().at(1, 62)[0] > 90;
+        (stage.ctx().measure_text("A", TextStyle::new(100.0).font(&font)).x.round(), has_red_bar)
+    };
+    assert_eq!(width_after(epaint_default_fonts::HACK_REGULAR), (60.0, false));
+    assert_eq!(width_after(b"junk"), (60.0, true));
+    assert_eq!(width_after(epaint_default_fonts::UBUNTU_LIGHT), (64.0, false));
+}
