@@ -3,6 +3,9 @@
 #[doc = include_str!("../README.md")]
 mod readme {}
 
+#[doc = include_str!("../docs/dev.md")]
+mod dev {}
+
 #[doc = include_str!("../docs/input.md")]
 mod input {}
 

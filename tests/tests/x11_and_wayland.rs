@@ -259,9 +259,10 @@ fn f3_cycles_the_overlay(desktop: &impl Desktop) {
     let _probe = focused(desktop, &[]);
     desktop.wait_for_picture("no overlay", |screen| covered(screen) == 0);
     desktop.tap("F3");
-    let compact = covered(&desktop.wait_for_picture("the compact overlay", |screen| covered(screen) > 2000));
+    let reaches_down = |screen: &Image| screen.pixel(20, 2 * SIZE.1 / 3) != Some(BACKGROUND);
+    desktop.wait_for_picture("the compact overlay", |screen| covered(screen) > 2000 && !reaches_down(screen));
     desktop.tap("F3");
-    desktop.wait_for_picture("the full overlay", |screen| covered(screen) > compact + 2000);
+    desktop.wait_for_picture("the full overlay", reaches_down);
     desktop.tap("F3");
     desktop.wait_for_picture("no overlay again", |screen| covered(screen) == 0);
 }

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import time
 import urllib.request
+from pathlib import Path
 
 from chromium import wait_for
 from page import ADDRESS, SITES, Page
@@ -48,7 +49,7 @@ class Download(Page):
         self.expect("frames=")
         self.assertEqual(self.message(), "")
 
-    def test_the_tool_serves_the_site(self) -> None:
+    def test_the_tool_serves_the_site_and_the_page_follows_each_edit(self) -> None:
         command = ["cargo-pageflip", "web", "--port", "0"]
         with subprocess.Popen(command, cwd=os.environ["PROBE_CRATE"], stdout=subprocess.PIPE, text=True) as tool:
             try:
@@ -58,6 +59,12 @@ class Download(Page):
                 self.expect("note=(héllo)")
                 with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}{next((SITES / 'probe').glob('*.wasm')).name}") as wasm:
                     self.assertEqual(wasm.headers["Content-Type"], "application/wasm")
+                source = Path(os.environ["PROBE_CRATE"], "src/main.rs")
+                code = source.read_text()
+                source.write_text(code.replace('"FIRST UPLOAD"', "1"))
+                wait_for("the error", lambda: "mismatched types" in self.browser.evaluate("document.body.innerText"))
+                source.write_text(code.replace("FIRST UPLOAD", "EDITED"))
+                self.expect("EDITED")
             finally:
                 tool.terminate()
 

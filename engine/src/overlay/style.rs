@@ -47,7 +47,8 @@ impl Metrics {
     fn new(ctx: &Context, full: bool, text_size: f32, more_lines: usize) -> Self {
         let (unit, kind) = (text_size / TEXT_SIZE, usize::from(!full));
         let (cell, padding) = (label::measure(ctx, "0", text_size), (PADDING * unit).round());
-        let graph = vec2(COLUMNS[kind] as f32 * cell.x, [96.0, 64.0][kind] * unit).round();
+        let is_tall = full && unit >= 1.0;
+        let graph = vec2(COLUMNS[kind] as f32 * cell.x, if is_tall { 96.0 } else { 64.0 } * unit).round();
         let size =
             graph + vec2(2.0 * padding, 4.0 * padding + (LINES[kind] + more_lines) as f32 * cell.y).ceil();
         Self { full, text_size, line: cell.y, graph, padding, size }

@@ -28,19 +28,22 @@ pub(super) fn judge(
     render_scope: f32,
 ) -> Cause {
     let (cpu, gpu, shortest) = (frame.cpu(), frame.gpu_or_wait(), allowed.shortest);
-    let is_late = frame.total > shortest * LATE + JITTER;
-    if !is_late && cpu.max(gpu) <= shortest * BUSY {
+    let is_late = |total: f32| total > shortest * LATE + JITTER;
+    if !is_late(frame.total) && cpu.max(gpu) <= shortest * BUSY {
         return Cause::Display;
     }
     // Work that misses one refresh waits for the next.
     let work_explains = if cpu + gpu > shortest / LATE { cpu + gpu + shortest + JITTER } else { 0.0 };
-    let unplanned = frame.total - allowed.planned_wait.min(frame.swap + frame.sleep);
-    if !is_late || unplanned <= work_explains {
+    let waited = |planned: f32| planned.min(frame.swap + frame.sleep);
+    let unplanned = frame.total - waited(allowed.planned_wait.min(shortest));
+    if !is_late(frame.total) || unplanned <= work_explains {
         return heaviest(frame, usual, render_scope);
     }
     let late_by = unplanned - shortest;
     match frame.gpu {
-        _ if unplanned <= shortest * LATE + JITTER => Cause::Display,
+        _ if !is_late(unplanned) => Cause::Display,
+        // A change of mode may wait for several refreshes, once.
+        _ if !is_late(frame.total - waited(allowed.planned_wait)) && !is_late(usual.total) => Cause::Display,
         None if frame.gpu_is_behind => Cause::Gpu,
         _ if frame.overslept >= late_by / 2.0 => Cause::Sleep,
         // With no timer, a slow GPU and a slow compositor look the same.

@@ -139,7 +139,7 @@ fn versions_1_and_2_play() {
 fn the_format_is_pinned() {
     let entries = vec![Entry::Render, Entry::SaveRead("best".into(), Ok(Some(b"7".into())))];
     let file = b"pageflip-recording\x0a\x03\x02\x01\x00\x00\x00\x00\x00\x00\xa0\x06d\x00\x00\xc0\x3f\x01\x03\xdc\x02\
-        \xc8\x01\x04\x01\x0b\xa8\x02\x81\x2a\x04\x01\xf6\x2c\x37\x04\x9b\xf7bestd\x95\x01pageflip-recording\x0a\x3f\xc1";
+        \xc8\x01\x04\x01\x0b\xa8\x02\x81\x2a\x04\x01\xf6\x2c\x37\x04\x9b\xf7bestd\x95\x01\x00pageflip-recording\x0a\x4d\xff";
     assert_eq!(record(&entries), file);
     assert_eq!(play(file), Ok((HEADER, entries)));
 }
@@ -162,7 +162,7 @@ fn states_and_render_scales_come_back() {
 fn a_file_cut_anywhere_plays_its_whole_entries() {
     let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
     let file = record(&entries);
-    let end_mark = SIGNATURE.len() + 3;
+    let end_mark = SIGNATURE.len() + 4;
     let ends: Vec<_> = (0..=entries.len()).map(|count| record(&entries[..count]).len() - end_mark).collect();
     for cut in 0..file.len() {
         match ends.iter().rposition(|&end| end <= cut) {

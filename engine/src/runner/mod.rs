@@ -2,6 +2,7 @@
 
 mod dev;
 mod game;
+mod measuring;
 mod playback;
 mod seam;
 #[cfg(test)]
@@ -22,15 +23,14 @@ pub(crate) use visibility::Visibility;
 use self::dev::Dev;
 use self::game::Game;
 use self::surroundings::Surroundings;
-use self::transport::{Command, Transport};
+use self::transport::Transport;
 use crate::app::App;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::gfx::{Backbuffer, Fences, GpuTime, GpuWatch};
+use crate::gfx::{Backbuffer, Fences, GpuWatch};
 use crate::input::Event;
-use crate::overlay::draw_caption;
 use crate::pacer::{Pacer, Presents, SwapPlan, Timeline};
-use crate::profile::{Hook, Waits};
+use crate::profile::Hook;
 use crate::recording::End;
 use crate::scaler::Scaler;
 use crate::time::{Moment, Span};
@@ -88,7 +88,7 @@ pub(crate) struct Runner {
     replay_due: Moment,
     ended: Moment,
     inbox: Vec<Event>,
-    /// Events that a held game has yet to get.
+    /// Events of earlier frames that the game has yet to get.
     waiting: Vec<Event>,
     stopwatch: fn() -> Moment,
     screenshot: Option<PathBuf>,
@@ -156,20 +156,6 @@ impl Runner {
         Ok(())
     }
 
-    fn hear_of_earlier_frames(&mut self, platform: &mut dyn Platform) {
-        let Game { gpu, profiler, ctx, .. } = &mut self.game;
-        while let Some(GpuTime { swap, span, done }) = gpu.collect(&ctx.renderer().device, self.stopwatch) {
-            self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
-            profiler.gpu_took(span);
-        }
-        if let Some(since) = self.gpu_watch.busy_since(&ctx.renderer().device) {
-            profiler.gpu_is_busy(platform.now() - since);
-        }
-        while let Some(report) = platform.next_report() {
-            self.pacer.report(report, platform.now());
-        }
-    }
-
     fn begin(&mut self, now: Moment) {
         // Waiting for a window that the player has put away is no stall.
         let unfocused = !self.ctx().window.focused || self.inbox.contains(&Event::FocusLost);
@@ -191,41 +177,6 @@ impl Runner {
             overlay.input(ctx, event);
             self.surroundings.notice(event);
         }
-    }
-
-    /// A replay's frames are timed as they run here, also several to a swap or on a virtual clock.
-    fn timing_clock(&self, now: Moment) -> Moment {
-        if self.phase == Phase::Replaying { (self.stopwatch)() } else { now }
-    }
-
-    fn end_timing(&mut self, now: Moment) {
-        let due = self.frame_due().unwrap_or(self.ended).max(self.ended);
-        let planned = match self.phase {
-            Phase::Live => self.pacer.planned_wait(),
-            _ => (due - self.ended - self.pacer.min_dt()).max(Span::ZERO),
-        };
-        let overslept = if self.is_headless || self.began > self.ended { Span::ZERO } else { now - due };
-        let (waits, now) = (Waits { planned, overslept }, self.timing_clock(now));
-        let Game { profiler, scales_itself, ctx, .. } = &mut self.game;
-        if let Some(timing) = profiler.end_frame(now, waits, &mut ctx.stats, &self.pacer)
-            && *scales_itself
-            && self.phase == Phase::Live
-        {
-            let budget = self.pacer.shortest_frame().max(ctx.time.tick.period).as_secs();
-            self.scaler.add(&timing, budget, ctx.render_scale.get());
-        }
-    }
-
-    fn take_keys(&mut self, app: &mut dyn App, now: Moment) -> Result<()> {
-        let is_replay = self.game.tape.is_replay();
-        if is_replay || self.dev().is_some() {
-            match self.transport.take_keys(&mut self.inbox, is_replay) {
-                Some(Command::GoTo(frame)) => self.go_to(frame),
-                Some(command) if self.dev().is_some() => self.obey(command, app, now)?,
-                _ => {}
-            }
-        }
-        Ok(())
     }
 
     /// Input, update and render. Returns whether it drew.
@@ -274,19 +225,6 @@ impl Runner {
             Phase::Opening { go_to } => go_to.is_some() || !self.game.tape.is_replay(),
             Phase::CatchingUp { .. } | Phase::HandingOver { .. } => true,
             Phase::Live | Phase::Replaying => false,
-        }
-    }
-
-    fn draw_caption(&self, backbuffer: Backbuffer) {
-        let frame = self.ctx().time.frame_count();
-        if let Phase::CatchingUp { steps } = self.phase {
-            let progress = self.game.tape.steps.get() as f32 / steps as f32;
-            return draw_caption(self.ctx(), backbuffer, &format!("Catching up: frame {frame}"), progress);
-        }
-        let mut caption = self.transport.caption(frame);
-        caption.extend(self.loop_caption().map(|line| format!("\n{line}")));
-        if !caption.is_empty() {
-            draw_caption(self.ctx(), backbuffer, caption.trim(), 0.0);
         }
     }
 
@@ -388,7 +326,8 @@ impl Runner {
             Phase::Opening { .. } | Phase::CatchingUp { .. } => None,
             Phase::HandingOver { until } => Some(until.min(self.began + IDLE_RESPONSE)),
             _ if self.stands_still() => {
-                Some(self.began + if self.inbox.is_empty() { IDLE_INTERVAL } else { IDLE_RESPONSE })
+                let is_idle = self.inbox.is_empty() && (self.waiting.is_empty() || self.transport.holds());
+                Some(self.began + if is_idle { IDLE_INTERVAL } else { IDLE_RESPONSE })
             }
             Phase::Replaying => Some(self.replay_due),
             Phase::Live => self.pacer.wake_at(),

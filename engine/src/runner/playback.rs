@@ -2,11 +2,13 @@
 
 use super::game::Replayed;
 use super::seam::Platform;
+use super::transport::Command;
 use super::{Ending, Phase, Runner};
 use crate::app::App;
 use crate::error::Result;
-use crate::gfx::Screen;
+use crate::gfx::{Backbuffer, Screen};
 use crate::input::Event;
+use crate::overlay::draw_caption;
 use crate::recording::{Playback, State, Survey};
 use crate::time::{Moment, Span};
 use crate::window::{OWN_MONITOR, Request};
@@ -60,7 +62,7 @@ impl Runner {
     }
 
     /// A replay's viewer has typed a frame's number.
-    pub(super) fn go_to(&mut self, frame: u64) {
+    fn go_to(&mut self, frame: u64) {
         let now = self.ctx().time.frame_count();
         match self.game.tape.playback() {
             Some(Playback::Replay(path)) if frame > now => {
@@ -187,7 +189,8 @@ impl Runner {
         }
         if is_eager || platform.now() >= until {
             self.game.go_live(app)?;
-            self.inbox.splice(..0, self.surroundings.events(&self.game.ctx.input));
+            self.waiting = self.surroundings.events(&self.game.ctx.input);
+            self.waiting.append(&mut self.inbox);
             if self.ctx().time.frame_count() > 0 {
                 self.pacer.follow_on(self.game.ctx.time.tick);
             }
@@ -205,6 +208,31 @@ impl Runner {
     fn drop_live_events(&mut self) {
         if self.inbox.drain(..).any(|event| event == Event::CloseRequested) {
             self.ending = Some(Ending::Closed);
+        }
+    }
+
+    pub(super) fn take_keys(&mut self, app: &mut dyn App, now: Moment) -> Result<()> {
+        let is_replay = self.game.tape.is_replay();
+        if is_replay || self.dev().is_some() {
+            match self.transport.take_keys(&mut self.inbox, is_replay) {
+                Some(Command::GoTo(frame)) => self.go_to(frame),
+                Some(command) if self.dev().is_some() => self.obey(command, app, now)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn draw_caption(&self, backbuffer: Backbuffer) {
+        let frame = self.ctx().time.frame_count();
+        if let Phase::CatchingUp { steps } = self.phase {
+            let progress = self.game.tape.steps.get() as f32 / steps as f32;
+            return draw_caption(self.ctx(), backbuffer, &format!("Catching up: frame {frame}"), progress);
+        }
+        let mut caption = self.transport.caption(frame);
+        caption.extend(self.loop_caption().map(|line| format!("\n{line}")));
+        if !caption.is_empty() {
+            draw_caption(self.ctx(), backbuffer, caption.trim(), 0.0);
         }
     }
 

@@ -215,7 +215,7 @@ fn steady_scopes_are_listed_and_traced_and_the_engines_own_loads_are_among_them(
     let mut game = start_with(config().trace(file.path()), |call, ctx| {
         if matches!(call, Call::Update(_)) {
             let _scope = ctx.scope("physics");
-            engine::Sound::load("../game/assets/pop.wav")?;
+            let _sound = engine::Sound::load("../game/assets/pop.wav")?;
             engine::Texture::load(ctx, "../game/assets/icon.png")?;
             ctx.saves().write("best", "1")?;
         }

@@ -167,8 +167,8 @@ fn a_game_that_no_longer_fits_goes_live_there_and_says_why() {
     game.as_mut().unwrap().step(10).unwrap();
     assert_eq!(game.unwrap().ctx().time().frame_count(), 12);
 
-    let said = warnings("Live from frame 1,", || assert!(start(config().resume(&file)).is_running()));
-    assert_says(said.concat(), &["a job is missing"]);
+    let said = warnings("a job is missing", || assert!(start(config().resume(&file)).is_running()));
+    assert_says(said.concat(), &["Live from frame 0,"]);
 
     let mut damaged = fs::read(&file).unwrap();
     damaged[1001] ^= 1;
@@ -269,14 +269,14 @@ fn in_development_a_games_own_state_is_carried_over_or_else_it_is_replayed() {
         engine::run(config().headless(true).frames(frames), painter(speed, Some(format))).unwrap();
         AT_EXIT.get()
     };
-    // The last state is kept at frame 122, two seconds after the first.
-    let (x, _) = run(122, 24.0, 1);
-    let (further, renders) = run(182, 48.0, 1);
+    // The last state is kept at frame 121, two seconds after the first.
+    let (x, _) = run(121, 24.0, 1);
+    let (further, renders) = run(181, 48.0, 1);
     assert!((further - x - 12.0).abs() < 1e-3 && renders == 61, "{x}, {further}, {renders}");
 
     let mut replay = Harness::new(config().replay("run.rec"), painter(48.0, Some(1))).unwrap();
     replay.run_to_end().unwrap();
-    assert_eq!((replay.app().x, replay.ctx().time().frame_count()), (further, 182));
+    assert_eq!((replay.app().x, replay.ctx().time().frame_count()), (further, 181));
 
     let said = warnings("another format", || assert_eq!(run(100, 24.0, 2).1, 100));
     assert_says(said.concat(), &["Replayed from the start"]);

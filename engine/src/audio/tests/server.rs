@@ -227,9 +227,9 @@ fn pitch_loudness_and_pan_reach_the_speakers() {
 fn fades_and_pauses_reach_the_speakers() {
     let server = Server::start();
     let audio = connect(&server.socket);
-    // A fade of 2 s spends 16 windows between these levels.
+    // A fade of 2 s spends half its time between these levels.
     let is_gradual = |heard: Vec<Vec<Stereo>>| {
-        heard.iter().filter(|window| (0.005..0.08).contains(&amplitude(window)[0])).count() >= 10
+        heard.iter().filter(|window| (0.1..0.35).contains(&amplitude(window)[0])).count() >= 10
     };
     let voice = audio.play(&streamed_tone().looping(true).fade_in(2.0));
     assert!(is_gradual(server.hear_tone(440.0, [0.5; 2])));

@@ -14,6 +14,8 @@ use crate::gfx::space::{NUDGE, Rect, is_upright, to_pixel};
 const SMALLEST_RADIUS: f32 = 0.55;
 /// With hard edges, a smaller circle could miss the centre of every pixel.
 const SMALLEST_HARD_RADIUS: f32 = 0.75;
+/// Of a line's width. Just short of half, so that no curve of a whole radius runs exactly between two pixels.
+const TO_MIDDLE: f32 = 0.497;
 /// The cosine of a corner that is taken for a right angle.
 const SQUARE_ENOUGH: f32 = 0.01;
 
@@ -112,7 +114,12 @@ impl Frame<'_> {
         let radii = self.least_size(radii, SMALLEST_HARD_RADIUS);
         let ((width, share), sides) = (self.widened(width), self.sides(radii.max_element()));
         if width < radii.min_element() && self.is_hairline(width * share) {
-            return self.hairline(curves::ellipse(center, radii - width / 2.0, sides), true, 0.0, color);
+            return self.hairline(
+                curves::ellipse(center, radii - width * TO_MIDDLE, 4 * sides),
+                true,
+                0.0,
+                color,
+            );
         }
         self.fill(color, if radii.cmpgt(Vec2::ZERO).all() { share } else { 0.0 }, |outline, hole| {
             outline.extend(curves::ellipse(center, radii, sides));
@@ -129,7 +136,7 @@ impl Frame<'_> {
         let (from, sweep) = (Vec2::from_angle(angles.start), angles.end - angles.start);
         if width < radius && self.is_hairline(width * share) {
             return self.hairline(
-                curves::arc(center, from * (radius - width / 2.0), sweep, 16.0 * zoom),
+                curves::arc(center, from * (radius - width * TO_MIDDLE), sweep, 256.0 * zoom),
                 false,
                 0.0,
                 color,

@@ -228,7 +228,7 @@ mod tests {
             (Shaper::default(), TextStyle::new(10.0), "\n".repeat(LARGEST_CACHE + 1));
         let sizes = [1, 2, 3, 4].map(|frame| {
             shaper.usage.next_frame();
-            [&long, &frame.to_string()].map(|text| shaper.lay_out(text, &style));
+            [&long, &frame.to_string()].into_iter().for_each(|text| _ = shaper.lay_out(text, &style));
             shaper.cache.len()
         });
         assert_eq!(sizes, [1, 3, 4, 5]);

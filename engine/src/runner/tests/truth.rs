@@ -42,7 +42,15 @@ fn without_a_gpu_timer_the_gpu_is_not_told_from_the_compositor() {
     ] {
         let world = World { has_gpu_timer: false, ..world };
         for mode in [Pacing::Smooth, Pacing::Even] {
-            assert_eq!(settled(world, mode).ctx().stats().bottleneck(), bottleneck, "{mode:?} on {world:?}");
+            let mut simulation = settled(world, mode);
+            simulation.run(5.0);
+            let stats = simulation.ctx().stats();
+            assert_eq!(
+                stats.bottleneck(),
+                bottleneck,
+                "{mode:?} on {world:?}: {:?}",
+                stats.frames().next_back()
+            );
         }
     }
 }

@@ -29,9 +29,11 @@ impl Clipboard {
         let store = display.display_handle().map(|handle| unsafe { Store::new(handle.as_raw()) });
         let work = move || {
             let (_display, Ok(mut store)) = (display, store) else { return };
+            let mut just_copied = None;
             for order in to_obey {
-                let is_paste = order.is_none();
-                let answer = store.obey(order);
+                let (is_paste, own) = (order.is_none(), std::mem::replace(&mut just_copied, order.clone()));
+                // On Wayland a paste can overtake the copy before it.
+                let answer = store.obey(order).or_else(|error| own.filter(|_| is_paste).ok_or(error));
                 its_is_pasting.fetch_and(!is_paste, Ordering::Relaxed);
                 match answer {
                     Ok(text) => drop(answers.send(text)),
