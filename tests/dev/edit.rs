@@ -61,7 +61,8 @@ impl Session {
     }
 }
 
-fn an_afternoons_work(desktop: &impl Desktop) {
+/// `come_back` gives the game the keyboard, which after a panic it has left to the editor.
+fn an_afternoons_work(desktop: &impl Desktop, come_back: impl Fn()) {
     let mut dev = Session::start(desktop);
     let has_red_bar =
         |screen: &engine::Image| screen.pixel(2, 238).is_some_and(|pixel| pixel[..2] == RED_BAR);
@@ -111,6 +112,7 @@ fn an_afternoons_work(desktop: &impl Desktop) {
     let resumed = dev.next("third live", |_, _| true);
     assert!((frame / 2..frame + 60).contains(&resumed.0) && resumed.1 == held, "{resumed:?} after {frame}");
 
+    come_back();
     desktop.tap("F2");
     let kept = dev.folder.join("tests/run-1.rec");
     wait_until("the recording", || {
@@ -139,12 +141,13 @@ fn an_afternoons_work(desktop: &impl Desktop) {
 
 #[test]
 fn on_x11() {
-    an_afternoons_work(&Xvfb::with_openbox());
+    let x = Xvfb::with_openbox();
+    an_afternoons_work(&x, || _ = x.xdotool(&["search", "--name", "^Edited$", "windowactivate", "--sync"]));
 }
 
 #[test]
 fn on_wayland() {
-    an_afternoons_work(&Sway::with_devices());
+    an_afternoons_work(&Sway::with_devices(), || {});
 }
 
 #[test]

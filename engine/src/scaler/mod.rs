@@ -47,10 +47,11 @@ struct Load {
 #[derive(Clone, Copy)]
 enum Trial {
     None,
-    /// Of one or more drops, with the share and the mean frame before the first.
+    /// Of one or more drops, with the share, the mean frame and the GPU's time before the first.
     Dropping {
         from: f32,
         total: f32,
+        gpu: Option<f32>,
     },
     Rising {
         from: f32,
@@ -125,15 +126,22 @@ impl Scaler {
                 self.change(from, Trial::None);
             }
             Trial::Dropping { .. } if can_judge && total <= SLOW && !wants_less => self.trial = Trial::None,
+            // A timer tells at once that the GPU has gained nothing.
+            Trial::Dropping { from, total, gpu: Some(gpu) }
+                if self.recent.len() >= WINDOW / 2 && self.gpu_peak() > Some(gpu * HELPED) =>
+            {
+                self.change(from, Trial::Futile { total });
+            }
             Trial::Dropping { .. } if wants_less && self.share > floor => self.drop(floor, self.trial),
-            Trial::Dropping { from, total: before } if can_judge && self.age > RECOVERY => {
+            Trial::Dropping { from, total: before, .. } if can_judge && self.age > RECOVERY => {
                 let kept = if total < before * HELPED { self.share } else { from };
                 self.change(kept, Trial::Futile { total: if kept == from { before } else { total } });
             }
             Trial::Dropping { .. } => {}
-            _ if wants_less && self.share > floor => {
-                self.drop(floor, Trial::Dropping { from: self.share, total: self.latest_total() })
-            }
+            _ if wants_less && self.share > floor => self.drop(
+                floor,
+                Trial::Dropping { from: self.share, total: self.latest_total(), gpu: self.latest_gpu() },
+            ),
             _ if self.calm > self.patience && self.share < 1.0 => {
                 if matches!(self.trial, Trial::Rising { .. }) {
                     self.patience = (self.patience / 2.0).max(PATIENCE[0]);
@@ -150,9 +158,8 @@ impl Scaler {
     }
 
     fn drop(&mut self, floor: f32, trial: Trial) {
-        let latest = self.recent.iter().rev().take(IN_A_ROW).filter_map(|load| load.gpu).reduce(f32::max);
         let blind = (1.0 / self.mean_total()).max(BLIND_DROP);
-        let pixels = latest.map_or(blind, |gpu| AIM * self.cpu_limit() / gpu).min(SMALLEST_DROP);
+        let pixels = self.latest_gpu().map_or(blind, |gpu| AIM * self.cpu_limit() / gpu).min(SMALLEST_DROP);
         self.change((self.share * pixels.sqrt()).max(floor), trial);
     }
 
@@ -183,6 +190,10 @@ impl Scaler {
             || missed() < 2,
             |peak| peak < ROOM_TO_RISE * self.cpu_limit() && !self.misses_frames(),
         )
+    }
+
+    fn latest_gpu(&self) -> Option<f32> {
+        self.recent.iter().rev().take(IN_A_ROW).filter_map(|load| load.gpu).reduce(f32::max)
     }
 
     /// The GPU's slowest recent frame but one.
