@@ -285,11 +285,15 @@ impl App for Critters {
     }
 
     fn save_state(&self) -> Option<Vec<u8>> {
-        serde_json::to_vec(&(&self.world, self.menu.screen, self.seeds.get_seed())).ok()
+        serde_json::to_vec(&(&self.world, self.menu.screen, self.seeds.get_seed(), self.profile.to_text()))
+            .ok()
     }
 
     fn load_state(&mut self, ctx: &mut Context, bytes: &[u8]) -> AppResult {
-        let (world, screen, seed) = serde_json::from_slice(bytes)?;
+        let (world, screen, seed, profile): (_, _, _, String) = serde_json::from_slice(bytes)?;
+        self.profile = Profile::parse(profile.as_bytes())?;
+        (self.kept, self.saved) = (self.profile.clone(), self.profile.clone());
+        set_volumes(ctx, &self.profile);
         (self.world, self.seeds, self.clock) =
             (world, Rng::with_seed(seed), FixedStep::new(STEPS_PER_SECOND)?);
         self.view.reset(&self.world);

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use glam::{IVec2, UVec2};
 
 use super::Config;
+use crate::context::Overlay;
 use crate::system::IS_WEB;
 
 /// A constant, so that a shipped game holds none of the code behind it.
 pub(crate) const HAS_DEV: bool = cfg!(debug_assertions) && !IS_WEB;
+
+const OVERLAYS: [Overlay; 3] = [Overlay::Off, Overlay::Compact, Overlay::Full];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Plan {
@@ -16,6 +19,7 @@ pub(crate) struct Plan {
     /// The window's, on the desktop in its pixels, and in logical pixels.
     pub position: Option<IVec2>,
     pub size: Option<UVec2>,
+    pub overlay: Option<Overlay>,
     /// The programmer is at work in another window.
     pub leaves_focus: bool,
     pub starts_afresh: bool,
@@ -34,6 +38,7 @@ impl Plan {
         let lines = [
             self.position.map(|IVec2 { x, y }| format!("position {x} {y}")),
             self.size.map(|UVec2 { x, y }| format!("size {x} {y}")),
+            self.overlay.map(|overlay| format!("overlay {}", overlay as u8)),
             self.leaves_focus.then(|| "leaves_focus".into()),
             self.starts_afresh.then(|| "starts_afresh".into()),
             self.until.map(|frame| format!("until {frame}")),
@@ -52,6 +57,7 @@ impl Plan {
         Self {
             position: pair("position"),
             size: pair("size").map(|size| size.as_uvec2()),
+            overlay: number("overlay", 0).and_then(|code| OVERLAYS.get(code as usize).copied()),
             leaves_focus: field("leaves_focus").is_some(),
             starts_afresh: field("starts_afresh").is_some(),
             until: number("until", 0).map(i64::cast_unsigned),
@@ -68,7 +74,7 @@ impl Config {
             self.resume = (!plan.starts_afresh).then(|| plan.recording());
             self.go_to = plan.until;
         }
-        self.size = plan.size.unwrap_or(self.size);
+        (self.size, self.overlay) = (plan.size.unwrap_or(self.size), plan.overlay.unwrap_or(self.overlay));
         // The panic is in the terminal, and the tool waits for its mending.
         (self.record, self.crash_log) = (Some(plan.recording()), false);
         self.plan = Some(Plan { starts_afresh: false, ..plan });
@@ -85,7 +91,15 @@ mod tests {
         let empty = Plan { folder: folder.path().into(), ..Plan::default() };
         assert_eq!(Plan::load(empty.folder.clone()), empty);
         let (position, size) = (Some(IVec2::new(-1920, 4)), Some(UVec2::new(640, 480)));
-        let full = Plan { position, size, leaves_focus: true, until: Some(7), loop_end: Some(90), ..empty };
+        let full = Plan {
+            position,
+            size,
+            overlay: Some(Overlay::Full),
+            leaves_focus: true,
+            until: Some(7),
+            loop_end: Some(90),
+            ..empty
+        };
         full.save();
         assert_eq!(Plan::load(full.folder.clone()), full);
     }

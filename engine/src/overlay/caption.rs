@@ -1,6 +1,6 @@
 //! A line from the engine to whoever is watching. It goes on the window alone, and so into no screenshot.
 
-use glam::{Vec2, vec2};
+use glam::vec2;
 
 use super::label;
 use super::style::{NOTICE, PADDING, PANEL};
@@ -10,15 +10,16 @@ use crate::gfx::{Backbuffer, Color, Rect, Screen};
 const TEXT_SIZE: f32 = 14.0;
 const PROGRESS: Color = Color::hex(0x0072b2);
 
-/// Across the top. `progress` fills a share of its background.
+/// Low in the middle, clear of the overlay and the red bar. `progress` fills a share of its background.
 pub(crate) fn draw_caption(ctx: &Context, backbuffer: Backbuffer, text: &str, progress: f32) {
     let (mut frame, unit) = (Screen::window(ctx, backbuffer), ctx.window().scale_factor());
     let (size, padding) = ((TEXT_SIZE * unit).round(), (PADDING * unit).round());
     let text = wrapped(text, ((frame.size().x - 2.0 * padding) / label::measure(ctx, "0", size).x) as usize);
-    let bar = vec2(frame.size().x, label::measure(ctx, &text, size).y + 2.0 * padding);
-    frame.rect(Rect::at(Vec2::ZERO, bar), PANEL);
-    frame.rect(Rect::at(Vec2::ZERO, bar * vec2(progress, 1.0)), PROGRESS);
-    label::draw(&mut frame, &text, Vec2::splat(padding), size, NOTICE);
+    let area = Rect::from_center(frame.size() * vec2(0.5, 0.8), label::measure(ctx, &text, size)).rounded();
+    let panel = area.inflate(padding);
+    frame.rect(panel, PANEL);
+    frame.rect(Rect { w: panel.w * progress, ..panel }, PROGRESS);
+    label::draw(&mut frame, &text, area.position(), size, NOTICE);
     ctx.renderer().flush();
 }
 

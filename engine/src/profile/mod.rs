@@ -10,7 +10,7 @@ mod timing;
 mod trace;
 
 pub use hitch::Hitch;
-pub(crate) use profiler::{Profiler, Waits};
+pub(crate) use profiler::{GPU_BEHIND, Profiler, Waits};
 pub use scope::Scope;
 pub(crate) use scope::Scopes;
 pub use stats::{Bottleneck, Stats};

@@ -13,6 +13,8 @@ use crate::timed::set_timer;
 
 /// Room for every frame whose timestamp the pacer still awaits.
 const UNSETTLED: usize = 16;
+/// A GPU that is still at a frame after this many refreshes is behind.
+pub(crate) const GPU_BEHIND: f64 = 1.25;
 
 /// A frame from its update until its fate is known.
 #[derive(Clone, Copy)]
@@ -46,8 +48,10 @@ pub(crate) struct Profiler {
     paused: bool,
     /// The latest GPU time, and the longest that has become known in this frame.
     gpu: (Option<Span>, Option<Span>),
-    /// How long the GPU had been busy with a frame, as each of the last two began.
-    gpu_backlog: [Span; 2],
+    /// The longest that the GPU was seen to have been at one frame, during this one.
+    gpu_backlog: Span,
+    /// It draws while it is handed the frame, and its timer sees little of that.
+    is_software: bool,
     /// The length of all counted frames.
     elapsed: Span,
     unsettled: VecDeque<Unsettled>,
@@ -55,7 +59,12 @@ pub(crate) struct Profiler {
 }
 
 impl Profiler {
-    pub(crate) fn new(clock: fn() -> Moment, scopes: Rc<Scopes>, trace: Option<Trace>) -> Self {
+    pub(crate) fn new(
+        clock: fn() -> Moment,
+        scopes: Rc<Scopes>,
+        trace: Option<Trace>,
+        is_software: bool,
+    ) -> Self {
         let (lap_began, frame_began, timing, tick, swap, paused, gpu, elapsed) = Default::default();
         let unsettled = VecDeque::with_capacity(UNSETTLED);
         Self {
@@ -68,7 +77,8 @@ impl Profiler {
             swap,
             paused,
             gpu,
-            gpu_backlog: Default::default(),
+            gpu_backlog: Span::ZERO,
+            is_software,
             elapsed,
             unsettled,
             trace,
@@ -116,7 +126,7 @@ impl Profiler {
     }
 
     pub(crate) fn gpu_is_busy(&mut self, since: Span) {
-        self.gpu_backlog[0] = since;
+        self.gpu_backlog = self.gpu_backlog.max(since);
     }
 
     pub(crate) fn gpu_took(&mut self, span: Span) {
@@ -139,8 +149,11 @@ impl Profiler {
             timing.sleep =
                 (timing.total - timing.input - timing.update - timing.render - timing.swap).max(0.0);
             timing.overslept += waits.overslept.max(Span::ZERO).as_secs();
-            timing.gpu_is_behind = self.gpu_backlog.iter().any(|&busy| busy > tick.period / 2);
+            timing.gpu_is_behind = self.gpu_backlog > tick.period * GPU_BEHIND;
             timing.gpu = self.gpu.1.take().or(self.gpu.0).map(Span::as_secs);
+            if self.is_software {
+                timing.gpu = timing.gpu.map(|timed| timed.max(timing.driver));
+            }
             stats.state = pacer.state();
             stats.reported_rate = pacer.reported_rate().map(|rate| rate as f32);
             stats.measured_rate = (stats.state == PacerState::Vsync).then(|| tick.period.as_secs().recip());
@@ -150,7 +163,7 @@ impl Profiler {
             let row = Row { timing, elapsed: self.elapsed, shown: None, hitch, scopes: stats.slowest_scopes };
             self.unsettled.push_back(Unsettled { row, tick, began, swap, after_pause });
         }
-        self.gpu_backlog = [Span::ZERO, self.gpu_backlog[0]];
+        self.gpu_backlog = Span::ZERO;
         self.scopes.end_frame();
         self.settle(stats, pacer, self.paused);
         (!self.paused).then_some(timing)

@@ -31,7 +31,7 @@ pub struct FrameTiming {
     pub(super) driver: f32,
     /// The part of `sleep` that was not asked for.
     pub(super) overslept: f32,
-    /// Where the GPU cannot be timed: it was still at an earlier frame after a whole refresh.
+    /// Where the GPU cannot be timed: it was still at an earlier frame after more than a refresh.
     pub(super) gpu_is_behind: bool,
     pub(super) cause: Cause,
 }

@@ -75,6 +75,7 @@ impl Runner {
         dev.poll_at = now + POLL;
         dev.change_plan(|plan| {
             plan.size = if window.fullscreen { plan.size } else { Some(window.logical_size()) };
+            plan.overlay = Some(self.game.ctx.overlay());
             // After a crash, the next build comes from the editor.
             plan.leaves_focus = tells_focus;
         });

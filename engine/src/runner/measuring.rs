@@ -4,7 +4,7 @@ use super::game::Game;
 use super::seam::Platform;
 use super::{Phase, Runner};
 use crate::gfx::GpuTime;
-use crate::profile::Waits;
+use crate::profile::{GPU_BEHIND, Waits};
 use crate::time::{Moment, Span};
 
 impl Runner {
@@ -14,12 +14,23 @@ impl Runner {
             self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
             profiler.gpu_took(span);
         }
-        if let Some(since) = self.gpu_watch.busy_since(&ctx.renderer().device) {
-            profiler.gpu_is_busy(platform.now() - since);
-        }
+        self.look_at_gpu(platform.now());
         while let Some(report) = platform.next_report() {
             self.pacer.report(report, platform.now());
         }
+    }
+
+    /// A browser calls this between frames too, since it starts none while the GPU is behind.
+    pub(crate) fn look_at_gpu(&mut self, now: Moment) {
+        if let Some(since) = self.gpu_watch.busy_since(&self.game.ctx.renderer().device) {
+            self.game.profiler.gpu_is_busy(now - since);
+        }
+    }
+
+    /// How long after a frame that tells whether the GPU is behind.
+    #[allow(dead_code, reason = "only a browser asks")]
+    pub(crate) fn time_to_look(&self) -> Span {
+        self.ctx().time.tick.period * GPU_BEHIND + Span::millis(2)
     }
 
     /// A replay's frames are timed as they run here, also several to a swap or on a virtual clock.

@@ -63,7 +63,7 @@ impl Runner {
         let (gl_info, gpu, scopes) = (device.info.clone(), GpuTimer::new(&device), Scopes::new(stopwatch));
         let trace =
             config.trace.as_deref().map(|path| Trace::create(path, &gl_info.renderer, &gl_info.version));
-        let profiler = Profiler::new(stopwatch, Rc::clone(&scopes), trace.transpose()?);
+        let profiler = Profiler::new(stopwatch, Rc::clone(&scopes), trace.transpose()?, gl_info.software);
         let mut renderer = Renderer::new(device, config.pixel_art)?;
         let in_development = cfg!(debug_assertions) || std::env::var_os("CARGO_MANIFEST_DIR").is_some();
         renderer.reloader.enabled = config.hot_reload.unwrap_or(in_development);

@@ -134,10 +134,9 @@ fn frames_count_from_the_recordings_first_and_the_last_of_them_is_seen() {
 fn no_key_is_stuck_and_the_end_of_the_run_is_not_run_again() {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("run.rec");
-    let save_at_exit = |call, ctx: &Context| {
-        Ok(if call == Call::Exit {
-            ctx.saves().write("best", "1")?
-        })
+    let save_at_exit = |call, ctx: &Context| match call {
+        Call::Exit => Ok(ctx.saves().write("best", "1")?),
+        _ => Ok(()),
     };
     let mut game = start_with(config().record(&file), save_at_exit);
     game.press(Key::Right);

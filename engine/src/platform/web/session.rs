@@ -223,6 +223,9 @@ impl Shared {
 
     fn animate(self, window: web_sys::Window) {
         let callback = Rc::new(RefCell::new(None::<Closure<dyn Fn(f64)>>));
+        let (watcher, timers) = (self.clone(), window.clone());
+        let look =
+            Closure::<dyn Fn()>::new(move || _ = watcher.with(|session| session.runner.look_at_gpu(now())));
         let request = {
             let callback = Rc::clone(&callback);
             move || {
@@ -234,7 +237,17 @@ impl Shared {
         };
         let request_next = request.clone();
         callback.replace(Some(Closure::new(move |milliseconds| {
-            if self.with(|session| session.animation_frame(milliseconds)) {
+            let goes_on = self.with(|session| {
+                session.animation_frame(milliseconds);
+                let wait = (session.runner.time_to_look().as_secs() * 1e3) as i32;
+                timers
+                    .set_timeout_with_callback_and_timeout_and_arguments_0(
+                        look.as_ref().unchecked_ref(),
+                        wait,
+                    )
+                    .ok();
+            });
+            if goes_on {
                 request_next();
             }
         })));
