@@ -157,7 +157,10 @@ impl Profiler {
             stats.state = pacer.state();
             stats.reported_rate = pacer.reported_rate().map(|rate| rate as f32);
             stats.measured_rate = (stats.state == PacerState::Vsync).then(|| tick.period.as_secs().recip());
-            stats.shortest_frame = pacer.shortest_frame().as_secs();
+            // A GPU that cannot be timed may pass for a slower display than the one that is reported.
+            let is_in_doubt = timing.gpu.is_none() && pacer.shortest_frame() < tick.period * 1.01;
+            let reported = stats.reported_rate.filter(|_| is_in_doubt).map_or(f32::MAX, f32::recip);
+            stats.shortest_frame = pacer.shortest_frame().as_secs().min(reported);
             let hitch = stats.push(&mut timing, tick, waits.planned, &self.scopes);
             self.elapsed += now - began;
             let row = Row { timing, elapsed: self.elapsed, shown: None, hitch, scopes: stats.slowest_scopes };
