@@ -95,7 +95,8 @@ class Chromium:
             createImageBitmap(new Blob([Uint8Array.from(atob(png), c => c.charCodeAt(0))])).then(image => {
                 const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
                 canvas.drawImage(image, 0, 0);
-                done(points.map(([x, y]) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)]));
+                const { data, width } = canvas.getImageData(0, 0, image.width, image.height);
+                done(points.map(([x, y]) => [...data.subarray(4 * (y * width + x)).slice(0, 3)]));
             })"""
         found: list[list[int]] = self.ask("execute/async", {"script": script, "args": [self.ask("screenshot"), points]})
         return found

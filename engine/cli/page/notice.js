@@ -39,7 +39,7 @@ function watchFocus() {
   show();
 }
 
-/** Adds a link to a file that the game is writing. @param {string} name @param {() => Uint8Array} contents */
+/** Adds a link to a file that the game is writing. @param {string} name @param {() => Uint8Array<ArrayBuffer>} contents */
 function offer(name, contents) {
   const link = Object.assign(document.createElement("a"), { textContent: `Download ${name}`, download: name, href: "#" });
   link.addEventListener("click", () => {

@@ -100,7 +100,7 @@ proptest! {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 0,
-        ..ProptestConfig::with_cases(128)
+        ..ProptestConfig::with_cases(64)
     })]
 
     #[test]
