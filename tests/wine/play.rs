@@ -110,7 +110,7 @@ fn starting_fullscreen_presses_no_key() {
 #[test]
 fn a_save_waits_for_a_program_that_holds_the_file() {
     let (wine, saves) = (Wine::start(), save_folder("Probe"));
-    let mut probe = probe::start(wine.command("PROBE_EXE").env("ENGINE_HEADLESS", "1"));
+    let mut probe = probe::start(wine.command("PROBE_EXE").arg("run-on"));
     probe.send("save=new");
     probe.expect("obeyed save");
     assert_eq!(fs::read_to_string(saves.join("slot")).unwrap(), "new");
@@ -121,7 +121,8 @@ fn ctrl_c_ends_the_game_in_order_and_the_trace_names_the_machine() {
     let wine = Wine::start();
     let mut command = wine.tool("env");
     command.args(["--default-signal", "wine"]).arg(env::var_os("PROBE_EXE").unwrap());
-    let probe = probe::start(command.env("ENGINE_TRACE", "run.csv"));
+    let mut probe = probe::start(command.env("ENGINE_TRACE", "run.csv"));
+    read_count(&mut probe, "update", 30);
     probe.signal("INT");
     let outcome = probe.finish();
     assert!(outcome.assert_success().stdout.ends_with("exit\ndrop\n"), "{outcome}");

@@ -51,7 +51,7 @@ struct Platformer {
 }
 
 fn start() -> Rect {
-    level::tiles('@').next().unwrap_or_default().inflate(-2.0)
+    level::tiles("@").next().unwrap_or_default().inflate(-2.0)
 }
 
 impl Platformer {
@@ -70,7 +70,7 @@ impl Platformer {
             velocity: Vec2::ZERO,
             is_grounded: false,
             faces_left: false,
-            gems: level::tiles('*').collect(),
+            gems: level::tiles("*").collect(),
             particles: Vec::new(),
             camera: start().center(),
             shake: 0.0,
@@ -148,7 +148,9 @@ impl App for Platformer {
         frame.clear(Color::hex(0x41a6f6));
 
         let mut world = frame.with_camera(Camera::new(center.round(), VIEW));
-        level::tiles('#').for_each(|ground| world.sprite(tile(3.0), ground.position()));
+        level::tiles("#").for_each(|grass| world.sprite(tile(3.0), grass.position()));
+        let earth = Sprite::new(&self.sheet).source(Rect::new(3.0 * level::TILE, 8.0, level::TILE, 8.0));
+        level::tiles("=").for_each(|place| world.sprite(earth.size(place.size()), place.position()));
         let bob = vec2(0.0, 2.0 * (4.0 * seconds).sin());
         self.gems
             .iter()

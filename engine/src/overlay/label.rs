@@ -4,13 +4,15 @@ use glam::{Vec2, vec2};
 
 use crate::assets::Image;
 use crate::context::Context;
-use crate::gfx::{Color, Frame, Sprite, Texture};
+use crate::gfx::{Color, Frame, Rect, Sprite, Texture};
 use crate::system::{IS_WEB, write_in_monospace};
 
 /// In ems, as the built-in font's.
 const CELL: Vec2 = vec2(0.6, 1.17);
 /// Scripts and symbols from here on take two cells.
 const FIRST_WIDE: char = '\u{2600}';
+/// Past so many, a label takes an old one's texture where it can: to make a new one waits for the GPU.
+const REUSED_FROM: usize = 16;
 const MOST_KEPT: usize = 64;
 
 pub(super) fn measure(ctx: &Context, text: &str, size: f32) -> Vec2 {
@@ -27,8 +29,9 @@ pub(super) fn draw_scaled(frame: &mut Frame, text: &str, at: Vec2, size: f32, sc
     if !IS_WEB {
         frame.text(text, at, size, color);
     } else if let Some(texture) = written(frame.ctx(), text, (size * scale).round()) {
+        let source = Rect::at(Vec2::ZERO, measure(frame.ctx(), text, (size * scale).round()).ceil());
         frame.sprite(
-            Sprite::new(&texture).scale(Vec2::splat(scale.recip())).tint(color),
+            Sprite::new(&texture).source(source).scale(Vec2::splat(scale.recip())).tint(color),
             (at * scale).round() / scale,
         );
     }
@@ -45,7 +48,14 @@ fn written(ctx: &Context, text: &str, size: f32) -> Option<Texture> {
     }
     let area = measure(ctx, text, size).ceil().as_uvec2();
     let image = Image::new(area.x, area.y, write_in_monospace(text, size, area.x, area.y)?).ok()?;
-    let (texture, labels) = (Texture::from_image(ctx, &image).ok()?, &mut ctx.renderer().labels);
+    let has_room = |(.., texture): &(String, f32, Texture)| texture.pixel_size().cmpge(area).all();
+    let old = ctx.renderer().labels.iter().skip(REUSED_FROM).rposition(has_room);
+    let old = old.map(|index| ctx.renderer().labels.remove(REUSED_FROM + index).2);
+    let texture = match old {
+        Some(texture) => texture.update_at(ctx, 0, 0, &image).map(|()| texture).ok()?,
+        None => Texture::from_image(ctx, &image).ok()?,
+    };
+    let labels = &mut ctx.renderer().labels;
     labels.truncate(MOST_KEPT);
     labels.insert(0, (text.into(), size, texture.clone()));
     Some(texture)
