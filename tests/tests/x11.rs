@@ -145,3 +145,17 @@ fn a_notch_of_the_wheel_counts_once_without_the_focus() {
     let lines = probe.read_until("the turn back", |line| line.contains("Wheel { delta: Vec2(0.0, -1.0)"));
     assert_eq!(lines.iter().filter(|line| line.contains("Wheel { delta: Vec2(0.0, 1.0)")).count(), 3);
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn a_window_that_is_minimised_long_after_it_lost_the_focus_is_hidden() {
+    let x = Xvfb::with_openbox();
+    let mut probe = probe::start_focused(&x, x.command(PROBE).arg("run-on"));
+    let _other = probe::start_focused(&x, x.command(PROBE).arg("size=64x64"));
+    probe.expect("focus=false");
+    read_count(&mut probe, "update", 100);
+    x.hide(&probe);
+    probe.expect("event Hidden");
+    x.show(&probe);
+    probe.expect("event Shown");
+}

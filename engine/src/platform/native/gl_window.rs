@@ -31,6 +31,8 @@ use crate::window::{Cursor, Handles};
 /// The fields drop in this order. Another order crashes some drivers.
 pub(super) struct GlWindow {
     pub timing: RefCell<Box<dyn Timing>>,
+    #[cfg(target_os = "linux")]
+    changes: Option<super::x11_changes::WindowChanges>,
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
     pub window: winit::window::Window,
@@ -117,6 +119,8 @@ impl GlWindow {
         let is_xwayland = false;
         let this = Rc::new(Self {
             timing: RefCell::new(timing),
+            #[cfg(target_os = "linux")]
+            changes: super::x11_changes::WindowChanges::watch(raw(&window)?),
             context,
             surface,
             window,
@@ -204,6 +208,15 @@ impl GlWindow {
         let Err(error) = grabbed else { return false };
         log::info!("cannot make the cursor {cursor:?}: {error}");
         matches!(error, winit::error::ExternalError::Os(_))
+    }
+
+    /// Whether [`Self::is_minimized`] may have a new answer.
+    pub(super) fn may_have_changed(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        if let Some(changes) = &self.changes {
+            return changes.take();
+        }
+        true
     }
 
     pub(super) fn is_minimized(&self) -> bool {

@@ -23,6 +23,8 @@ mod windowed;
 #[cfg(target_os = "linux")]
 mod x11;
 #[cfg(target_os = "linux")]
+mod x11_changes;
+#[cfg(target_os = "linux")]
 mod xkb;
 
 pub(super) use clock::now;

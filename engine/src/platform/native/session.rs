@@ -203,10 +203,11 @@ impl Session {
         self.desktop.screensaver.poll();
         let Desktop { gl, visibility, .. } = &mut self.desktop;
         self.runner.report_rate(gl.refresh_rate());
-        // Asking waits for the X server, so a game that has had the focus for a while is spared it.
-        // Minimised under the pointer, a window loses the focus and is at once told that it has it again.
-        let in_play = visibility.focused() == Some(true) && now() > self.focus_changed_at + FOCUS_SETTLES;
-        visibility.minimized = (visibility.minimized || !in_play) && gl.is_minimized();
+        // Asking waits for the X server, so there must be a reason to. Minimised under the pointer, a window loses the
+        // focus and is at once told that it has it again.
+        let changed_in_background = gl.may_have_changed() && visibility.focused() != Some(true);
+        let is_unsure = changed_in_background || now() <= self.focus_changed_at + FOCUS_SETTLES;
+        visibility.minimized = (visibility.minimized || is_unsure) && gl.is_minimized();
         let fullscreen = gl.window.fullscreen().is_some();
         if fullscreen != self.runner.real_window().is_fullscreen() {
             self.runner.inbox().push(Event::FullscreenChanged { fullscreen });
