@@ -37,8 +37,8 @@ struct Page {
 pub(crate) struct Atlas {
     pub(crate) usage: Usage,
     pages: Vec<Page>,
-    /// By face, glyph and size. A glyph with nothing to draw is `None`.
-    glyphs: FxHashMap<(u64, u16, Raster), Option<Glyph>>,
+    /// By face, glyph and raster. A glyph with nothing to draw is `None`.
+    glyphs: FxHashMap<(u64, u16, u64), Option<Glyph>>,
     painter: Painter,
     bordered: Vec<[u8; 4]>,
 }
@@ -61,7 +61,7 @@ impl Atlas {
         let face = &font.faces[usize::from(placed.face)];
         let raster =
             if let Glyphs::Bitmap(sheet) = &face.glyphs { raster.for_bitmap(sheet.em) } else { raster };
-        let key = (face.id, placed.id, raster);
+        let key = (face.id, placed.id, raster.key());
         if let Some(glyph) = self.glyphs.get_mut(&key) {
             glyph.iter_mut().for_each(|glyph| self.usage.touch(&mut glyph.stamp, area(glyph.picture)));
             return Ok(*glyph);

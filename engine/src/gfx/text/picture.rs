@@ -19,7 +19,7 @@ const LARGEST_EM: f32 = 256.0;
 const INKED: u8 = 100;
 
 /// How glyphs are drawn.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Raster {
     /// Quarters of a pixel to an em, across and down.
     quarters: [u16; 2],
@@ -53,6 +53,13 @@ impl Raster {
         };
         let spread = self.spread.map(|quarters| if quarters > 0 { 4 * whole(quarters) } else { 0 });
         Self { quarters: [0; 2], hard: true, spread }
+    }
+
+    /// All of it in one word, which is far quicker to look up than its fields.
+    pub(super) fn key(self) -> u64 {
+        let flags = u16::from(self.hard) | u16::from(self.spread.is_some()) << 1;
+        let fields = [self.quarters[0], self.quarters[1], self.spread.unwrap_or(0), flags];
+        fields.into_iter().fold(0, |key, field| key << 16 | u64::from(field))
     }
 
     /// Whether text of `pixels` an em can be shown texel for pixel.
