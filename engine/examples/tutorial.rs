@@ -91,11 +91,11 @@ impl App for Bricks {
         self.paddle.x = (self.paddle.x + steer * PADDLE_SPEED * dt).clamp(0.0, FIELD.x - self.paddle.w);
         if self.velocity.is_none() {
             self.ball = vec2(self.paddle.center().x, self.paddle.y - RADIUS);
-            if input.was_pressed(Key::Space) {
+        }
+        for (step, input) in self.physics.advance_with(ctx.input(), dt) {
+            if self.velocity.is_none() && input.was_pressed(Key::Space) {
                 self.serve();
             }
-        }
-        for (step, _) in self.physics.advance_with(ctx.input(), dt) {
             self.move_ball(step);
         }
         if self.score > self.best {

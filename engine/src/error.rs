@@ -93,6 +93,18 @@ impl Error {
     }
 }
 
+/// The error of a job that panicked, with the panic's message.
+#[derive(Debug)]
+pub(crate) struct Panicked(pub String);
+
+impl fmt::Display for Panicked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "it panicked: {}", self.0)
+    }
+}
+
+impl std::error::Error for Panicked {}
+
 pub(crate) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
     let message = panic.downcast_ref::<String>().map(String::as_str);
     message.or(panic.downcast_ref().copied()).unwrap_or("with no message")

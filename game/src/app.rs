@@ -115,19 +115,21 @@ impl Critters {
             return Ok(());
         }
         let (ours, before) = (self.profile.clone(), std::mem::replace(&mut self.kept, self.profile.clone()));
-        let merge =
-            move |theirs: Option<Profile>| ours.merged(&before, theirs.as_ref().unwrap_or(&before)).to_text();
-        ctx.saves().update_in_background(Profile::FILE, Profile::parse, merge)
+        ctx.saves().update_in_background(Profile::FILE, Profile::parse_with_comments, move |file| {
+            let (theirs, comments) = file.unwrap_or((ours.clone(), String::new()));
+            ours.merged(&before, &theirs).to_text(&comments)
+        })
     }
 
     /// Between screens there is time to wait for the disk, and so to tell the player if it refuses.
     fn save(&mut self, ctx: &Context) {
         if self.profile != self.saved {
             // Another copy of the game may have saved since.
-            let outcome = ctx.saves().update(Profile::FILE, Profile::parse, |theirs| {
-                let merged = self.profile.merged(&self.saved, theirs.as_ref().unwrap_or(&self.saved));
+            let outcome = ctx.saves().update(Profile::FILE, Profile::parse_with_comments, |file| {
+                let (theirs, comments) = file.unwrap_or((self.profile.clone(), String::new()));
+                let merged = self.profile.merged(&self.kept, &theirs);
                 self.profile.high_score = merged.high_score;
-                merged.to_text()
+                merged.to_text(&comments)
             });
             self.trouble = outcome.err().map(|error| report(&error));
             if self.trouble.is_none() {
@@ -184,7 +186,7 @@ impl Critters {
             Item::Music => self.profile.music = nudge(self.profile.music),
             // Only the menu changes the option: a browser leaves fullscreen at every Escape.
             Item::Fullscreen => {
-                self.profile.fullscreen = !ctx.window().is_fullscreen();
+                self.profile.fullscreen = !(self.profile.fullscreen || ctx.window().is_fullscreen());
                 ctx.window().set_fullscreen(self.profile.fullscreen);
             }
             Item::Pacing => {
@@ -285,7 +287,7 @@ impl App for Critters {
     }
 
     fn save_state(&self) -> Option<Vec<u8>> {
-        serde_json::to_vec(&(&self.world, self.menu.screen, self.seeds.get_seed(), self.profile.to_text()))
+        serde_json::to_vec(&(&self.world, self.menu.screen, self.seeds.get_seed(), self.profile.to_text("")))
             .ok()
     }
 

@@ -19,7 +19,10 @@ fn main() -> ExitCode {
     print_to_the_terminal();
     // What the engine's own dependencies log means nothing to a player.
     let shown = env_logger::Env::new().default_filter_or("engine=warn,game=warn");
-    env_logger::Builder::from_env(shown).format_target(false).init();
+    // A web page has no terminal; there the engine's own logger writes to the console.
+    if !cfg!(target_family = "wasm") {
+        env_logger::Builder::from_env(shown).format_target(false).init();
+    }
     let outcome = match flags::parse() {
         Ok(Command::Play(launch)) => play(launch),
         Ok(Command::GlInfo) => print_gl_info(),

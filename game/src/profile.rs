@@ -45,10 +45,11 @@ impl Profile {
         }
     }
 
-    pub(crate) fn to_text(&self) -> String {
+    /// With a player's `comments`, each a whole line.
+    pub(crate) fn to_text(&self, comments: &str) -> String {
         let Self { high_score, volume, music, fullscreen, pacing } = self;
         format!(
-            "{MAGIC} {VERSION}\nhigh-score {high_score}\nvolume {volume}\nmusic {music}\n\
+            "{MAGIC} {VERSION}\n{comments}high-score {high_score}\nvolume {volume}\nmusic {music}\n\
              fullscreen {fullscreen}\npacing {}\n",
             pacing.name()
         )
@@ -59,7 +60,13 @@ impl Profile {
     /// # Errors
     /// If it is not a profile, is of a newer version, or has a line that makes no sense.
     pub fn parse(bytes: &[u8]) -> AppResult<Self> {
-        let text = Asset::from_bytes(Self::FILE, bytes.to_vec()).read_text()?.to_lowercase();
+        Ok(Self::parse_with_comments(bytes)?.0)
+    }
+
+    pub(crate) fn parse_with_comments(bytes: &[u8]) -> AppResult<(Self, String)> {
+        let text = Asset::from_bytes(Self::FILE, bytes.to_vec()).read_text()?;
+        let comments = text.lines().filter(|line| line.trim_start().starts_with('#'));
+        let (comments, text) = (comments.flat_map(|line| [line, "\n"]).collect(), text.to_lowercase());
         let mut lines = (1..)
             .zip(text.lines())
             .map(|(number, line)| (number, line.split_whitespace().collect::<Vec<_>>()))
@@ -80,7 +87,7 @@ impl Profile {
                 .set(&words)
                 .map_err(|wanted| format!("line {number} is {:?}: {wanted}", words.join(" ")))?;
         }
-        Ok(profile)
+        Ok((profile, comments))
     }
 
     fn set(&mut self, words: &[&str]) -> Result<(), &'static str> {

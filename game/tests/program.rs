@@ -89,7 +89,7 @@ mod linux {
         let selected = |screen: &Image, y: u32| screen.pixel(300, y - 15) == Some([0x59, 0xe0, 0xff, 255]);
         desktop.wait_for_picture("the title", |screen| selected(screen, 360));
         fs::create_dir(desktop.sandbox().path("data/critters")).unwrap();
-        let file = desktop.sandbox().write(PROFILE, "critters 1\nhigh-score 900\nmusic 10\n");
+        let file = desktop.sandbox().write(PROFILE, "critters 1\n# Mine\nhigh-score 900\nmusic 10\n");
 
         for (key, row) in [("Down", 408), ("Return", 230)] {
             desktop.tap(key);
@@ -101,6 +101,7 @@ mod linux {
         desktop.wait_for_picture("a lower volume", |screen| value(screen) != before);
         game.signal("TERM");
         game.finish().assert_success();
+        assert!(fs::read_to_string(&file).unwrap().contains("# Mine\n"));
         let saved = Profile::parse(&fs::read(file).unwrap()).unwrap();
         assert_eq!(saved, Profile { high_score: 900, volume: 60, music: 10, ..Profile::default() });
     }

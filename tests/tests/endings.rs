@@ -127,6 +127,12 @@ fn a_panic_or_an_error_leaves_a_log_and_says_where() {
     let place = Sandbox::new();
     for (argument, headless, words) in [
         ("panic=render", "1", ["told to panic in render", "probe.rs:", "llvmpipe", "runner/game.rs"]),
+        ("panic=job", "1", ["a job panicked at", "probe.rs:", "told to panic in a job", "jobs/workers.rs"]),
+        (
+            "panic=joined",
+            "1",
+            ["in a joined thread", "probe.rs:", "and so the game panicked", "it ends well"],
+        ),
         (
             "fail=start",
             "1",

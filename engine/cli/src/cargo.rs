@@ -166,11 +166,12 @@ fn flags_for_players(config: &cargo_config2::Config, target: &str) -> Result<Str
     let mut flags = config.rustflags(target)?.unwrap_or_default();
     // A panic's message names its source file, and so the builder.
     let home = dirs::home_dir().filter(|home| home.parent().is_some());
-    let no_home = home.map(|home| format!("--remap-path-prefix={}=~", home.display()));
+    let homes = home.iter().flat_map(|home| [Ok(home.clone()), home.canonicalize()]).flatten();
+    let no_home = homes.map(|home| format!("--remap-path-prefix={}=~", home.display()));
     // Windows comes without the Visual C++ runtime.
     let own_runtime = target.ends_with("windows-msvc").then(|| "-Ctarget-feature=+crt-static".to_owned());
     // Ours come first, so that the game's own win.
-    for flag in no_home.into_iter().chain(own_runtime) {
+    for flag in no_home.chain(own_runtime) {
         if !flags.flags.contains(&flag) {
             flags.flags.insert(0, flag);
         }

@@ -6,18 +6,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant, SystemTime};
 
-use cargo_metadata::Artifact;
 use tempfile::TempDir;
 
 use crate::cargo::{Recipe, only_program};
-use crate::watch::{Builds, News};
+use crate::watch::{Builds, Made, News};
 use crate::{Result, at};
 
 const POLL: Duration = Duration::from_millis(5);
 /// A game that has not left by then is taken to hang.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+const LIBRARY_PATH: &str = match () {
+    () if cfg!(windows) => "PATH",
+    () if cfg!(target_os = "macos") => "DYLD_FALLBACK_LIBRARY_PATH",
+    () => "LD_LIBRARY_PATH",
+};
 
 pub(crate) fn run(recipe: Recipe, arguments: Vec<OsString>) -> Result {
     let recipe = Arc::new(recipe);
@@ -28,7 +34,7 @@ pub(crate) fn run(recipe: Recipe, arguments: Vec<OsString>) -> Result {
     let builds = Builds::start(Arc::clone(&recipe))?;
     loop {
         match builds.news.recv_timeout(4 * POLL) {
-            Ok(News::Built(artifacts)) => game.replace(&recipe, &artifacts)?,
+            Ok(News::Built(made)) => game.replace(&recipe, &made)?,
             Ok(News::Broken(errors)) => {
                 game.leave_note("error", &errors)?;
                 eprintln!("The build failed. Waiting for the next edit.");
@@ -37,6 +43,8 @@ pub(crate) fn run(recipe: Recipe, arguments: Vec<OsString>) -> Result {
             Err(_) if game.was_closed()? => return Ok(()),
             Err(_) => {}
         }
+        // It may have failed for want of one.
+        builds.follows_assets.store(game.process.is_none(), Ordering::Relaxed);
     }
 }
 
@@ -50,8 +58,8 @@ struct Game {
 }
 
 impl Game {
-    fn replace(&mut self, recipe: &Recipe, artifacts: &[Artifact]) -> Result {
-        let (artifact, program) = only_program(artifacts)?;
+    fn replace(&mut self, recipe: &Recipe, made: &Made) -> Result {
+        let (artifact, program) = only_program(&made.artifacts)?;
         self.take_note("error");
         let built_at = Some(fs::metadata(program).and_then(|file| file.modified()).map_err(at(program))?);
         if std::mem::replace(&mut self.built_at, built_at) == built_at && self.process.is_some() {
@@ -65,6 +73,7 @@ impl Game {
             .and_then(|()| fs::copy(program, &copy))
             .map_err(at(&copy))?;
         let mut command = as_cargo_would_run(recipe, &copy)?;
+        command.env(LIBRARY_PATH, library_path(recipe, made)?);
         command.args(&self.arguments).env("ENGINE_DEV", self.folder.path());
         command.envs(artifact.manifest_path.parent().map(|package| ("CARGO_MANIFEST_DIR", package)));
         if self.command.replace(command).is_none() {
@@ -146,4 +155,19 @@ fn as_cargo_would_run(recipe: &Recipe, program: &Path) -> Result<Command> {
     };
     command.envs(config.env.iter().filter(applies).map(|(name, variable)| (name, &variable.value)));
     Ok(command)
+}
+
+/// As Cargo sets it: the shared libraries of the build, and then the user's own.
+fn library_path(recipe: &Recipe, made: &Made) -> Result<OsString> {
+    let files = made
+        .artifacts
+        .iter()
+        .filter(|artifact| artifact.target.is_dylib())
+        .flat_map(|artifact| &artifact.filenames);
+    let of_crates = files.filter_map(|file| Some(PathBuf::from(file.parent()?)));
+    let of_scripts =
+        made.libraries.iter().filter(|folder| folder.starts_with(&recipe.workspace.target_directory));
+    let own = std::env::var_os(LIBRARY_PATH);
+    let folders = of_crates.chain(of_scripts.cloned()).chain(own.iter().flat_map(std::env::split_paths));
+    Ok(std::env::join_paths(folders)?)
 }

@@ -78,7 +78,10 @@ impl Mix for Mixer {
     }
 
     fn drop_effects(&mut self) {
+        // One that has been heard only waits, as in a hidden tab.
+        if let Ok(mut started) = self.inbox.try_lock() {
+            started.retain(Playing::is_music);
+        }
         self.take_orders();
-        self.voices.retain(Playing::is_music);
     }
 }

@@ -101,6 +101,19 @@ impl Audio {
         }
     }
 
+    /// Puts the clock on, for the sounds so far and not for those that start before [`end_skip`](Self::end_skip).
+    /// Returns how many are held.
+    pub(crate) fn begin_skip(&self, by: Span) -> usize {
+        self.clock.advance(by);
+        lock(&self.held).as_ref().map_or(0, Vec::len)
+    }
+
+    /// Moves so many `sounds` on, or else puts the clock back.
+    pub(crate) fn end_skip(&self, by: Span, sounds: Option<usize>) {
+        let Some(sounds) = sounds else { return self.clock.advance(-by) };
+        lock(&self.held).iter_mut().flatten().take(sounds).for_each(|playing| playing.pass(by.as_secs_f64()));
+    }
+
     /// Until [`release`](Self::release), new sounds go on by the game's clock, unheard.
     pub(crate) fn hold(&self) {
         self.set_paused(true);

@@ -8,6 +8,7 @@ use super::orders::Orders;
 use super::playhead::{Playhead, State};
 use super::samples::{Samples, Source};
 use super::sound::Sound;
+use crate::system::Stereo;
 
 /// An amplitude that many sounds share.
 pub(super) struct Level(AtomicU32);
@@ -81,9 +82,13 @@ impl Playing {
         let is_outdated = self.sound.file.version() != self.version;
         let seek_to = self.head.seek_to.take();
         if let Some(seconds) = seek_to.or_else(|| is_outdated.then(|| self.position())) {
-            let is_sounding = self.is_heard && self.head.state != State::Paused;
-            let fading = if is_sounding { f64::from(MIN_FADE) * self.head.sample_rate } else { 0.0 };
-            let tail = self.head.resampler.tail(&mut self.samples, fading as u64);
+            let fading = (f64::from(MIN_FADE) * self.head.sample_rate) as u64;
+            let tail = match (self.is_heard, self.head.state) {
+                (_, State::Paused) => Vec::new(),
+                (true, _) => self.head.resampler.tail(&mut self.samples, fading),
+                // A start in the middle of a wave would click too.
+                (false, _) => vec![Stereo::ZERO; if seconds > 0.0 { fading as usize } else { 0 }],
+            };
             if is_outdated {
                 (self.version, self.source) = (self.sound.file.version(), self.sound.file.get());
                 self.samples = samples_of(&self.sound, &self.source);

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::mpsc::sync_channel;
 
 use self::workers::Workers;
-use crate::error::{AppResult, Error, Result, panic_message};
+use crate::error::{AppResult, Error, Panicked, Result, panic_message};
 use crate::time::{Moment, Span};
 
 /// No further step of a job, such as a strip of a texture, is begun after this much of a frame.
@@ -21,7 +21,7 @@ const EARLY: Span = Span::micros(250);
 
 /// Work that goes on while frames do, from [`Context::spawn`](crate::Context::spawn) or
 /// [`Texture::load_in_background`](crate::Texture::load_in_background). Dropping it calls it off, unless it has begun.
-/// A game that ends waits up to 5 s for those that have.
+/// A game that ends waits up to 5 s for those that have, and for those of its last frame and of `exit`.
 ///
 /// ```no_run
 /// # use engine::prelude::*;
@@ -79,14 +79,16 @@ pub(crate) struct Jobs<C> {
     pub patience: Cell<Patience>,
     pending: RefCell<Vec<Pending<C>>>,
     pub started: Cell<u64>,
+    /// How many had been started when this frame began.
+    earlier: Cell<u64>,
     last_first_step: Cell<Span>,
     workers: Workers,
 }
 
 impl<C> Jobs<C> {
     pub(crate) fn new(patience: Patience) -> Self {
-        let (pending, started, last_first_step, workers) = Default::default();
-        Self { patience: Cell::new(patience), pending, started, last_first_step, workers }
+        let (pending, started, earlier, last_first_step, workers) = Default::default();
+        Self { patience: Cell::new(patience), pending, started, earlier, last_first_step, workers }
     }
 
     /// `work` runs on a worker. `finish` is then called on the game's thread until it breaks.
@@ -98,8 +100,7 @@ impl<C> Jobs<C> {
         let (sender, receiver) = sync_channel(1);
         let task = self.workers.add(Box::new(move || {
             let outcome = catch_unwind(AssertUnwindSafe(work));
-            let outcome = outcome
-                .unwrap_or_else(|panic| Err(format!("it panicked: {}", panic_message(&*panic)).into()));
+            let outcome = outcome.unwrap_or_else(|panic| Err(Panicked(panic_message(&*panic).into()).into()));
             sender.send(outcome.map_err(|error| Error::from_hook("job", error))).ok();
         }));
         let job = Job(Rc::default());
@@ -123,6 +124,7 @@ impl<C> Jobs<C> {
 
     /// Gives each job that is done its outcome, and `done` its number.
     pub(crate) fn advance(&self, context: &C, stopwatch: fn() -> Moment, mut done: impl FnMut(u64)) {
+        self.earlier.set(self.started.get());
         let (patience, mut pending) = (self.patience.get(), self.pending.borrow_mut());
         if pending.is_empty() || patience == Patience::Ignore {
             return;
@@ -153,10 +155,11 @@ impl<C> Jobs<C> {
         self.pending.borrow().is_empty()
     }
 
-    /// Calls off the jobs that have not begun, and waits for the rest.
+    /// Calls off the jobs that have not begun, and waits for the rest. The last frame's have had no chance to.
     pub(crate) fn end(&mut self) {
-        self.pending.get_mut().clear();
+        self.pending.get_mut().retain(|job| job.number >= self.earlier.get());
         self.workers.finish();
+        self.pending.get_mut().clear();
     }
 
     /// Waits for one job, for a replay. False if the game has no such job.

@@ -91,7 +91,7 @@ impl<R: Read> Decoder<R> {
                 _ => return Err(self.damaged("the header has no times")),
             },
             saves_will_last: self.version < 3 || self.flag()?,
-            ignores_taps: self.version == 1,
+            ignores_taps: if self.version < 3 { self.version == 1 } else { self.flag()? },
         };
         self.check().map(|()| header)
     }

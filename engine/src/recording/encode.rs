@@ -22,7 +22,11 @@ impl Encoder {
         encoder.raw(SIGNATURE).varint(VERSION).raw(&header.seed.to_le_bytes());
         encoder.size(header.pixel_size).float(header.scale_factor).byte(header.fullscreen.into());
         encoder.byte(super::PACINGS.iter().position(|&mode| mode == header.pacing).unwrap_or(0) as u8);
-        encoder.tick(header.tick).byte(header.saves_will_last.into()).check();
+        encoder
+            .tick(header.tick)
+            .byte(header.saves_will_last.into())
+            .byte(header.ignores_taps.into())
+            .check();
         encoder
     }
 

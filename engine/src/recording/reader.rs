@@ -47,8 +47,15 @@ impl Reader {
         ))
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
+    /// Nothing more can be read.
+    pub(crate) fn refuse(&mut self, reason: String) -> Error {
+        (self.decoder, self.peeked) = (None, None);
+        Error::file(&self.path, self.damage.insert(reason))
+    }
+
+    pub(crate) fn went_another_way(&mut self, sign: &str) -> Error {
+        let frame = self.frames - u64::from(matches!(self.peeked, Some(Entry::Update(_))));
+        self.refuse(format!("the replay has gone another way at frame {frame}: {sign}"))
     }
 
     /// The next entry, if it is `wanted`. Digests and states are passed over: the game may no longer ask for them.
@@ -72,10 +79,9 @@ impl Reader {
             Some(Entry::SaveRead(recorded, _) | Entry::SaveWritten(recorded, _))
                 if self.version >= 3 && recorded != name =>
             {
-                let sign = format!("the game uses the save {name:?}, where it used {recorded:?}");
-                let reason = format!("the replay has gone another way at frame {}: {sign}", self.frames);
-                self.decoder = None;
-                Err(Error::file(&self.path, self.damage.insert(reason)))
+                Err(self.went_another_way(&format!(
+                    "the game uses the save {name:?}, where it used {recorded:?}"
+                )))
             }
             _ => Ok(entry),
         }
@@ -129,10 +135,7 @@ impl Reader {
                 );
                 Ok(None)
             }
-            Fault::Refused(reason) => Err(Error::file(
-                &self.path,
-                self.damage.insert(format!("{reason}, after frame {}", self.frames)),
-            )),
+            Fault::Refused(reason) => Err(self.refuse(format!("{reason}, after frame {}", self.frames))),
         })
     }
 }

@@ -17,7 +17,9 @@ pub(crate) struct Survey {
     pub steps: u64,
     /// The last state that is wanted, and the steps before it.
     pub state: Option<(u64, State)>,
-    frames: u64,
+    /// For how long the game had run at that state.
+    pub state_time: Span,
+    pub frames: u64,
     duration: Span,
     end: End,
 }
@@ -29,8 +31,7 @@ impl Survey {
         let Some(Ok(file)) = (IS_WEB || path.is_file()).then(|| open(path)) else {
             return Self { steps: u64::MAX, ..Self::default() };
         };
-        let (mut decoder, mut survey, mut is_drawn) =
-            (Decoder::new(BufReader::new(file)), Self::default(), true);
+        let (mut decoder, mut survey) = (Decoder::new(BufReader::new(file)), Self::default());
         decoder.header().ok();
         survey.end = loop {
             match decoder.entry() {
@@ -38,17 +39,16 @@ impl Survey {
                 Ok(Some(Entry::Update(tick))) => {
                     survey.steps += 1;
                     survey.frames += 1;
-                    survey.duration += tick.dt;
-                    is_drawn = false;
+                    survey.duration += tick.dt + tick.dropped;
                 }
-                Ok(Some(Entry::Render)) => (survey.steps, is_drawn) = (survey.steps + 1, true),
+                Ok(Some(Entry::Render)) => survey.steps += 1,
                 Ok(Some(Entry::State(state))) if is_wanted(&state) => {
-                    survey.state = Some((survey.steps, state))
+                    (survey.state, survey.state_time) = (Some((survey.steps, state)), survey.duration);
                 }
                 Ok(Some(_)) => {}
                 Ok(None) => break decoder.end,
                 // An abort, or a hang that was killed, leaves no end mark.
-                Err(Fault::CutOff) => break if is_drawn { End::Stopped } else { End::Failed },
+                Err(Fault::CutOff) => break End::Failed,
                 // One more step reaches the damage.
                 Err(_) => return Self { steps: survey.steps + 1, ..survey },
             }

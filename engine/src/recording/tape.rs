@@ -60,6 +60,7 @@ impl Tape {
         self.playback.replace(playback);
         self.steps.set(0);
         self.ignores_digests.set(false);
+        self.misfit.take();
         Ok(header)
     }
 
@@ -125,7 +126,7 @@ impl Tape {
 
     /// The recording cannot go on.
     pub(crate) fn refuse(&self, reason: impl Display) -> Result<()> {
-        self.read(|reader| Err(Error::file(reader.path(), reason)))
+        self.read(|reader| Err(reader.refuse(reason.to_string())))
     }
 
     pub(crate) fn went_another_way(&self, frame: u64, sign: &str) -> Result<()> {
@@ -160,13 +161,12 @@ impl Tape {
 
     /// A recording must have no entries left that the game should have reached by now.
     pub(crate) fn expect_end(&self) -> Result<()> {
+        self.expect_end_or("the game does not read and write its saves as it did when this was recorded")
+    }
+
+    fn expect_end_or(&self, sign: &str) -> Result<()> {
         self.next_if(|_| false)?;
-        match self.is_at_end()? {
-            true => Ok(()),
-            false => {
-                self.refuse("the game does not read and write its saves as it did when this was recorded")
-            }
-        }
+        if self.is_at_end()? { Ok(()) } else { self.read(|reader| Err(reader.went_another_way(sign))) }
     }
 
     /// A recording from before the game checked its state has nothing to compare.
@@ -195,7 +195,10 @@ impl Tape {
         let outcome =
             match self.read(|reader| reader.next_save(name, |entry| matches!(entry, Entry::SaveRead(..))))? {
                 Some(Entry::SaveRead(_, outcome)) => outcome,
-                _ => self.expect_end().map(|()| read())?,
+                _ => {
+                    self.expect_end_or(&format!("the game reads the save {name:?}, where it read none"))?;
+                    read()
+                }
             };
         self.record(&Entry::SaveRead(name.into(), outcome.clone()));
         Ok(outcome)

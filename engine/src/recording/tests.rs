@@ -139,7 +139,7 @@ fn versions_1_and_2_play() {
 fn the_format_is_pinned() {
     let entries = vec![Entry::Render, Entry::SaveRead("best".into(), Ok(Some(b"7".into())))];
     let file = b"pageflip-recording\x0a\x03\x02\x01\x00\x00\x00\x00\x00\x00\xa0\x06d\x00\x00\xc0\x3f\x01\x03\xdc\x02\
-        \xc8\x01\x04\x01\x0b\xa8\x02\x81\x2a\x04\x01\xf6\x2c\x37\x04\x9b\xf7bestd\x95\x01\x00pageflip-recording\x0a\x4d\xff";
+        \xc8\x01\x04\x01\x00\xad\x4b\x02\xbf\x18\x04\x01\x62\x59\x37\x04\x24\xb4best\x95\x11\x01\x00pageflip-recording\x0a\x55\x7e";
     assert_eq!(record(&entries), file);
     assert_eq!(play(file), Ok((HEADER, entries)));
 }
@@ -193,7 +193,6 @@ fn what_is_flushed_is_there_while_the_writer_lives() {
     writer.flush();
     writer.write(&Entry::Update(TICK));
     let (mut reader, _) = Reader::open(file.path()).unwrap();
-    assert_eq!(reader.path(), file.path());
     for _ in 0..2 {
         assert_eq!(reader.peek().unwrap(), Some(&Entry::Render));
     }

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use glam::IVec2;
 
-use super::transport::Command;
+use super::transport::{Command, Transport};
 use super::{Phase, Runner};
 use crate::app::App;
 use crate::config::{HAS_DEV, Plan};
 use crate::error::Result;
-use crate::recording::{Playback, Survey};
+use crate::recording::Survey;
 use crate::time::{Moment, Span};
 
 /// How soon a game that stands still hears of a new build.
@@ -26,14 +26,12 @@ pub(super) struct Dev {
     pub poll_at: Moment,
     /// On the game's unscaled clock.
     state_due: f64,
-    /// Where the stretch that is being marked begins.
-    mark: Option<u64>,
 }
 
 impl Dev {
     pub(super) fn new(plan: Plan) -> Self {
         plan.save();
-        Self { plan, poll_at: Moment::ORIGIN, state_due: 0.0, mark: None }
+        Self { plan, poll_at: Moment::ORIGIN, state_due: 0.0 }
     }
 
     pub(super) fn build_error(&self) -> Option<String> {
@@ -76,6 +74,7 @@ impl Runner {
         dev.change_plan(|plan| {
             plan.size = if window.fullscreen { plan.size } else { Some(window.logical_size()) };
             plan.overlay = Some(self.game.ctx.overlay());
+            (plan.is_paused, plan.speed) = (self.transport.is_paused, self.transport.speed);
             // After a crash, the next build comes from the editor.
             plan.leaves_focus = tells_focus;
         });
@@ -88,8 +87,11 @@ impl Runner {
     }
 
     fn leave(&mut self) {
-        let is_focused = self.surroundings.window.focused;
-        self.change_plan(|plan| plan.leaves_focus = !is_focused);
+        let (is_focused, is_paused, speed) =
+            (self.surroundings.window.focused, self.transport.is_paused, self.transport.speed);
+        self.change_plan(|plan| {
+            (plan.leaves_focus, plan.is_paused, plan.speed) = (!is_focused, is_paused, speed)
+        });
         self.close();
     }
 
@@ -100,8 +102,7 @@ impl Runner {
         self.leave();
     }
 
-    /// Comes after each live update. Until the first, the old recording is kept whole, so that an edit which does not
-    /// fit it can be undone.
+    /// Comes after each live update.
     pub(super) fn played_on(&mut self, app: &dyn App) {
         let (Some(dev), now) = (&mut self.dev, self.game.ctx.time.unscaled_elapsed()) else { return };
         if dev.plan.until.is_some() {
@@ -116,9 +117,21 @@ impl Runner {
     pub(super) fn obey(&mut self, command: Command, app: &mut dyn App, now: Moment) -> Result<()> {
         let (frame, elapsed) = (self.ctx().time.frame_count(), self.ctx().time.unscaled_elapsed());
         let Some(dev) = &mut self.dev else { return Ok(()) };
-        match (command, self.phase, dev.mark.take_if(|_| command != Command::Keep)) {
+        let mark = dev.plan.mark;
+        dev.change_plan(|plan| plan.mark = mark.filter(|_| command == Command::Keep));
+        if std::mem::take(&mut self.awaits_player) {
+            self.game.tape.commit();
+        }
+        match (command, self.phase, mark) {
             (Command::StartAfresh, ..) => {
+                // A slip of the finger must not cost an hour's play.
+                let kept = dev.plan.folder.with_file_name("before-afresh.rec");
+                fs::remove_file(&kept).ok();
+                if self.game.tape.copy_to(&kept).is_ok() {
+                    warn!("The run so far is in {}, for ENGINE_RESUME.", kept.display());
+                }
                 dev.change_plan(|plan| (plan.starts_afresh, plan.until, plan.loop_end) = (true, None, None));
+                self.transport = Transport::default();
                 self.start_again();
             }
             (_, Phase::CatchingUp { .. }, _) | (Command::GoTo(_), ..) => {}
@@ -137,7 +150,7 @@ impl Runner {
                 self.rewind(app, start)?;
             }
             (Command::Loop, ..) => {
-                dev.mark = Some(frame);
+                dev.change_plan(|plan| plan.mark = Some(frame));
                 self.game.keep_state(app);
             }
         }
@@ -167,7 +180,7 @@ impl Runner {
         self.game.fall_silent();
         match state.filter(|(_, state)| app.load_state(&mut self.game.ctx, &state.bytes).is_ok()) {
             Some((steps_before, state)) => {
-                self.game.reopen(Playback::Resume(path.clone()), &path)?;
+                self.game.reopen(&path)?;
                 self.game.skip_to(steps_before, state)?;
                 self.dev.iter_mut().for_each(|dev| dev.state_due = 0.0);
                 self.phase = Phase::CatchingUp { steps };
@@ -191,7 +204,7 @@ impl Runner {
     /// What is being done about a loop.
     pub(super) fn loop_caption(&self) -> Option<String> {
         let dev = self.dev()?;
-        match (dev.mark, dev.plan.until, dev.plan.loop_end) {
+        match (dev.plan.mark, dev.plan.until, dev.plan.loop_end) {
             (Some(start), ..) => Some(format!("Marking a loop from frame {start}. F9 ends it.")),
             (_, Some(start), Some(end)) if self.phase == Phase::Replaying => {
                 Some(format!("Looping frames {start} to {end}. F9 plays on."))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::app::App;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{AppResult, Error, Result};
 use crate::gfx::{Backbuffer, GpuTimer, Screen, Surface};
 use crate::input::Event;
 use crate::overlay::{OverlayView, draw_touch_controls};
@@ -53,8 +53,8 @@ impl Game {
     }
 
     /// Goes back to the start of a recording, and records anew.
-    pub(super) fn reopen(&mut self, playback: Playback, record: &Path) -> Result<()> {
-        self.header = self.tape.open(Some(playback), Some(record), self.header)?;
+    pub(super) fn reopen(&mut self, path: &Path) -> Result<()> {
+        self.header = self.tape.open(Some(Playback::Resume(path.into())), Some(path), self.header)?;
         self.set_beginning();
         Ok(())
     }
@@ -95,6 +95,17 @@ impl Game {
         size
     }
 
+    /// For a game that has just been made. The sounds that it started with have played for `time` since.
+    #[cfg_attr(not(feature = "audio"), expect(unused_variables))]
+    pub(super) fn load_state(&mut self, app: &mut dyn App, state: &State, time: Span) -> AppResult {
+        #[cfg(feature = "audio")]
+        let sounds = self.ctx.audio.begin_skip(time);
+        let loaded = app.load_state(&mut self.ctx, &state.bytes);
+        #[cfg(feature = "audio")]
+        self.ctx.audio.end_skip(time, loaded.is_ok().then_some(sounds));
+        loaded
+    }
+
     /// Brings the engine to where the game is, now that it has loaded the `state` that follows so many `steps`.
     pub(super) fn skip_to(&mut self, steps: u64, state: State) -> Result<()> {
         let (tape, ctx) = (&self.tape, &mut self.ctx);
@@ -114,8 +125,6 @@ impl Game {
             }
             tape.record(&entry);
         }
-        #[cfg(feature = "audio")]
-        ctx.audio.advance(Span::from_secs(ctx.time.unscaled_elapsed()));
         (ctx.time.elapsed, self.has_picture) = (state.elapsed, false);
         ctx.time.scale.set(state.time_scale);
         ctx.jobs.started.set(state.jobs_started);
@@ -187,6 +196,10 @@ impl Game {
     /// Jobs that are done, and watched files that were saved.
     pub(super) fn live_news(&mut self, stopwatch: fn() -> Moment) {
         self.ctx.jobs.advance(&self.ctx, stopwatch, |job| self.tape.record(&Entry::JobDone(job)));
+        self.deliver_saved_files();
+    }
+
+    pub(super) fn deliver_saved_files(&mut self) {
         for (file, bytes) in std::mem::take(&mut self.ctx.watchers.news) {
             self.tape.record(&Entry::FileChanged(file, bytes.clone()));
             self.ctx.watchers.deliver(file, bytes);

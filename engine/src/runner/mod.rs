@@ -83,6 +83,9 @@ pub(crate) struct Runner {
     transport: Transport,
     surroundings: Surroundings,
     dev: Option<Dev>,
+    /// A resumed game has left its recording, and nobody has played on yet. Until then the old recording is kept whole,
+    /// so that the edit can be undone.
+    awaits_player: bool,
     is_headless: bool,
     /// When the next recorded frame is due, for a replay to run at its true speed.
     replay_due: Moment,
@@ -193,6 +196,7 @@ impl Runner {
             self.waiting.append(&mut self.inbox);
         }
         for event in self.inbox.drain(..) {
+            self.awaits_player &= event.pressed_button().is_none();
             self.game.live_event(app, event)?;
             if self.game.ctx.is_paused() {
                 self.pacer.pause();
@@ -202,7 +206,9 @@ impl Runner {
         self.pacer.set_hidden(hidden);
         let updates = !self.stands_still();
         if updates {
-            self.game.tape.commit();
+            if !self.awaits_player {
+                self.game.tape.commit();
+            }
             self.pacer.configure(self.game.ctx.time.settings());
             self.game.update(app, self.pacer.begin_frame(now), self.transport.speed())?;
         }

@@ -25,29 +25,37 @@ const HANDOVER: Span = Span::millis(500);
 impl Runner {
     pub(super) fn begin_playback(&mut self, app: &mut dyn App, go_to: Option<u64>) -> Result<()> {
         let (until, was_loaded) = (go_to.unwrap_or(u64::MAX), |state: &State| state.was_loaded);
-        let Survey { steps, state, .. } =
-            match self.game.tape.playback().filter(|_| self.game.tape.is_reading()) {
-                None => Survey::default(),
-                Some(Playback::Resume(path)) if self.dev().is_some() => {
-                    Survey::to_resume(&path, until, |_| true)
-                }
-                Some(Playback::Resume(path)) => Survey::to_resume(&path, until, was_loaded),
-                Some(Playback::Replay(path)) => {
-                    let mut survey = Survey::of(&path, u64::MAX, was_loaded);
-                    survey.steps = go_to.map_or(0, |frame| Survey::of(&path, frame, |_| false).steps);
-                    survey
-                }
-            };
+        let Survey { steps, state, state_time, frames, .. } = match self.game.tape.playback() {
+            Some(Playback::Resume(path)) if self.dev().is_some() => Survey::to_resume(&path, until, |_| true),
+            Some(Playback::Resume(path)) if self.game.tape.is_reading() => {
+                Survey::to_resume(&path, until, was_loaded)
+            }
+            Some(Playback::Replay(path)) => {
+                let mut survey = Survey::of(&path, u64::MAX, was_loaded);
+                survey.steps = go_to.map_or(0, |frame| Survey::of(&path, frame, |_| false).steps);
+                survey
+            }
+            _ => Survey::default(),
+        };
         if let Some((steps, state)) = state {
-            match app.load_state(&mut self.game.ctx, &state.bytes) {
-                Ok(()) => self.game.skip_to(steps, state)?,
+            match self.game.load_state(app, &state, state_time) {
+                Ok(()) => {
+                    // With a state, it does not matter that the game now starts in another way.
+                    if let Some(dev) = self.dev().filter(|_| !self.game.tape.is_reading()) {
+                        self.game.reopen(&dev.plan.recording())?;
+                    }
+                    self.game.skip_to(steps, state)?;
+                }
                 Err(error) if self.game.tape.is_replay() => {
                     self.game.tape.refuse(format_args!(
                         "the game cannot load the state that it starts from: {error}"
                     ))?;
                 }
                 Err(error) => {
-                    self.tell(format!("Replayed from the start, since the old state does not load: {error}"))
+                    let message =
+                        format!("Replayed from the start, since the old state does not load: {error}");
+                    warn!("{message}");
+                    self.transport.say(frames, message);
                 }
             }
         }
@@ -77,6 +85,7 @@ impl Runner {
     /// Runs as many recorded frames as are due. Returns whether it drew.
     pub(super) fn replay(&mut self, app: &mut dyn App, now: Moment, platform: &dyn Platform) -> Result<bool> {
         self.drop_live_events();
+        self.game.deliver_saved_files();
         let mut drawn = false;
         if self.transport.holds() {
             self.replay_due = now;
@@ -156,6 +165,7 @@ impl Runner {
     pub(super) fn begin_handover(&mut self, app: &mut dyn App, now: Moment) -> Result<()> {
         if let Some(misfit) = self.game.tape.go_live() {
             self.tell(format!("Live from frame {}, since {misfit}", self.ctx().time.frame_count()));
+            self.awaits_player = true;
         }
         if !self.game.has_picture && self.ctx().time.frame_count() > 0 {
             self.game.render(app, None, true)?;

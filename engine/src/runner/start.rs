@@ -7,7 +7,7 @@ use super::dev::Dev;
 use super::game::Game;
 use super::seam::Equipment;
 use super::surroundings::Surroundings;
-use super::transport::{DEV_KEYS, REPLAY_KEYS};
+use super::transport::{DEV_KEYS, REPLAY_KEYS, Transport};
 use super::{Phase, Runner};
 use crate::assets::Followers;
 use crate::config::{Config, HAS_DEV};
@@ -41,7 +41,8 @@ impl Runner {
     }
 
     fn new(config: &Config, abilities: Abilities, equipment: Equipment) -> Result<Self> {
-        let Equipment { window, device, saves, seed, refresh_rate, stopwatch } = equipment;
+        let Equipment { window, device, mut saves, seed, refresh_rate, stopwatch } = equipment;
+        saves.resumes_own_run = config.plan.as_ref().is_some_and(|plan| plan.is_own_run);
         let headless = abilities.presents == Presents::Nowhere;
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);
         let live = Header {
@@ -123,9 +124,12 @@ impl Runner {
             fences: Default::default(),
             gpu_watch: Default::default(),
             phase,
-            transport: Default::default(),
+            transport: plan
+                .as_ref()
+                .map_or_else(Transport::default, |plan| Transport::new(plan.is_paused, plan.speed)),
             surroundings,
             dev: plan.map(Dev::new),
+            awaits_player: false,
             is_headless: headless,
             replay_due: Moment::ORIGIN,
             ended: Moment::ORIGIN,

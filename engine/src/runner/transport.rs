@@ -27,13 +27,18 @@ pub(super) struct Transport {
     pub is_paused: bool,
     /// Frames to run although it is paused.
     steps: u32,
-    speed: usize,
+    /// Its place in `SPEEDS`.
+    pub speed: usize,
     typed: Option<u64>,
     /// With the frame at which it goes.
     message: Option<(String, u64)>,
 }
 
 impl Transport {
+    pub(super) fn new(is_paused: bool, speed: usize) -> Self {
+        Self { is_paused, speed: speed % LIVE_SPEEDS, ..Self::default() }
+    }
+
     /// Takes its keys out of the game's `events`.
     pub(super) fn take_keys(&mut self, events: &mut Vec<Event>, is_replay: bool) -> Option<Command> {
         let mut command = None;

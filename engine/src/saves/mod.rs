@@ -5,8 +5,8 @@ mod name;
 mod store;
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -40,13 +40,14 @@ pub struct Saves {
     backlog: Arc<Backlog>,
     will_last: bool,
     tape: Rc<Tape>,
-    unreadable: RefCell<HashSet<String>>,
+    /// The saves whose `update` is under way, outermost first.
+    updating: RefCell<Vec<String>>,
 }
 
 impl Saves {
     pub(crate) fn new(store: Store, will_last: bool, tape: Rc<Tape>) -> Self {
         let store = if tape.is_replay() { Store::memory(&[]) } else { store };
-        Self { backlog: Backlog::new(store), will_last, tape, unreadable: RefCell::default() }
+        Self { backlog: Backlog::new(store), will_last, tape, updating: RefCell::default() }
     }
 
     /// Where the files are: the game's [id](crate::Config::id) under `~/.local/share` (or `XDG_DATA_HOME`),
@@ -70,7 +71,7 @@ impl Saves {
     pub fn load<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> AppResult<T>) -> Result<Option<T>> {
         let _timed = timed("Saves::load");
         check_name(name)?;
-        self.read(name, parse)?
+        self.read(name, parse)?.inspect(|_| self.backlog.store.set_unreadable(name, false))
     }
 
     /// The outer error is a replay's.
@@ -78,11 +79,11 @@ impl Saves {
         let bytes =
             self.tape.read_save(name, || self.store().read(name).map_err(|error| error.to_string()))?;
         let parsed = bytes.and_then(|bytes| {
+            self.backlog.store.was_read_as(name, &bytes);
             bytes.map(|bytes| parse(&bytes).map_err(|error| error.to_string())).transpose()
         });
-        self.unreadable.borrow_mut().remove(name);
         Ok(parsed.map_err(|reason| {
-            self.unreadable.borrow_mut().insert(name.into());
+            self.backlog.store.set_unreadable(name, true);
             self.error(name, format!("cannot read this save: {reason}"))
         }))
     }
@@ -98,7 +99,7 @@ impl Saves {
     /// [`update_in_background`](Self::update_in_background).
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         let _timed = timed("Saves::write");
-        check_name(name)?;
+        self.check_writable(name)?;
         self.write_if(Ok(()), name, bytes.as_ref())
     }
 
@@ -106,7 +107,7 @@ impl Saves {
     /// the same waits its turn. An unreadable file counts as none, and is kept.
     ///
     /// # Errors
-    /// As for [`write`](Self::write), or if another copy takes over two seconds.
+    /// As for [`write`](Self::write), or if another copy takes over two seconds. `change` may write any save but this one.
     pub fn update<T, B: AsRef<[u8]>>(
         &self,
         name: &str,
@@ -114,14 +115,18 @@ impl Saves {
         change: impl FnOnce(Option<T>) -> B,
     ) -> Result<()> {
         let _timed = timed("Saves::update");
-        check_name(name)?;
+        self.check_writable(name)?;
         let lock = self.store().lock();
         let before = if self.tape.lacks_a_read()? { None } else { self.read(name, parse)?.ok().flatten() };
-        self.write_if(lock, name, change(before).as_ref())
+        self.updating.borrow_mut().push(name.into());
+        let after = catch_unwind(AssertUnwindSafe(|| change(before)));
+        self.updating.borrow_mut().pop();
+        self.write_if(lock, name, after.unwrap_or_else(|panic| resume_unwind(panic)).as_ref())
     }
 
     /// The same on another thread, so that a value can be saved whenever it changes: a high score, or an option. Later
-    /// loads see it, and the game does not end before it is written, even by a panic. If it fails, there is a warning.
+    /// loads see it, and the game does not end before it is written, even by a panic. If it fails, there is a
+    /// warning, and it is tried again at the next use of the saves and at the end.
     ///
     /// # Errors
     /// If `name` is not a plain file name.
@@ -131,8 +136,7 @@ impl Saves {
         parse: impl FnOnce(&[u8]) -> AppResult<T> + Send + 'static,
         change: impl FnOnce(Option<T>) -> B + Send + 'static,
     ) -> Result<()> {
-        check_name(name)?;
-        self.unreadable.borrow_mut().remove(name);
+        self.check_writable(name)?;
         let change = |bytes: Option<&[u8]>| {
             let parsed = bytes.map(parse).transpose();
             let trouble = parsed.as_ref().err().map(ToString::to_string);
@@ -142,12 +146,19 @@ impl Saves {
         Ok(())
     }
 
+    fn check_writable(&self, name: &str) -> Result<()> {
+        match self.updating.borrow().iter().any(|outer| outer == name) {
+            true => Err(self
+                .error(name, "cannot write this save inside its own update, which would undo that".into())),
+            false => check_name(name),
+        }
+    }
+
     fn write_if(&self, lock: std::io::Result<impl Sized>, name: &str, bytes: &[u8]) -> Result<()> {
-        let keep_old = self.unreadable.borrow().contains(name);
-        let write = || lock.and_then(|_held| self.store().write(name, bytes, keep_old));
+        let write = || lock.and_then(|_held| self.store().write(name, bytes));
         let written = self.tape.write_save(name, || write().map_err(|error| error.to_string()))?;
         written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))?;
-        self.unreadable.borrow_mut().remove(name);
+        self.backlog.forget(Some(name));
         Ok(())
     }
 
@@ -156,9 +167,10 @@ impl Saves {
         self.store().is_catching_up.store(is_catching_up, Ordering::Relaxed);
     }
 
-    /// Waits for what is being written in the background.
+    /// Waits for what is being written in the background, for the last time.
     pub(crate) fn finish(&self) {
         self.backlog.finish();
+        self.backlog.forget(None);
     }
 
     /// With all that was asked for before.

@@ -1,6 +1,6 @@
 //! Where saves are kept.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,11 +13,14 @@ type Lock = dyn Send + Sync;
 #[derive(Default)]
 pub(crate) struct Store {
     folder: Option<SaveFolder>,
-    /// Takes the writes where the folder must not.
-    memory: Mutex<HashMap<String, Vec<u8>>>,
+    /// Takes the writes where the folder must not, and what a resumed game has read from its recording.
+    memory: Mutex<HashMap<String, Option<Vec<u8>>>>,
     spares_folder: bool,
     /// The same, while a resumed game catches up.
     pub(super) is_catching_up: AtomicBool,
+    /// A resumed recording is of the run that wrote the folder's saves, so none of them is worth keeping aside.
+    pub(crate) resumes_own_run: bool,
+    unreadable: Mutex<HashSet<String>>,
     lock: Mutex<Option<Weak<Lock>>>,
 }
 
@@ -27,7 +30,7 @@ impl Store {
     }
 
     pub(crate) fn memory(files: &[(&str, &[u8])]) -> Self {
-        let files = files.iter().map(|&(name, bytes)| (name.into(), bytes.into()));
+        let files = files.iter().map(|&(name, bytes)| (name.into(), Some(bytes.into())));
         Self { memory: Mutex::new(files.collect()), ..Self::default() }
     }
 
@@ -51,25 +54,58 @@ impl Store {
     }
 
     pub(super) fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        match (locked(&self.memory).get(name).cloned(), &self.folder) {
+        let in_memory = locked(&self.memory).get(name).cloned();
+        match (in_memory, &self.folder) {
             (None, Some(folder)) => folder.read(name),
-            // What a resumed game wrote as it caught up counts where the player has no such save.
-            (bytes, Some(folder)) if self.real_folder().is_some() => Ok(folder.read(name)?.or(bytes)),
-            (bytes, _) => Ok(bytes),
+            // What a resumed game had as it caught up counts where the player has no such save.
+            (Some(bytes), Some(folder)) if self.real_folder().is_some() => Ok(folder.read(name)?.or(bytes)),
+            (bytes, _) => Ok(bytes.flatten()),
         }
     }
 
-    pub(super) fn write(&self, name: &str, bytes: &[u8], keep_old: bool) -> io::Result<()> {
-        check_length(bytes.len() as u64, LONGEST_SAVE)?;
-        match self.real_folder() {
-            Some(folder) if keep_old && folder.has(name) => {
-                let kept = folder.write_keeping_old(name, bytes)?;
-                warn!("the unreadable save was kept as {}", kept.display());
-            }
-            Some(folder) => folder.write(name, bytes)?,
-            None => drop(locked(&self.memory).insert(name.into(), bytes.into())),
+    /// Notes what a game was given from its recording.
+    pub(super) fn was_read_as(&self, name: &str, bytes: &Option<Vec<u8>>) {
+        if self.is_catching_up.load(Ordering::Relaxed) {
+            locked(&self.memory).insert(name.into(), bytes.clone());
         }
+    }
+
+    /// The next write keeps an unreadable file.
+    pub(super) fn set_unreadable(&self, name: &str, is_unreadable: bool) {
+        let mut unreadable = locked(&self.unreadable);
+        if is_unreadable {
+            unreadable.insert(name.into())
+        } else {
+            unreadable.remove(name)
+        };
+    }
+
+    pub(super) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        check_length(bytes.len() as u64, LONGEST_SAVE)?;
+        if let Some(folder) = self.real_folder() {
+            match self.reason_to_keep(folder, name).filter(|_| folder.has(name)) {
+                Some(reason) => {
+                    let kept = folder.write_keeping_old(name, bytes, reason)?;
+                    warn!("the old save was kept as {}", kept.display());
+                }
+                None => folder.write(name, bytes)?,
+            }
+            locked(&self.memory).remove(name);
+        } else {
+            locked(&self.memory).insert(name.into(), Some(bytes.into()));
+        }
+        self.set_unreadable(name, false);
         Ok(())
+    }
+
+    /// A game does not replace what it has not seen: a file that it could not read, or one that its recording did not have.
+    fn reason_to_keep(&self, folder: &SaveFolder, name: &str) -> Option<&'static str> {
+        if locked(&self.unreadable).contains(name) {
+            return Some("unreadable");
+        }
+        let memory = locked(&self.memory);
+        let recorded = memory.get(name).filter(|_| !self.resumes_own_run)?;
+        (folder.read(name).ok().as_ref() != Some(recorded)).then_some("before-resume")
     }
 
     /// Keeps other copies of the game out until the result is dropped. This copy may take it again meanwhile.

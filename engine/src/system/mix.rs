@@ -6,7 +6,7 @@ pub(crate) type Stereo = glam::Vec2;
 /// Each `rate` is in samples a second.
 #[cfg_attr(
     not(any(test, target_family = "wasm")),
-    expect(dead_code, reason = "only a browser needs them all")
+    allow(dead_code, reason = "only a browser needs them all")
 )]
 pub(crate) trait Mix: Send + 'static {
     /// False once the game has ended.

@@ -91,12 +91,14 @@ fn draw_item(frame: &mut Frame, hud: &Hud, item: Item, row: Rect, selected: bool
         Item::Volume => meter(frame, bar, hud.profile.volume as f32 / 100.0, ink),
         Item::Music => meter(frame, bar, hud.profile.music as f32 / 100.0, ink),
         Item::Pacing => text(frame, ctx.time().pacing().name(), value.center().x, Align::Center),
-        _ => text(
-            frame,
-            if ctx.window().is_fullscreen() { "on" } else { "off" },
-            value.center().x,
-            Align::Center,
-        ),
+        _ => {
+            let state = match (ctx.window().is_fullscreen(), hud.profile.fullscreen) {
+                (true, _) => "on",
+                (false, true) => "at start",
+                (false, false) => "off",
+            };
+            text(frame, state, value.center().x, Align::Center);
+        }
     }
 }
 

@@ -34,6 +34,9 @@ impl Options {
             std::panic::catch_unwind(|| panic!("harmless")).ok();
             fatal.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
+        if self.panic == "joined" {
+            std::thread::spawn(|| panic!("told to panic in a joined thread")).join().expect("it ends well");
+        }
         if self.hang == hook {
             std::thread::sleep(std::time::Duration::MAX);
         }
@@ -45,6 +48,7 @@ struct Probe {
     options: Options,
     commands: Receiver<String>,
     sprite: Option<(Texture, Shader)>,
+    job: Option<engine::Job<()>>,
     ball: Vec2,
     started: Instant,
 }
@@ -67,6 +71,7 @@ impl Probe {
             options,
             commands,
             sprite,
+            job: None,
             ball: vec2(50.0 + (ctx.seed() % 100) as f32, 200.0),
             started: Instant::now(),
         })
@@ -91,6 +96,10 @@ impl App for Probe {
 
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
         self.options.enter("update")?;
+        if self.options.panic == "job" {
+            let job = self.job.get_or_insert_with(|| ctx.spawn(|| panic!("told to panic in a job")));
+            job.take().transpose()?;
+        }
         self.commands.try_iter().try_for_each(|command| obey(ctx, &command))?;
         let (time, input, window) = (ctx.time(), ctx.input(), ctx.window());
         if input.is_down(Key::Right) {

@@ -214,3 +214,14 @@ fn an_ending_waits_for_a_job_that_has_begun() {
     game.finish().unwrap();
     assert_eq!(told.try_recv(), Ok("done"));
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_jobs_of_a_games_last_moment_are_run() {
+    let (sender, done) = std::sync::mpsc::channel();
+    let mut game = start(config());
+    game.step(1).unwrap();
+    let jobs = [(); 64].map(|()| sender.clone()).map(|sender| game.ctx().spawn(move || Ok(sender.send(())?)));
+    game.finish().unwrap();
+    assert_eq!(done.try_iter().count(), jobs.len());
+}

@@ -285,7 +285,8 @@ fn a_game_that_uses_its_saves_differently_is_told_so() {
     let extra = Harness::new(config().replay(without.path()), Witness::new).unwrap_err();
     let mut game = start(config().replay(with_saves.path()));
     let missing = game.run_to_end().and_then(|()| game.finish()).map(drop).unwrap_err();
-    [extra, missing].into_iter().for_each(|error| assert_says(error, &["does not read and write its saves"]));
+    assert_says(extra, &["frame 0", "reads the save \"best\""]);
+    assert_says(missing, &["frame 0", "does not read and write its saves"]);
 }
 
 #[test]

@@ -161,10 +161,13 @@ fn no_key_is_stuck_and_the_end_of_the_run_is_not_run_again() {
 fn a_game_that_no_longer_fits_goes_live_there_and_says_why() {
     let folder = TempDir::new().unwrap();
     let (file, mut game) = (recorded(&folder), None);
-    let said = warnings("Live from frame 2,", || game = Some(paint(config().resume(&file), 30.0)));
+    let whole = fs::read(&file).unwrap();
+    let said =
+        warnings("Live from frame 2,", || game = Some(paint(config().resume(&file).record(&file), 30.0)));
     assert_says(said.concat(), &["state is not as it was recorded"]);
     game.as_mut().unwrap().step(10).unwrap();
     assert_eq!(game.unwrap().ctx().time().frame_count(), 12);
+    assert!(fs::read(&file).unwrap() == whole, "nobody has played on, so the edit can be undone");
 
     let said = warnings("a job is missing", || assert!(start(config().resume(&file)).is_running()));
     assert_says(said.concat(), &["Live from frame 0,"]);
@@ -276,6 +279,11 @@ fn in_development_a_games_own_state_is_carried_over_or_else_it_is_replayed() {
     let mut replay = Harness::new(config().replay("run.rec"), painter(48.0, Some(1))).unwrap();
     replay.run_to_end().unwrap();
     assert_eq!((replay.app().x, replay.ctx().time().frame_count()), (further, 181));
+
+    let loads_options =
+        |ctx: &mut Context| ctx.saves().load("options", |_| Ok(())).map(|_| painter(48.0, Some(1))(ctx))?;
+    engine::run(config().headless(true).frames(190), loads_options).unwrap();
+    assert!(AT_EXIT.get().1 < 80, "a new way to start does not cost the state");
 
     let said = warnings("another format", || assert_eq!(run(100, 24.0, 2).1, 100));
     assert_says(said.concat(), &["Replayed from the start"]);

@@ -69,6 +69,8 @@ fn a_replay_does_not_hand_over_another_save_even_to_a_game_that_overlooks_errors
     };
     play(config().record(file.path()), "options").unwrap();
     assert_says(play(config().replay(file.path()), "world").unwrap_err(), &["frame 1", "world", "options"]);
+    start(config().record(file.path())).step(3).unwrap();
+    assert_says(play(config().replay(file.path()), "world").unwrap_err(), &["frame 1", "world", "read none"]);
 }
 
 #[test]
@@ -78,6 +80,16 @@ fn a_save_that_could_not_be_loaded_is_refused() {
     game.ctx().saves().write("best", "7").unwrap();
     assert_says(game.ctx().saves().write("best", vec![0; (1 << 30) + 1]).unwrap_err(), &["best", "limit"]);
     assert_eq!(best(game.ctx()).unwrap(), Some(7));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_save_is_not_written_inside_its_own_update() {
+    let game = start(config());
+    let inner = |_| add_one(game.ctx()).unwrap_err().to_string();
+    game.ctx().saves().update("best", |_| Ok(()), inner).unwrap();
+    let said = game.ctx().saves().load("best", |bytes| Ok(String::from_utf8(bytes.into())?)).unwrap();
+    assert_says(said.unwrap(), &["best", "inside its own update"]);
 }
 
 /// On macOS no variable moves only this folder.
@@ -97,7 +109,7 @@ mod real {
     fn play(config: Config) -> Result<Option<u32>, String> {
         let read = Rc::new(Cell::new(Ok(None)));
         let noted = Rc::clone(&read);
-        engine::run(config.id("probe").headless(true).frames(2), move |ctx| {
+        engine::run(config.id("probe").headless(true).frames(3), move |ctx| {
             let best = best(ctx).map_err(|error| error.to_string());
             let next = best.clone().ok().flatten().unwrap_or(0) + 1;
             noted.set(best);
@@ -150,6 +162,44 @@ mod real {
         })
         .unwrap();
         assert_eq!(files(&home), ["best=10"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn a_save_in_the_background_is_tried_again_and_keeps_a_file_that_a_load_could_not_read() {
+        let name = "saves::real::a_save_in_the_background_is_tried_again_and_keeps_a_file_that_a_load_could_not_read";
+        let Some(home) = in_child(name, &[]) else { return };
+        let file = home.join("probe/best");
+        engine::run(config().id("probe").headless(true).frames(1), move |ctx| {
+            ctx.saves().write("best", "newer")?;
+            let writable = fs::metadata(&file)?.permissions();
+            let mut read_only = writable.clone();
+            read_only.set_readonly(true);
+            fs::set_permissions(&file, read_only)?;
+            assert!(best(ctx).is_err());
+            ctx.saves().update_in_background("best", |_| Ok(()), |_| "5")?;
+            assert!(best(ctx).is_err());
+            fs::set_permissions(&file, writable)?;
+            Ok(Probe::new(|_, _| Ok(())))
+        })
+        .unwrap();
+        assert_eq!(files(&home), ["best.unreadable-1=newer", "best=5"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn a_resumed_game_keeps_a_save_that_its_recording_did_not_have() {
+        let name = "saves::real::a_resumed_game_keeps_a_save_that_its_recording_did_not_have";
+        let Some(home) = in_child(name, &[]) else { return };
+        let resume = |real: &str| {
+            fs::write(home.join("probe/best"), real).unwrap();
+            play(config().resume("run.rec").go_to(1)).unwrap();
+            files(&home)
+        };
+        play(config()).unwrap();
+        play(config().record("run.rec")).unwrap();
+        assert_eq!(resume("1"), ["best=2"]);
+        assert_eq!(resume("900"), ["best.before-resume-1=900", "best=2"]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! One run of Cargo, which another thread can end.
 
 use std::io::{BufReader, IsTerminal};
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -11,6 +12,13 @@ use crate::Result;
 use crate::cargo::{Recipe, WEB};
 
 const ERRORS_SHOWN: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct Made {
+    pub artifacts: Vec<Artifact>,
+    /// The folders in which build scripts have put libraries.
+    pub libraries: Vec<PathBuf>,
+}
 
 #[derive(Default)]
 enum State {
@@ -25,15 +33,16 @@ pub(super) struct Compiler(Mutex<State>);
 
 impl Compiler {
     /// The inner error is the game's own, in a few lines.
-    pub(super) fn build(&self, recipe: &Recipe) -> Result<std::result::Result<Vec<Artifact>, String>> {
+    pub(super) fn build(&self, recipe: &Recipe) -> Result<std::result::Result<Made, String>> {
         let mut cargo = recipe.command(if std::io::stderr().is_terminal() {
             "json-diagnostic-rendered-ansi"
         } else {
             "json"
         });
-        if recipe.flags.release && recipe.triple != WEB {
+        if recipe.triple != WEB {
             // Only such an engine has the game's end of this tool.
-            cargo.arg("--config=profile.release.package.engine.debug-assertions=true");
+            let profile = if recipe.flags.release { "release" } else { "dev" };
+            cargo.arg(format!("--config=profile.{profile}.package.engine.debug-assertions=true"));
         }
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut cargo, 0);
@@ -46,10 +55,16 @@ impl Compiler {
                 printed
             }
         };
-        let (mut artifacts, mut errors, mut is_built) = (Vec::new(), Vec::new(), false);
+        let (mut made, mut errors, mut is_built) = (Made::default(), Vec::new(), false);
         for message in Message::parse_stream(BufReader::new(printed.ok_or("the tool has ended")?)) {
             match message? {
-                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Message::CompilerArtifact(artifact) => made.artifacts.push(artifact),
+                Message::BuildScriptExecuted(script) => {
+                    // Each may start with its kind, as in `native=`.
+                    let paths =
+                        script.linked_paths.iter().filter_map(|path| path.as_str().splitn(2, '=').last());
+                    made.libraries.extend(paths.map(PathBuf::from));
+                }
                 Message::CompilerMessage(said) => {
                     eprint!("{}", said.message.rendered.as_deref().unwrap_or_default());
                     errors.extend(in_short(&said.message));
@@ -67,7 +82,7 @@ impl Compiler {
         } else {
             errors.join("\n")
         };
-        Ok(if is_built { Ok(artifacts) } else { Err(shown) })
+        Ok(if is_built { Ok(made) } else { Err(shown) })
     }
 
     pub(super) fn end(&self) {

@@ -4,9 +4,10 @@ mod compile;
 mod sources;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use cargo_metadata::Artifact;
+pub(crate) use compile::Made;
 
 use self::compile::Compiler;
 use self::sources::Sources;
@@ -14,7 +15,7 @@ use crate::Result;
 use crate::cargo::{Recipe, WEB};
 
 pub(crate) enum News {
-    Built(Vec<Artifact>),
+    Built(Made),
     /// The first errors, in short. The terminal has them all.
     Broken(String),
     /// By Ctrl+C or a signal, or because nothing can be watched.
@@ -24,6 +25,8 @@ pub(crate) enum News {
 /// Dropping it ends any build.
 pub(crate) struct Builds {
     pub news: Receiver<News>,
+    /// Whether a saved asset counts as an edit. A site holds its assets, and a running game reloads them by itself.
+    pub follows_assets: Arc<AtomicBool>,
     compiler: Arc<Compiler>,
 }
 
@@ -32,11 +35,13 @@ impl Builds {
         let ((sender, news), compiler) = (channel(), Arc::<Compiler>::default());
         let (interrupts, its_compiler) = (sender.clone(), Arc::clone(&compiler));
         ctrlc::set_handler(move || _ = interrupts.send(News::Ended(Ok(()))))?;
+        let follows_assets = Arc::new(AtomicBool::new(recipe.triple == WEB));
+        let mut sources = Sources::watch(&recipe, Arc::clone(&follows_assets))?;
         std::thread::spawn(move || {
-            let outcome = build_and_watch(&recipe, &its_compiler, &sender);
+            let outcome = build_and_watch(&recipe, &mut sources, &its_compiler, &sender);
             sender.send(News::Ended(outcome.map_err(|error| error.to_string()))).ok();
         });
-        Ok(Self { news, compiler })
+        Ok(Self { news, follows_assets, compiler })
     }
 }
 
@@ -46,12 +51,15 @@ impl Drop for Builds {
     }
 }
 
-fn build_and_watch(recipe: &Recipe, compiler: &Compiler, news: &Sender<News>) -> Result {
-    // A site holds its assets. On the desktop the game reloads those by itself.
-    let mut sources = Sources::watch(recipe, recipe.triple == WEB)?;
+fn build_and_watch(
+    recipe: &Recipe,
+    sources: &mut Sources,
+    compiler: &Compiler,
+    news: &Sender<News>,
+) -> Result {
     loop {
         let built = compiler.build(recipe)?;
-        built.iter().for_each(|artifacts| sources.add_inputs(artifacts));
+        built.iter().for_each(|made| sources.add_inputs(&made.artifacts));
         news.send(built.map_or_else(News::Broken, News::Built)).map_err(|_| "the tool has ended")?;
         sources.wait_for_a_save(recipe)?;
     }

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cargo_metadata::Artifact;
 use notify::event::CreateKind;
@@ -14,6 +16,8 @@ use crate::cargo::Recipe;
 
 /// An editor saves in several steps, and may save several files.
 const QUIET: Duration = Duration::from_millis(25);
+/// A log in the package's folder may never be quiet.
+const LONGEST_SAVE: Duration = Duration::from_millis(200);
 const MANIFEST: &str = "Cargo.toml";
 
 pub(super) struct Sources {
@@ -21,14 +25,14 @@ pub(super) struct Sources {
     events: Receiver<notify::Result<Event>>,
     packages: Vec<PathBuf>,
     target: PathBuf,
-    with_assets: bool,
+    with_assets: Arc<AtomicBool>,
     /// What the last good build read, such as by `include_str!`.
     inputs: HashSet<PathBuf>,
     folders: HashSet<PathBuf>,
 }
 
 impl Sources {
-    pub(super) fn watch(recipe: &Recipe, with_assets: bool) -> Result<Self> {
+    pub(super) fn watch(recipe: &Recipe, with_assets: Arc<AtomicBool>) -> Result<Self> {
         let (sender, events) = channel();
         let (watcher, target) =
             (notify::recommended_watcher(sender)?, recipe.workspace.target_directory.clone().into());
@@ -54,9 +58,9 @@ impl Sources {
             // Reading a file is an event too, of which a build makes many.
             let is_change = |event: &Event| !matches!(event.kind, EventKind::Access(_));
             events.extend(self.events.iter().flatten().find(is_change));
-            events.extend(
-                std::iter::from_fn(|| self.events.recv_timeout(QUIET).ok()).flatten().filter(is_change),
-            );
+            let began = Instant::now();
+            let next = || (began.elapsed() < LONGEST_SAVE).then(|| self.events.recv_timeout(QUIET).ok())?;
+            events.extend(std::iter::from_fn(next).flatten().filter(is_change));
             let paths = || events.iter().flat_map(|event| &event.paths);
             // A folder that is made anew must be watched anew.
             self.folders.retain(|folder| !paths().any(|path| folder.starts_with(path)));
@@ -75,8 +79,8 @@ impl Sources {
     fn matters(&self, path: &Path) -> bool {
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let is_code = path.extension().is_some_and(|extension| extension == "rs") || path.ends_with(MANIFEST);
-        let is_asset =
-            self.with_assets && self.packages.iter().any(|package| path.starts_with(package.join("assets")));
+        let is_asset = self.with_assets.load(Ordering::Relaxed)
+            && self.packages.iter().any(|package| path.starts_with(package.join("assets")));
         !is_hidden && (is_code || is_asset)
             || path.canonicalize().is_ok_and(|path| self.inputs.contains(&path))
     }
@@ -108,9 +112,13 @@ impl Sources {
             .filter(|input| !input.starts_with(&self.target))
             .filter_map(|input| input.parent());
         for folder in self.packages.iter().flat_map(walk).chain(of_inputs.map(PathBuf::from)) {
-            if !self.folders.contains(&folder) && folder.is_dir() {
-                self.watcher.watch(&folder, RecursiveMode::NonRecursive)?;
-                self.folders.insert(folder);
+            if !self.folders.contains(&folder) {
+                match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
+                    Ok(()) => _ = self.folders.insert(folder),
+                    // A checkout of another branch may have just removed it.
+                    Err(_) if !folder.is_dir() => {}
+                    Err(error) => return Err(error.into()),
+                }
             }
         }
         Ok(())

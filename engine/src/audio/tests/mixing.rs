@@ -112,6 +112,30 @@ fn music_waits_for_the_speakers_and_effects_do_not() {
 }
 
 #[test]
+fn an_effect_that_has_begun_waits_with_a_hidden_tab() {
+    let mut bench = Bench::new();
+    bench.audio.play(&tone());
+    bench.render(0.1);
+    bench.mixer.drop_effects();
+    assert!(is_tone(&bench.render(0.2), 440.0, [0.5; 2]));
+}
+
+#[test]
+fn a_skip_moves_on_the_sounds_before_it_and_not_those_that_start_in_it() {
+    let (mut bench, by) = (Bench::new(), crate::time::Span::secs(600));
+    bench.audio.hold();
+    let before = bench.audio.play(&tone().pitch(2.0));
+    let sounds = bench.audio.begin_skip(by);
+    let within = bench.audio.play(&tone());
+    bench.audio.end_skip(by, Some(sounds));
+    bench.audio.release();
+    bench.audio.set_paused(false);
+    assert_eq!((before.is_playing(), within.position()), (false, 0.0));
+    bench.render(0.1);
+    assert!(is_tone(&bench.render(0.2), 440.0, [0.5; 2]));
+}
+
+#[test]
 fn silent_audio_decodes_nothing() {
     let (audio, music) = (Audio::new("Silent", true, Arc::default()), streamed_tone().looping(true));
     audio.play(&music).set_volume(0.5, 0.0);
@@ -322,8 +346,9 @@ fn a_sound_that_is_silenced_as_it_starts_is_never_heard() {
 fn a_seek_does_not_click() {
     for sound in ramps() {
         let mut bench = Bench::new();
-        let voice = bench.audio.play(&sound);
-        let mut heard = bench.render(0.1);
+        let mut heard = bench.render(0.01);
+        let voice = bench.audio.play(&sound.start_at(1.7));
+        heard.extend(bench.render(0.1));
         for seconds in [1.9, 0.0, 1.5, 2.0] {
             voice.seek(seconds);
             heard.extend(bench.render(0.05));

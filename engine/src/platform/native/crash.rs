@@ -11,7 +11,7 @@ use std::{env, fs};
 
 use super::{dialog, panics};
 use crate::config::Config;
-use crate::error::{Error, Result, panic_message};
+use crate::error::{Error, Panicked, Result, panic_message};
 use crate::gfx::GlInfo;
 use crate::saves::folder_of;
 use crate::system::SaveFolder;
@@ -66,8 +66,11 @@ impl Reporter {
                 Ok(Err(error @ Error::NoDisplay { .. })) => {
                     reporter.log(NO_DISPLAY_LOG, &error.to_string(), &Backtrace::force_capture());
                 }
-                Ok(Err(error)) => reporter.report(&error.to_string(), &Backtrace::force_capture()),
-                Err(payload) => match panics::find(&**payload) {
+                Ok(Err(error)) => match panic_behind(error).and_then(panics::find) {
+                    Some(panic) => reporter.report(&format!("a job {}", panic.cause), &panic.backtrace),
+                    None => reporter.report(&error.to_string(), &Backtrace::force_capture()),
+                },
+                Err(payload) => match panics::find(panic_message(&**payload)) {
                     Some(panic) => reporter.report(&panic.cause, &panic.backtrace),
                     None => reporter.report(panic_message(&**payload), &Backtrace::force_capture()),
                 },
@@ -129,6 +132,11 @@ impl Reporter {
             fs::remove_file(log).ok();
         }
     }
+}
+
+fn panic_behind(error: &Error) -> Option<&str> {
+    let Error::App { source, .. } = error else { return None };
+    source.downcast_ref().map(|Panicked(message)| message.as_str())
 }
 
 pub(crate) fn note_driver(info: &GlInfo) {

@@ -1,6 +1,5 @@
 //! Notes each panic with its place, on whichever thread, since what is caught later has only the message.
 
-use std::any::Any;
 use std::backtrace::Backtrace;
 use std::collections::VecDeque;
 use std::panic::PanicHookInfo;
@@ -47,9 +46,18 @@ pub(super) fn note(info: &PanicHookInfo) -> Option<Panic> {
     index.and_then(|index| recent.remove(index)).or(Some(panic))
 }
 
-/// The one that was caught as `payload`. The game's own hook, or `resume_unwind`, may have kept it from being noted.
-pub(super) fn find(payload: &(dyn Any + Send)) -> Option<Panic> {
+/// The one that was caught with `message`. The game's own hook, or `resume_unwind`, may have kept it from being noted.
+pub(super) fn find(message: &str) -> Option<Panic> {
     let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-    let index = recent.iter().position(|panic| panic.message == panic_message(payload))?;
-    recent.remove(index)
+    let index = recent.iter().position(|panic| panic.message == message)?;
+    let panic = recent.remove(index)?;
+    // What `join().unwrap()` and `thread::scope` say in place of the other thread's message.
+    let is_second_hand = message.ends_with("Any { .. }") || message == "a scoped thread panicked";
+    let first = (index..recent.len()).find(|&index| is_second_hand && recent[index].thread != panic.thread);
+    Some(match first.and_then(|index| recent.remove(index)) {
+        Some(first) => {
+            Panic { cause: format!("{}\n\nand so the game {}", first.cause, panic.cause), ..first }
+        }
+        None => panic,
+    })
 }

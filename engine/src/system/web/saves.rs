@@ -50,9 +50,9 @@ impl SaveFolder {
         Ok(())
     }
 
-    /// Writes, and returns the first free `NAME.unreadable-N`, where the old save now is.
-    pub(crate) fn write_keeping_old(&self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
-        let mut names = (1_u64..).map(|number| format!("{name}.unreadable-{number}"));
+    /// Writes, and returns the first free `NAME.REASON-N`, where the old save now is.
+    pub(crate) fn write_keeping_old(&self, name: &str, bytes: &[u8], reason: &str) -> io::Result<PathBuf> {
+        let mut names = (1_u64..).map(|number| format!("{name}.{reason}-{number}"));
         let kept = names.find(|kept| !self.has(kept)).unwrap_or_default();
         self.set(&kept, &self.get(name)?.unwrap_or_default())?;
         let forget_kept =

@@ -67,11 +67,11 @@ impl SaveFolder {
         Ok(())
     }
 
-    /// The same, and returns the first free `NAME.unreadable-N`, where the old file now is.
-    pub(crate) fn write_keeping_old(&self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    /// The same, and returns the first free `NAME.REASON-N`, where the old file now is.
+    pub(crate) fn write_keeping_old(&self, name: &str, bytes: &[u8], reason: &str) -> io::Result<PathBuf> {
         let (draft, target) = self.draft(name, bytes)?;
         let folder = self.folder()?;
-        let (_, kept) = claim(|number| folder.join(format!("{name}.unreadable-{number}")))?;
+        let (_, kept) = claim(|number| folder.join(format!("{name}.{reason}-{number}")))?;
         if folder.join(name).is_symlink() {
             // What a link leads to may be on another disk.
             let copied = if target.exists() { fs::copy(&target, &kept).map(drop) } else { Ok(()) };

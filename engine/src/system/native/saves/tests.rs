@@ -47,8 +47,11 @@ fn the_folder_is_directly_in_the_users_data_folder() {
 #[test]
 fn without_a_home_everything_is_an_error_that_says_so() {
     let saves = SaveFolder { path: None };
-    for error in [saves.read("a").err(), saves.write("a", b"").err(), saves.write_keeping_old("a", b"").err()]
-    {
+    for error in [
+        saves.read("a").err(),
+        saves.write("a", b"").err(),
+        saves.write_keeping_old("a", b"", "unreadable").err(),
+    ] {
         assert!(error.unwrap().to_string().contains("no home"));
     }
 }
@@ -59,7 +62,7 @@ fn a_failure_leaves_nothing_behind() {
     fs::create_dir_all(saves.path().unwrap().join("slot")).unwrap();
     assert!(saves.write("slot", b"x").is_err());
     assert!(saves.read("slot").is_err());
-    assert!(saves.write_keeping_old("missing", b"").is_err());
+    assert!(saves.write_keeping_old("missing", b"", "unreadable").is_err());
     assert_eq!(listing(&saves), ["slot"]);
 }
 
@@ -68,7 +71,7 @@ fn every_save_that_is_set_aside_is_kept() {
     let (_root, saves) = scratch();
     let kept = ["one", "two"].map(|text| {
         saves.write("slot", text.as_bytes()).unwrap();
-        saves.write_keeping_old("slot", b"new").unwrap()
+        saves.write_keeping_old("slot", b"new", "unreadable").unwrap()
     });
     assert_eq!(kept.map(|file| fs::read_to_string(file).unwrap()), ["one", "two"]);
     assert_eq!(listing(&saves), ["slot", "slot.unreadable-1", "slot.unreadable-2"]);
@@ -100,7 +103,13 @@ fn a_write_changes_only_the_bytes_and_leaves_a_read_only_save_alone() {
     assert_eq!(rustix::fs::getxattr(&path, "user.tag", &mut [0_u8; 8][..]), tagged.map(|()| 4));
 
     fs::set_permissions(&path, PermissionsExt::from_mode(0o440)).unwrap();
-    assert!(saves.write_keeping_old("slot", b"third").unwrap_err().to_string().contains("read-only"));
+    assert!(
+        saves
+            .write_keeping_old("slot", b"third", "unreadable")
+            .unwrap_err()
+            .to_string()
+            .contains("read-only")
+    );
     assert_eq!((fs::read(path).unwrap(), listing(&saves)), (b"second".into(), vec!["slot".into()]));
 }
 
@@ -167,7 +176,10 @@ fn a_link_stays_one_whether_it_is_relative_chained_dangling_or_set_aside() {
         saves.write("slot", text.as_bytes()).unwrap();
         assert_eq!(fs::read_to_string(&synced).unwrap(), text);
     }
-    assert_eq!(fs::read(saves.write_keeping_old("slot", b"third").unwrap()).unwrap(), b"second");
+    assert_eq!(
+        fs::read(saves.write_keeping_old("slot", b"third", "unreadable").unwrap()).unwrap(),
+        b"second"
+    );
     assert!(link.is_symlink() && root.path().join("between").is_symlink());
 
     symlink("circle", link.with_file_name("circle")).unwrap();
