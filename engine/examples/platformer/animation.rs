@@ -22,6 +22,9 @@ impl Animation {
         let frames = frames
             .get(number(&tag["from"]) as usize..=number(&tag["to"]) as usize)
             .ok_or("a frame is missing")?;
+        if frames.iter().any(|frame| frame["trimmed"] == true || frame["rotated"] == true) {
+            return Err("the sheet's frames are trimmed or rotated; export it without that".into());
+        }
         let read = |frame: &&Value| {
             let [x, y, w, h] = ["x", "y", "w", "h"].map(|part| number(&frame["frame"][part]));
             (Rect::new(x, y, w, h), number(&frame["duration"]) / 1000.0)

@@ -17,6 +17,7 @@ const RUN: f32 = 95.0;
 const JUMP: f32 = 270.0;
 const GRAVITY: f32 = 720.0;
 const FASTEST_FALL: f32 = 400.0;
+const MOST_SHAKE: f32 = 5.0;
 
 const GREETING: &[(&str, &str)] = &[
     ("Five gems lie to the east. Jump to go on, and then fetch them all!", "Five gems"),
@@ -35,6 +36,9 @@ struct Platformer {
     hero_sheet: Texture,
     /// Idle, running and jumping.
     animations: [Animation; 3],
+    /// Which of them is showing, and for how long it has.
+    pose: usize,
+    pose_seconds: f32,
     clock: FixedStep,
     random: fastrand::Rng,
     hero: Rect,
@@ -63,6 +67,8 @@ impl Platformer {
             sheet: Texture::load(ctx, embed!("examples/assets/sheet.png"))?,
             hero_sheet: Texture::load(ctx, embed!("examples/assets/hero.png"))?,
             animations: [animation("idle")?, animation("run")?, animation("jump")?],
+            pose: 0,
+            pose_seconds: 0.0,
             clock: FixedStep::new(120.0)?,
             random: fastrand::Rng::with_seed(ctx.seed()),
             hero: start(),
@@ -98,7 +104,7 @@ impl Platformer {
             self.burst(self.hero.center() + vec2(0.0, 6.0), 2.0);
         }
         if self.hero.y > level::SIZE.y {
-            (self.hero, self.hero_before, self.shake) = (start(), start().center(), 5.0);
+            (self.hero, self.hero_before, self.shake) = (start(), start().center(), MOST_SHAKE);
         }
         if let Some(index) = self.gems.iter().position(|gem| gem.overlaps(self.hero)) {
             let gem = self.gems.swap_remove(index);
@@ -126,6 +132,8 @@ impl App for Platformer {
         for (step, input) in self.clock.advance_with(ctx.input(), dt) {
             self.step(input, step);
         }
+        let pose = if self.is_grounded { usize::from(self.velocity.x != 0.0) } else { 2 };
+        (self.pose, self.pose_seconds) = (pose, if pose == self.pose { self.pose_seconds + dt } else { 0.0 });
         self.particles.retain_mut(|particle| {
             particle.velocity.y += 0.3 * GRAVITY * dt;
             particle.position += particle.velocity * dt;
@@ -144,7 +152,8 @@ impl App for Platformer {
             Sprite::new(&self.sheet).source(Rect::new(index * level::TILE, 0.0, level::TILE, level::TILE))
         };
         let tremble = vec2((seconds * 71.0).sin(), (seconds * 59.0).cos()) * self.shake;
-        let center = self.camera.clamp(VIEW / 2.0, level::SIZE - VIEW / 2.0) + tremble;
+        let center =
+            self.camera.clamp(VIEW / 2.0 + MOST_SHAKE, level::SIZE - VIEW / 2.0 - MOST_SHAKE) + tremble;
         frame.clear(Color::hex(0x41a6f6));
 
         let mut world = frame.with_camera(Camera::new(center.round(), VIEW));
@@ -155,9 +164,8 @@ impl App for Platformer {
         self.gems
             .iter()
             .for_each(|gem| world.sprite(tile(2.0).tint(Color::hex(0xffcd75)), gem.position() + bob));
-        let animation =
-            &self.animations[if self.is_grounded { usize::from(self.velocity.x != 0.0) } else { 2 }];
-        let hero = Sprite::new(&self.hero_sheet).source(animation.frame(seconds)).flip_x(self.faces_left);
+        let pose = self.animations[self.pose].frame(self.pose_seconds);
+        let hero = Sprite::new(&self.hero_sheet).source(pose).flip_x(self.faces_left);
         world.sprite(hero.centered(), self.hero_on_screen() - vec2(0.0, 2.0));
         for Particle { position, life, .. } in &self.particles {
             world.rect(Rect::from_center(*position, Vec2::splat(2.0)), Color::WHITE.with_alpha(2.0 * life));

@@ -79,7 +79,9 @@ impl<'a> Screen<'a> {
     /// Ends the game's drawing, and gives the whole screen in its own pixels, for the overlay.
     pub(crate) fn above_game(&self) -> Frame<'a> {
         if let Some(canvas) = self.canvas.as_ref().filter(|canvas| !canvas.is_empty()) {
-            let sharp = self.layout.is_pixel_art || self.ctx.renderer().pixel_art;
+            // Shrinking by the nearest pixel would drop whole rows.
+            let is_shrunk = self.layout.area.size().cmplt(canvas.bounds().size()).any();
+            let sharp = (self.layout.is_pixel_art || self.ctx.renderer().pixel_art) && !is_shrunk;
             let enlarged = self.ctx.renderer().enlarged.clone().map(whole);
             if let Some(enlarged) = &enlarged {
                 // Up by a whole factor, and then smoothly down by the little that is too much.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use engine::glam::Affine2;
 use engine::prelude::*;
-use engine::{Cap, Join, Stroke};
+use engine::{Blend, Cap, Join, Stroke};
 use fastrand::Rng;
 
 use crate::stage::*;
@@ -185,18 +185,40 @@ fn a_hollow_is_not_filled_however_gentle() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn turned_rectangles_that_touch_leave_no_seam() {
     on_both(|stage| {
-        for (alpha, angle) in [(1.0, 0.1), (1.0, 0.8), (0.9, 0.3), (0.5, 0.6), (0.2, 1.2)] {
+        let shader = stage.shader("", "v_color");
+        let ways = [
+            (1.0, Blend::Alpha, false),
+            (0.5, Blend::Alpha, false),
+            (1.0, Blend::Alpha, true),
+            (0.5, Blend::Replace, false),
+        ];
+        let looks = [(1.0, 0.1), (1.0, 0.8), (0.9, 0.3), (0.5, 0.6), (0.2, 1.2)];
+        for ((squash, blend, is_shaded), (alpha, angle)) in
+            ways.into_iter().flat_map(|way| looks.map(|look| (way, look)))
+        {
             let picture = stage.draw(|frame| {
-                let mut turned = frame.with_transform(Affine2::from_angle_translation(angle, ALL.center()));
-                (-8..8).for_each(|i| {
-                    turned.rect(Rect::new(7.3 * i as f32, -60.0, 7.3, 120.0), Color::WHITE.with_alpha(alpha))
-                });
+                let squashed =
+                    Affine2::from_translation(ALL.center()) * Affine2::from_scale(vec2(1.0, squash));
+                let turned = frame.with_transform(squashed * Affine2::from_angle(angle));
+                let mut blended = turned.with_blend(blend);
+                let paint = |frame: &mut Frame| {
+                    (-12..12).for_each(|i| {
+                        frame.rect(
+                            Rect::new(7.3 * i as f32, -90.0, 7.3, 180.0),
+                            Color::WHITE.with_alpha(alpha),
+                        )
+                    })
+                };
+                if is_shaded { paint(&mut blended.with_shader(&shader)) } else { paint(&mut blended) }
             });
             let worst = picture
                 .each()
                 .map(|(.., pixel)| (f32::from(pixel[0]) - 255.0 * alpha).abs())
                 .fold(0.0, f32::max);
-            assert!(worst <= if alpha == 1.0 { 0.0 } else { 4.5 }, "{alpha} at {angle}: {worst}");
+            assert!(
+                worst <= if alpha == 1.0 { 0.0 } else { 4.5 },
+                "{alpha} at {angle}, {squash} {blend:?} {is_shaded}: {worst}"
+            );
         }
     });
 }

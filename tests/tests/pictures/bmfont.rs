@@ -15,7 +15,9 @@ fn load(text: &str) -> engine::Result<Font> {
         image(2, &[pixel, pixel, pixel, [0; 4]]).save_png(folder.path().join("page.png")).unwrap();
         Asset::from_bytes(format!("art/{name}"), std::fs::read(folder.path().join("page.png")).unwrap())
     };
-    let pages = [("r&d.png", RED), ("green.png", GREEN), ("grey.png", [128; 4])].map(page);
+    let pages =
+        [("r&d.png", RED), ("green.png", GREEN), ("grey.png", [128; 4]), ("in-red.png", [64, 255, 255, 0])]
+            .map(page);
     Font::load_with_pages(Asset::from_bytes("font.fnt", text.as_bytes().to_vec()), pages)
 }
 
@@ -30,7 +32,8 @@ fn each_field_is_read_as_the_format_means_it() {
     let stage = &mut Stage::new(config(), false);
     let pages = r#"page id=3 file="C:\my art\green.png"
 page id=1 file="/home/nobody/r&d.png"
-page id=4 file="grey.png""#;
+page id=4 file="grey.png"
+page id=5 file="in-red.png""#;
     let text = |info: &str, glyph: &str| format!("info {info}\n{COMMON}\n{pages}\nchar {glyph} {PLACE}\n");
     for (file, text, pixel) in [
         (text("", "id=65 page=3"), "A", GREEN),
@@ -38,6 +41,11 @@ page id=4 file="grey.png""#;
         (text("", r#"letter=" " id=65 page=1"#), "A", RED),
         (text("", "id=-1 page=3"), "A", GREEN),
         (text("", "id=65 page=4"), "A", [128, 128, 128, 255]),
+        (
+            text("", "id=65 page=5").replace("base=2", "base=2 redChnl=0 greenChnl=4 blueChnl=4"),
+            "A",
+            [64, 64, 64, 255],
+        ),
         (text(r#"unicode=0 charset="ANSI""#, "id=128 page=3"), "€", GREEN),
         (text(r#"unicode=0 charset="RUSSIAN""#, "id=198 page=3"), "Ж", GREEN),
         (text(r#"unicode=0 charset="""#, "id=198 page=3"), "Æ", GREEN),

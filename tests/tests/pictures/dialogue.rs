@@ -129,3 +129,33 @@ fn a_font_follows_its_file_also_as_a_fallback() {
     assert_eq!(width_after(b"junk"), (60.0, true));
     assert_eq!(width_after(epaint_default_fonts::UBUNTU_LIGHT), (64.0, false));
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_outline_fades_with_its_span_and_replaces_only_what_it_covers() {
+    on_both(|stage| {
+        let (font, spans) = (blocks(), [(2..3, Color::TRANSPARENT)]);
+        let style = TextStyle::new(6.0).font(&font).outline(1.0, Color::RED).spans(&spans);
+        for blend in [engine::Blend::Alpha, engine::Blend::Replace] {
+            let picture = stage.draw(|frame| {
+                frame.clear(Color::GREEN);
+                frame.with_blend(blend).text("A A", vec2(20.0, 20.0), style, Color::WHITE);
+            });
+            assert_eq!(picture.box_of(RED), [19, 19, 6, 6]);
+            assert_eq!([17, 26, 29].map(|x| picture.at(x, 21)), [GREEN; 3], "{blend:?}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn large_bitmap_text_stays_sharp_when_it_is_turned() {
+    let (mut stage, font) = (Stage::new(config(), false), blocks());
+    let picture = stage.draw(|frame| {
+        let mut turned = frame.with_transform(engine::glam::Affine2::from_angle(0.05));
+        turned.text("A", vec2(9.0, 5.0), TextStyle::new(48.0).font(&font), Color::WHITE);
+    });
+    assert!(
+        picture.at(20, 20) == WHITE && picture.each().all(|(.., pixel)| pixel == BLACK || pixel == WHITE)
+    );
+}

@@ -174,3 +174,29 @@ fn a_nine_slice_can_repeat_its_edges() {
         assert!(endless.is_all(BLUE));
     });
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_canvas_that_is_shrunk_loses_no_row() {
+    let mut stage = Stage::new(config().size(60, 60).canvas(64, 64, Scaling::PixelFit), false);
+    for row in 0..64 {
+        assert_ne!(
+            stage.draw(|frame| frame.rect(Rect::new(0.0, row as f32, 64.0, 1.0), Color::WHITE)).ink(),
+            [0; 4],
+            "{row}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn turned_strips_of_one_pixel_leave_no_hole() {
+    as_pixel_art(|stage| {
+        let picture = stage.draw(|frame| {
+            let mut turned =
+                frame.with_transform(engine::glam::Affine2::from_angle_translation(0.7, ALL.center()));
+            (-50..50).for_each(|row| turned.rect(Rect::new(-50.0, row as f32, 100.0, 1.0), Color::WHITE));
+        });
+        assert!(picture.is_all(WHITE));
+    });
+}

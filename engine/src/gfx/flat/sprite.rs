@@ -132,6 +132,8 @@ impl<'a> Sprite<'a> {
     ) -> impl Iterator<Item = (Self, Vec2)> {
         let (source, place) =
             (self.source.unwrap_or_default(), Rect::at(position, self.size.unwrap_or_default()));
+        // One texel looks the same stretched.
+        let scale = Vec2::select(source.size().cmple(Vec2::ONE), place.size() / source.size(), scale);
         let (tile, seen) = (source.size() * scale, place.intersection(visible));
         let [first, end] =
             [((seen.position() - position) / tile).floor(), ((seen.end() - position) / tile - 1e-3).ceil()];

@@ -89,13 +89,21 @@ impl Frame<'_> {
         &self,
         center: Vec2,
         color: Color,
-        points: impl ExactSizeIterator<Item = (Vec2, Vec2)>,
+        points: impl ExactSizeIterator<Item = (Vec2, Vec2)> + Clone,
+        to_uv: Option<Affine2>,
     ) {
+        if self.pass.blend == Blend::Replace {
+            // What is replaced twice is no different, so each covers its edge whole.
+            let spokes = points.map(|(point, out)| [center + point + out, center + point]);
+            return self.with_soft_edges(color, |frame, color| {
+                frame.loops(spokes.clone(), [CLEAR, color.premultiplied_bytes()], true, to_uv)
+            });
+        }
         let clear = 1.0 - color.a.clamp(0.0, 1.0);
         let on_edge = 1.0 - clear.sqrt();
         let alphas = [0.0, on_edge, 1.0 - clear / (1.0 - on_edge / 2.0), 1.0 - clear];
         let spokes = points.map(|(point, out)| [1.0, 0.0, -0.5, -1.0].map(|way| center + point + out * way));
-        self.loops(spokes, alphas.map(|alpha| color.with_alpha(alpha).premultiplied_bytes()), true, None);
+        self.loops(spokes, alphas.map(|alpha| color.with_alpha(alpha).premultiplied_bytes()), true, to_uv);
     }
 
     /// Whether [`fill_known`](Self::fill_known) can serve.

@@ -28,8 +28,11 @@ impl Frame<'_> {
         draw(&inside);
         let texture = layer.texture().clone().filter(Filter::Nearest);
         inside = Self { transform: Affine2::IDENTITY, pass: self.pass.clone(), ..*self };
-        inside
-            .sprite(Sprite::new(&texture).source(used).tint(Color::WHITE.with_alpha(alpha)), area.position());
+        inside.with_soft_edges(Color::WHITE.with_alpha(alpha), |frame, tint| {
+            frame
+                .with_pass(frame.pass.clone())
+                .sprite(Sprite::new(&texture).source(used).tint(tint), area.position())
+        });
         self.renderer.borrow_mut().layers.push(layer);
     }
 

@@ -18,6 +18,15 @@ const SMALLEST_HARD_RADIUS: f32 = 0.75;
 const TO_MIDDLE: f32 = 0.497;
 /// The cosine of a corner that is taken for a right angle.
 const SQUARE_ENOUGH: f32 = 0.01;
+/// The sine of the sharpest corner whose fade stays near it. An isometric tile's is 0.8.
+const SHARPEST_TILE: f32 = 0.4;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bar {
+    Line,
+    /// It may touch others.
+    Tile,
+}
 
 impl Frame<'_> {
     /// Fills a rectangle. Those that touch leave no seam, and an upright one lands on whole pixels; for
@@ -26,7 +35,7 @@ impl Frame<'_> {
         let corners = self.to_pixels(rect);
         match on_grid(corners) {
             Some(snapped) => self.quad(snapped, color, self.uv_mapping(&snapped)),
-            None => self.bar(corners, color, self.pass.blend != Blend::Add),
+            None => self.bar(corners, color, Bar::Tile),
         }
     }
 
@@ -153,7 +162,7 @@ impl Frame<'_> {
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
         let side = (to - from).normalize_or_zero().perp() * width.max(0.0) / 2.0;
         let corners = [from - side, to - side, to + side, from + side];
-        self.bar(corners.map(|corner| self.transform.transform_point2(corner)), color, false);
+        self.bar(corners.map(|corner| self.transform.transform_point2(corner)), color, Bar::Line);
     }
 
     /// Draws an open line through `points`, with a width or a [`Stroke`].
@@ -190,12 +199,12 @@ impl Frame<'_> {
     }
 
     /// Fills a parallelogram given in pixels. One thinner than a pixel is widened to that, and faded.
-    fn bar(&self, [a, b, _, d]: [Vec2; 4], color: Color, may_touch: bool) {
+    fn bar(&self, [a, b, _, d]: [Vec2; 4], color: Color, kind: Bar) {
         let (center, mut sides, hard) = (b.midpoint(d), [b - a, d - a], self.has_hard_shapes());
         let lengths = Vec2::from(sides.map(Vec2::length));
         let shares = lengths.min(Vec2::ONE);
         sides = [sides[0] / shares.x, sides[1] / shares.y];
-        if hard && lengths.y < 1.5 && lengths.x > lengths.y {
+        if hard && kind == Bar::Line && lengths.y < 1.5 && lengths.x > lengths.y {
             // One pixel in each column, or in each row if it is steep, as pixel art has its lines.
             sides[1] = if sides[0].x.abs() >= sides[0].y.abs() { Vec2::Y } else { Vec2::X };
         }
@@ -203,17 +212,20 @@ impl Frame<'_> {
         let around = |across: Vec2, down: Vec2| [-across - down, across - down, across + down, down - across];
         let corners = around(across, down).map(|corner| center + corner);
         let halves = lengths.max(Vec2::ONE) / 2.0;
-        if self.has_plain_shapes() && across.dot(down).abs() < SQUARE_ENOUGH * halves.element_product() {
-            let miters = around(across * (0.5 / halves.x), down * (0.5 / halves.y));
-            let points = around(across, down).into_iter().zip(miters);
-            if may_touch
-                && shares == Vec2::ONE
-                && Rect::around(corners.into_iter()).inflate(1.0).overlaps(self.pass.clip)
-            {
-                self.fill_seamless(center, color, points);
-            } else {
-                self.fill_known(center, halves.element_sum(), color, shares.element_product(), points);
+        let sine = across.perp_dot(down).abs() / halves.element_product();
+        let points = |sine: f32| {
+            let miters = around(across * (0.5 / (halves.x * sine)), down * (0.5 / (halves.y * sine)));
+            around(across, down).into_iter().zip(miters)
+        };
+        // Added edges sum to the whole as they are.
+        let may_leave_seam = kind == Bar::Tile && !hard && self.pass.blend != Blend::Add;
+        if may_leave_seam && sine > SHARPEST_TILE && lengths.min_element() * sine >= 1.0 - NUDGE {
+            if Rect::around(corners.into_iter()).inflate(1.0).overlaps(self.visible()) {
+                self.fill_seamless(center, color, points(sine), self.uv_mapping(&corners));
             }
+        } else if self.has_plain_shapes() && across.dot(down).abs() < SQUARE_ENOUGH * halves.element_product()
+        {
+            self.fill_known(center, halves.element_sum(), color, shares.element_product(), points(1.0));
         } else if !hard {
             self.fill_pixels(color, shares.element_product(), |outline, _| outline.extend(corners));
         } else if shares.cmpgt(Vec2::ZERO).all() && corners.iter().all(|corner| corner.is_finite()) {

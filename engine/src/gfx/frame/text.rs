@@ -51,7 +51,8 @@ impl Frame<'_> {
     ///
     /// # Performance
     /// Layouts and glyphs are cached, and glyphs out of sight cost almost nothing. Text whose size changes
-    /// every frame is rasterised every frame. Translucent text with an outline or a shadow goes by way of a target.
+    /// every frame is rasterised every frame. Translucent text with an outline or a shadow goes by way of a target,
+    /// which a game's shader sees as one sprite.
     pub fn text<'f>(&mut self, text: &str, position: Vec2, style: impl Into<TextStyle<'f>>, color: Color) {
         self.styled_text(text, position, &style.into(), color);
     }
@@ -109,32 +110,37 @@ impl Frame<'_> {
         let visible = self.visible().transformed(to_pixels.inverse());
         let end =
             style.revealed.and_then(|count| text.char_indices().nth(count)).map_or(text.len(), |(at, _)| at);
-        let spans = if coat.spread.is_none() { style.spans } else { &[] };
 
         let renderer = &mut *self.renderer.borrow_mut();
         let (mut shaper, mut atlas) =
             (renderer.shaper.take().unwrap_or_default(), renderer.atlas.take().unwrap_or_default());
+        let mut spans = std::mem::take(&mut shaper.span_colors);
         let (laid, font) = (shaper.lay_out(text, style), style.font.unwrap_or(&shaper.built_in));
         let near = Rect::at(visible.position() / pixels, visible.size() / pixels);
         let near = near.inflate(laid.reach + coat.spread.unwrap_or(0.0));
-        for placed in shaper.glyphs(&laid).iter().take_while(|placed| (placed.byte as usize) < end) {
+        let seen =
+            shaper.glyphs(&laid).iter().take_while(|placed| (placed.byte as usize) < end).filter(|placed| {
+                let at = placed.corner + placed.offset;
+                !placed.is_blank && (near.contains(at) || near.contains(at + Vec2::X * placed.advance))
+            });
+        spans.paint(style.spans, seen.clone().map(|placed| placed.byte as usize));
+        for placed in seen {
             let at = placed.corner + placed.offset;
-            if placed.is_blank || !near.contains(at) && !near.contains(at + Vec2::X * placed.advance) {
-                continue;
-            }
             let glyph = atlas.glyph(&renderer.device, font, placed, raster);
             let Some(glyph) = renderer.check(glyph).flatten() else { continue };
             let as_drawn = crisp && glyph.picture.em == raster.em() && Raster::is_exact_for(pixels);
             let scale = if as_drawn { Vec2::ONE } else { pixels / glyph.picture.em };
             // A bitmap font that is enlarged by a whole number keeps its square pixels.
             let is_blocky =
-                || scale.abs_diff_eq(to_pixel(scale), 0.01) || scale.min_element() >= ALWAYS_SHARP;
-            let sharp = self.hard_edges || (crisp && !as_drawn && font.is_bitmap(placed.face) && is_blocky());
+                || crisp && scale.abs_diff_eq(to_pixel(scale), 0.01) || scale.min_element() >= ALWAYS_SHARP;
+            let sharp = self.hard_edges || (!as_drawn && font.is_bitmap(placed.face) && is_blocky());
             let (pen, texture) = (at * pixels, atlas.texture(&glyph, sharp));
             let corner = if crisp { to_pixel(pen) } else { pen } + glyph.picture.offset * scale;
-            let span = spans.iter().rev().find(|(bytes, _)| bytes.contains(&(placed.byte as usize)));
-            let tint = span
-                .map_or(tint, |(_, color)| color.with_alpha(color.a * coat.color.a).premultiplied_bytes());
+            let tint = spans.at(placed.byte as usize).map_or(tint, |span| {
+                // An outline keeps its colour, and fades with its letter.
+                let color = if coat.spread.is_some() { coat.color } else { span };
+                color.with_alpha(span.a * coat.color.a).premultiplied_bytes()
+            });
             let color = if glyph.picture.is_colored { [tint[3]; 4] } else { tint };
             let (batch, slot) = renderer.batch_for(self.id, &self.pass, Some(texture), 4);
             let mut quad =
@@ -142,6 +148,7 @@ impl Frame<'_> {
             quad.iter_mut().for_each(|corner| corner.color = color);
             batch.push(quad);
         }
+        shaper.span_colors = spans;
         (renderer.shaper, renderer.atlas) = (Some(shaper), Some(atlas));
     }
 }

@@ -182,10 +182,10 @@ impl Drop for Device {
 }
 
 fn log_debug_message(_source: u32, kind: u32, _id: u32, severity: u32, message: &str) {
-    let level = match (kind, severity) {
-        (glow::DEBUG_TYPE_ERROR, _) => log::Level::Error,
-        (glow::DEBUG_TYPE_PERFORMANCE, _) | (_, glow::DEBUG_SEVERITY_NOTIFICATION) => log::Level::Debug,
-        _ => log::Level::Warn,
-    };
-    log::log!(level, "GL: {message}");
+    let is_advice = kind == glow::DEBUG_TYPE_PERFORMANCE || severity == glow::DEBUG_SEVERITY_NOTIFICATION;
+    match kind {
+        glow::DEBUG_TYPE_ERROR if crate::warn::has_logger() => log::error!("GL: {message}"),
+        _ if is_advice => log::debug!("GL: {message}"),
+        _ => warn!("GL: {message}"),
+    }
 }

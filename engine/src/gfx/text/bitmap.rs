@@ -28,6 +28,8 @@ pub(super) struct Sheet {
     pub kerning: FxHashMap<(char, char), f32>,
     /// How far its furthest glyph reaches from the pen on the baseline.
     pub reach: f32,
+    /// For red, green and blue: it is full everywhere, and says nothing of the glyphs.
+    pub is_filler: [bool; 3],
     /// Stands for the characters that it lacks, as glyph 0.
     missing: Option<Cell>,
     pages: Vec<(Image, Ink)>,
@@ -139,7 +141,10 @@ impl Sheet {
             .take(cell.size.y as usize);
         let pixels = rows.flat_map(move |row| &row[cell.corner.x as usize..][..cell.size.x as usize]);
         pixels.map(move |&[r, g, b, a]| match ink {
-            Ink::Brightness => [255, 255, 255, r.max(g).max(b)],
+            Ink::Brightness => {
+                let used = [r, g, b].into_iter().zip(self.is_filler).filter(|&(_, is_filler)| !is_filler);
+                [255, 255, 255, used.map(|(level, _)| level).max().unwrap_or(r.max(g).max(b))]
+            }
             Ink::Colors => [r, g, b, a],
         })
     }

@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 const MOST_PAGES: usize = 64;
 /// In `alphaChnl` and its kin: glyph and outline share one channel, for a shader to take apart.
 const GLYPH_AND_OUTLINE: f32 = 2.0;
+const ALL_ONES: f32 = 4.0;
 
 pub(super) fn is_bmfont(text: &str) -> bool {
     tags(text).any(|tag| tag.name == "common")
@@ -89,6 +90,8 @@ impl Reader {
                         "its `{key}` encodes glyph and outline together; export them to channels of their own"
                     ));
                 }
+                self.sheet.is_filler =
+                    ["redChnl", "greenChnl", "blueChnl"].map(|key| tag.number(key) == Ok(ALL_ONES));
                 (self.sheet.line_height, self.sheet.ascent) =
                     (tag.number("lineHeight")?, tag.number("base")?);
                 self.page_size = uvec2(tag.count("scaleW").unwrap_or(0), tag.count("scaleH").unwrap_or(0));
@@ -114,7 +117,9 @@ impl Reader {
     /// An image that was cropped or padded still has its glyphs where the file says. One that was enlarged does not.
     fn check_size(&self, file: &str, size: UVec2) -> Result<(), String> {
         let (stated, ratio) = (self.page_size, size.as_vec2() / self.page_size.as_vec2());
-        if stated.min_element() > 1 && size != stated && ratio.x == ratio.y {
+        let is_scaled = size.cmpne(stated).all() && (stated.y as f32 * (ratio.x - ratio.y)).abs() < 1.0;
+        let is_padded = Some(size.x) == stated.x.checked_next_power_of_two();
+        if stated.min_element() > 1 && is_scaled && !is_padded {
             return Err(format!(
                 "{file} is {}×{}, but `scaleW` and `scaleH` say {}×{}",
                 size.x, size.y, stated.x, stated.y

@@ -12,6 +12,7 @@ mod picture;
 mod runs;
 mod shaper;
 mod silhouette;
+mod spans;
 mod style;
 mod tags;
 mod usage;

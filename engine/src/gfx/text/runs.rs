@@ -9,6 +9,8 @@ use super::font::Face;
 /// Some of a font's tables take time by the square of a run's length. Past this many bytes one ends at the next
 /// space, and past twice as many anywhere.
 const LONG_RUN: usize = 2048;
+/// In bytes. Unicode's longest has 35.
+const LONGEST_EMOJI: usize = 128;
 const JOINER: char = '\u{200d}';
 const AS_EMOJI: char = '\u{fe0f}';
 const KEYCAP: char = '\u{20e3}';
@@ -48,7 +50,7 @@ pub(super) fn clusters(mut text: &str) -> impl Iterator<Item = &str> {
         let next = text.char_indices().skip(1).find(|&(at, next)| {
             let is_flag = at == before.len_utf8() && is_flag_letter(before) && is_flag_letter(next);
             let is_joined = std::mem::replace(&mut before, next) == JOINER && next.is_extended_pictographic();
-            !(is_flag || is_joined || clings(next))
+            !(is_flag || (is_joined && at < LONGEST_EMOJI) || clings(next))
         });
         let cluster;
         (cluster, text) = text.split_at(next.map_or(text.len(), |(at, _)| at));

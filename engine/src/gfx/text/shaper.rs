@@ -13,6 +13,7 @@ use super::font::{Face, Font, Glyphs};
 use super::lines::{Lines, Placed};
 use super::outline::guarded;
 use super::runs::{Run, clings, is_hidden, runs};
+use super::spans::SpanColors;
 use super::style::{Align, TextStyle};
 use super::usage::Usage;
 use crate::timed::timed;
@@ -40,6 +41,7 @@ pub(crate) struct Laid {
 pub(crate) struct Shaper {
     pub(crate) built_in: Font,
     pub(crate) usage: Usage,
+    pub(crate) span_colors: SpanColors,
     cache: FxHashMap<(u64, u64, [u32; 2], Align), Laid>,
     /// The cached texts end to end, to tell apart two with the same hash.
     texts: String,
@@ -61,6 +63,7 @@ impl Default for Shaper {
         Self {
             built_in: Font::default(),
             usage: Usage::default(),
+            span_colors: SpanColors::default(),
             cache: FxHashMap::with_capacity_and_hasher(SMALL_CACHE / ENTRY, FxBuildHasher),
             texts: String::with_capacity(2 * SMALL_CACHE),
             glyphs: Vec::with_capacity(2 * SMALL_CACHE),

@@ -72,7 +72,7 @@ impl<'a> TextStyle<'a> {
     }
 
     /// Gives ranges of the text's bytes, as `str::find` counts them, colours of their own. A later one wins. The
-    /// alpha of the text's colour fades them too.
+    /// alpha of the text's colour fades them too, and a span's own fades its outline and shadow.
     pub const fn spans(self, spans: &'a [(Range<usize>, Color)]) -> Self {
         Self { spans, ..self }
     }
