@@ -33,17 +33,24 @@ class Chromium:
     def __init__(self, *flags: str, preferences: dict[str, object] | None = None, display: str = "") -> None:
         """It is headless, unless it is given an X display."""
         variables = os.environ | {"DISPLAY": display, "WAYLAND_DISPLAY": ""}
-        self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True, env=variables)
+        self.address = self.start_driver(variables)
         flags += ("--ozone-platform=x11",) if display else ("--headless",)
-        assert self.driver.stdout
-        ports = (re.search(r"successfully on port (\d+)", line) for line in self.driver.stdout)
-        self.address = f"http://127.0.0.1:{next(filter(None, ports))[1]}/session"
         local_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         as_root = ["--no-sandbox"] * (os.geteuid() == 0)
         # chromedriver would keep a hidden tab running as if it were seen.
         real = ["disable-backgrounding-occluded-windows", "disable-background-timer-throttling"]
         options = {"args": [*FLAGS, local_only, *as_root, *flags], "prefs": preferences or {}, "excludeSwitches": real}
         self.address += "/" + self.ask("", {"capabilities": {"alwaysMatch": {"goog:chromeOptions": options}}})["sessionId"]
+
+    def start_driver(self, variables: dict[str, str]) -> str:
+        # It picks a port that is free for IPv6, and gives up if that one is taken for IPv4.
+        for _ in range(5):
+            self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True, env=variables)
+            for line in self.driver.stdout or ():
+                if port := re.search(r"successfully on port (\d+)", line):
+                    return f"http://127.0.0.1:{port[1]}/session"
+            self.driver.communicate()
+        raise AssertionError("chromedriver does not start")
 
     def close(self) -> None:
         try:

@@ -67,10 +67,9 @@ class Input(Page):
     def test_a_gamepad_is_polled(self) -> None:
         browser = self.play(script="window.pads = [null]; navigator.getGamepads = () => pads")
         browser.evaluate("pads[1] = {buttons: [{pressed: true, value: 1}], axes: [0, -1, 0.05, 0]}")
-        self.expect("GamepadPressed { gamepad: 1, button: South }", "axis: LeftY, value: -1.0")
+        self.expect("GamepadPressed { gamepad: 1, button: South }", "axis: LeftY, value: -1.0", "RightX, value: 0.05")
         browser.evaluate("pads[1] = null")
         self.expect("GamepadDisconnected { gamepad: 1 }")
-        self.assertNotIn("RightX", self.title())
 
     def test_a_phones_backspace_and_enter_arrive(self) -> None:
         browser = self.play()

@@ -56,6 +56,7 @@ addEventListener("keydown", (event) => {
   if (hasStopped || event.key === "Shift") return;
   if (event.key === "Enter" && focused >= 0) {
     event.preventDefault();
+    event.stopImmediatePropagation();
     links[focused].click();
     return;
   }

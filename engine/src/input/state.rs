@@ -76,14 +76,13 @@ impl Input {
     /// How far `button` is pushed, from 0 to 1. Only an axis, or a [stick on the screen](crate::TouchControls), gives values in between.
     pub fn value(&self, button: impl Into<Button>) -> f32 {
         let button = button.into();
-        if let Some(&(_, travel)) = self.thumb_travel.iter().find(|&&(pushed, _)| pushed == button) {
-            return travel;
-        }
+        let thumbs =
+            self.thumb_travel.iter().filter(|&&(pushed, _)| pushed == button).map(|&(_, travel)| travel);
         match button {
             half @ (Button::AxisPositive(_) | Button::AxisNegative(_)) => {
-                self.gamepads.iter().map(|pad| pad.value(half)).fold(0.0, f32::max)
+                self.gamepads.iter().map(|pad| pad.value(half)).chain(thumbs).fold(0.0, f32::max)
             }
-            _ => f32::from(self.is_down(button)),
+            _ => thumbs.reduce(f32::max).unwrap_or(self.is_down(button).into()),
         }
     }
 

@@ -90,8 +90,9 @@ impl Keypress<'_> {
             };
             out.push(Event::key(stroke, key, meaning, modifiers.after(meaning, down)));
         }
-        // Ctrl+S comes with the text "s".
-        if down && !(modifiers.logo || (modifiers.ctrl && !is_alt_gr)) {
+        // Ctrl+S and Alt+S come with the text "s". A Mac's Option key types other characters.
+        let is_alt_letter = modifiers.alt && text.chars().all(|typed| typed.is_ascii_alphanumeric());
+        if down && !(modifiers.logo || ((modifiers.ctrl || is_alt_letter) && !is_alt_gr)) {
             push_text(out, text);
         }
     }

@@ -35,8 +35,6 @@ const AXES: [GamepadAxis; 6] = {
 };
 /// The triggers' travel comes as these buttons' values.
 const TRIGGERS: [u32; 2] = [6, 7];
-/// Sticks rest a little off centre. This is the share that gilrs ignores on the desktop.
-const DEAD_ZONE: f32 = 0.1;
 
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -95,15 +93,11 @@ fn read(pad: &Gamepad) -> State {
             .filter(|button| button.is_object())
             .map(web_sys::GamepadButton::unchecked_from_js)
     };
-    let [left, right] = [0, 2].map(|first| {
-        let stick =
-            glam::Vec2::from([first, first + 1].map(|axis| axes.get(axis).as_f64().unwrap_or(0.0) as f32));
-        stick.normalize_or_zero() * ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
-    });
+    let stick = |axis| (axes.get(axis).as_f64().unwrap_or(0.0) as f32).clamp(-1.0, 1.0);
     let triggers = TRIGGERS.map(|index| button(index).map_or(0.0, |trigger| trigger.value() as f32));
     State {
         buttons: std::array::from_fn(|index| button(index as u32).is_some_and(|button| button.pressed())),
-        axes: [left.x, left.y, right.x, right.y, triggers[0], triggers[1]],
+        axes: [stick(0), stick(1), stick(2), stick(3), triggers[0], triggers[1]],
     }
 }
 

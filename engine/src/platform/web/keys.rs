@@ -51,11 +51,11 @@ impl Keys {
 fn translate(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
     // winit has renamed this one key.
     let (code, name) = (event.code().replace("Meta", "Super"), event.key().replace("Meta", "Super"));
-    if down && (event.is_composing() || name == "Process") {
+    if down && (event.is_composing() || name == "Process" || belongs_to_browser(event)) {
         return;
     }
     // An accent waits for its letter in the text field, and a paste needs its own event to be read.
-    if !belongs_to_browser(event) && !matches!(&*name, "Dead" | "Unidentified") && !is_paste(event) {
+    if !matches!(&*name, "Dead" | "Unidentified") && !is_paste(event) {
         event.prevent_default();
     }
     let modifiers = Modifiers {

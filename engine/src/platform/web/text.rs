@@ -45,6 +45,7 @@ impl TextField {
         canvas.after_with_node_1(&element)?;
         let heard = Rc::new(RefCell::new(Heard::default()));
         let [a, b, c, d, e] = [(); 5].map(|()| Rc::clone(&heard));
+        let field = element.clone();
         let listeners = [
             Listener::new(&element, "compositionupdate", move |event: CompositionEvent| {
                 a.borrow_mut().events.push(Event::Composing { text: event.data().unwrap_or_default() });
@@ -52,6 +53,8 @@ impl TextField {
             Listener::new(&element, "compositionend", move |event: CompositionEvent| {
                 b.borrow_mut().events.push(Event::Composing { text: String::new() });
                 push_text(&mut b.borrow_mut().events, &event.data().unwrap_or_default());
+                // Android's keyboards would compose what is left in the field again.
+                js_sys::Reflect::set(&field, &"value".into(), &"".into()).ok();
             }),
             // What comes with no key: from a phone's keyboard, or a picker.
             Listener::new(&element, "beforeinput", move |event: InputEvent| {
@@ -73,7 +76,7 @@ impl TextField {
         let on_read = Closure::new(move |text: JsValue| {
             e.borrow_mut().events.extend(text.as_string().and_then(|text| pasted(&text)))
         });
-        let on_refusal = Closure::new(|why: JsValue| log::info!("the clipboard: {why:?}"));
+        let on_refusal = Closure::new(|why: JsValue| warn!("the clipboard: {why:?}"));
         Ok(Self {
             page: page.clone(),
             element,
