@@ -9,7 +9,8 @@ fi
 outside=${XDG_CACHE_HOME:-$HOME/.cache}/pageflip-ci/outside
 pageflip=$outside/pageflip scratch=$outside/scratch
 export CARGO_TARGET_DIR=$outside/target CARGO_INCREMENTAL=0 CARGO_TERM_QUIET=true PATH=$outside/bin:$PATH
-mkdir -p "$outside"/{.cargo,bin}
+export PKG_CONFIG_LIBDIR=$outside/no-packages PKG_CONFIG_PATH=$outside/no-packages
+mkdir -p "$outside"/{.cargo,bin,no-packages}
 exec 8>"$outside/lock" && flock 8
 
 fail() {
