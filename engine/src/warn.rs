@@ -7,7 +7,7 @@ macro_rules! warn {
     ($($message:tt)+) => {
         match $crate::warn::has_logger() {
             true => log::warn!($($message)+),
-            false => $crate::warn::print(format_args!($($message)+)),
+            false => $crate::warn::say(format_args!("warning: {}", format_args!($($message)+))),
         }
     };
 }
@@ -18,6 +18,6 @@ pub(crate) fn has_logger() -> bool {
 }
 
 /// Unlike `eprintln!`, this does not panic when the terminal has gone.
-pub(crate) fn print(message: std::fmt::Arguments) {
-    writeln!(std::io::stderr(), "warning: {message}").ok();
+pub(crate) fn say(message: std::fmt::Arguments) {
+    writeln!(std::io::stderr(), "{message}").ok();
 }

@@ -10,12 +10,13 @@ use crate::gfx::{Backbuffer, Color, Rect, Screen};
 const TEXT_SIZE: f32 = 14.0;
 const PROGRESS: Color = Color::hex(0x0072b2);
 
-/// Low in the middle, clear of the overlay and the red bar. `progress` fills a share of its background.
+/// At the top right, away from the play, the overlay and the red bar. `progress` fills a share of its background.
 pub(crate) fn draw_caption(ctx: &Context, backbuffer: Backbuffer, text: &str, progress: f32) {
     let (mut frame, unit) = (Screen::window(ctx, backbuffer), ctx.window().scale_factor());
     let (size, padding) = ((TEXT_SIZE * unit).round(), (PADDING * unit).round());
     let text = wrapped(text, ((frame.size().x - 2.0 * padding) / label::measure(ctx, "0", size).x) as usize);
-    let area = Rect::from_center(frame.size() * vec2(0.5, 0.8), label::measure(ctx, &text, size)).rounded();
+    let extent = label::measure(ctx, &text, size);
+    let area = Rect::at(vec2(frame.size().x - extent.x - padding, padding), extent).rounded();
     let panel = area.inflate(padding);
     frame.rect(panel, PANEL);
     frame.rect(Rect { w: panel.w * progress, ..panel }, PROGRESS);

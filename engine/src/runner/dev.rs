@@ -13,6 +13,7 @@ use crate::config::{HAS_DEV, Plan};
 use crate::error::Result;
 use crate::recording::Survey;
 use crate::time::{Moment, Span};
+use crate::warn::say;
 
 /// How soon a game that stands still hears of a new build.
 const POLL: Span = Span::millis(40);
@@ -26,12 +27,14 @@ pub(super) struct Dev {
     pub poll_at: Moment,
     /// On the game's unscaled clock.
     state_due: f64,
+    /// This build's own state at the start of the loop. The recorded one may be of a layout that no longer loads.
+    pub lap_state: Option<Vec<u8>>,
 }
 
 impl Dev {
     pub(super) fn new(plan: Plan) -> Self {
         plan.save();
-        Self { plan, poll_at: Moment::ORIGIN, state_due: 0.0 }
+        Self { plan, poll_at: Moment::ORIGIN, state_due: 0.0, lap_state: None }
     }
 
     pub(super) fn build_error(&self) -> Option<String> {
@@ -118,6 +121,7 @@ impl Runner {
         let (frame, elapsed) = (self.ctx().time.frame_count(), self.ctx().time.unscaled_elapsed());
         let Some(dev) = &mut self.dev else { return Ok(()) };
         let mark = dev.plan.mark;
+        dev.lap_state.take_if(|_| command != Command::Keep);
         dev.change_plan(|plan| plan.mark = mark.filter(|_| command == Command::Keep));
         if std::mem::take(&mut self.awaits_player) {
             self.game.tape.commit();
@@ -128,7 +132,7 @@ impl Runner {
                 let kept = dev.plan.folder.with_file_name("before-afresh.rec");
                 fs::remove_file(&kept).ok();
                 if self.game.tape.copy_to(&kept).is_ok() {
-                    warn!("The run so far is in {}, for ENGINE_RESUME.", kept.display());
+                    say(format_args!("The run so far is in {}, for ENGINE_RESUME.", kept.display()));
                 }
                 dev.change_plan(|plan| (plan.starts_afresh, plan.until, plan.loop_end) = (true, None, None));
                 self.transport = Transport::default();
@@ -176,7 +180,12 @@ impl Runner {
     /// A game that can load its state goes back in place. Any other must be made anew, which takes a new process.
     fn rewind(&mut self, app: &mut dyn App, until: u64) -> Result<()> {
         let Some(path) = self.dev().map(|dev| dev.plan.recording()) else { return Ok(()) };
-        let Survey { steps, state, .. } = Survey::of(&path, until, |_| true);
+        let Survey { steps, mut state, .. } = Survey::of(&path, until, |_| true);
+        if let Some((_, recorded)) = state.as_mut().filter(|(steps_before, _)| *steps_before == steps)
+            && let Some(own) = self.dev().and_then(|dev| dev.lap_state.clone())
+        {
+            recorded.bytes = own;
+        }
         self.game.fall_silent();
         match state.filter(|(_, state)| app.load_state(&mut self.game.ctx, &state.bytes).is_ok()) {
             Some((steps_before, state)) => {
@@ -198,7 +207,8 @@ impl Runner {
             Ok(()) => format!("The run so far is in {}", path.display()),
             Err(error) => format!("Cannot write {}: {error}", path.display()),
         };
-        self.tell(message);
+        say(format_args!("{message}"));
+        self.transport.say(self.ctx().time.frame_count(), message);
     }
 
     /// What is being done about a loop.

@@ -51,12 +51,10 @@ impl Runner {
                         "the game cannot load the state that it starts from: {error}"
                     ))?;
                 }
-                Err(error) => {
-                    let message =
-                        format!("Replayed from the start, since the old state does not load: {error}");
-                    warn!("{message}");
-                    self.transport.say(frames, message);
-                }
+                Err(error) => self.tell(
+                    frames,
+                    format!("Replayed from the start, since the old state does not load: {error}"),
+                ),
             }
         }
         self.phase = Phase::CatchingUp { steps };
@@ -156,6 +154,9 @@ impl Runner {
             return self.begin_handover(app, now);
         }
         self.game.tape.ignores_digests.set(is_looping);
+        if let Some(dev) = self.dev.as_mut().filter(|dev| is_looping && dev.lap_state.is_none()) {
+            dev.lap_state = app.save_state();
+        }
         #[cfg(feature = "audio")]
         self.ctx().audio.release();
         (self.phase, self.replay_due) = (Phase::Replaying, now);
@@ -164,7 +165,8 @@ impl Runner {
 
     pub(super) fn begin_handover(&mut self, app: &mut dyn App, now: Moment) -> Result<()> {
         if let Some(misfit) = self.game.tape.go_live() {
-            self.tell(format!("Live from frame {}, since {misfit}", self.ctx().time.frame_count()));
+            let frame = self.ctx().time.frame_count();
+            self.tell(frame, format!("Live from frame {frame}, since {misfit}"));
             self.awaits_player = true;
         }
         if !self.game.has_picture && self.ctx().time.frame_count() > 0 {
@@ -246,9 +248,9 @@ impl Runner {
         }
     }
 
-    /// On the screen, and in the terminal.
-    pub(super) fn tell(&mut self, message: String) {
+    /// In the terminal, and on the screen until some time after that `frame`.
+    fn tell(&mut self, frame: u64, message: String) {
         warn!("{message}");
-        self.transport.say(self.ctx().time.frame_count(), message);
+        self.transport.say(frame, message);
     }
 }

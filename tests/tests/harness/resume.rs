@@ -331,3 +331,32 @@ fn a_replay_is_timed_as_it_runs_also_headless() {
     assert!(worst.frame.number == 20 && worst.to_string().starts_with("render 1"), "{worst}");
     assert!(stats.frames().all(|frame| frame.total >= frame.update + frame.render && frame.total > 0.0));
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_loop_stays_in_its_window_when_the_states_layout_has_changed() {
+    let name = "resume::a_loop_stays_in_its_window_when_the_states_layout_has_changed";
+    let Some(_) = in_child(name, &[("ENGINE_DEV", ".")]) else { return };
+    engine::run(config().headless(true).frames(130), painter(24.0, Some(1))).unwrap();
+    fs::write("plan", "until 121\nloop_end 125").unwrap();
+
+    struct Laps(Painter, u32);
+    impl App for Laps {
+        fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+            self.1 += u32::from(ctx.time().frame_count() == 124);
+            if self.1 == 3 { Err("the third lap".into()) } else { self.0.update(ctx, dt) }
+        }
+        fn render(&mut self, _: &mut Frame) -> AppResult {
+            Ok(())
+        }
+        fn save_state(&self) -> Option<Vec<u8>> {
+            self.0.save_state()
+        }
+        fn load_state(&mut self, ctx: &mut Context, bytes: &[u8]) -> AppResult {
+            self.0.load_state(ctx, bytes)
+        }
+    }
+    let outcome = engine::run(config().headless(true), |ctx| Ok(Laps(painter(24.0, Some(2))(ctx)?, 0)));
+    assert_says(outcome.unwrap_err(), &["the third lap"]);
+}
