@@ -1,9 +1,11 @@
 //! The loop. Every platform runs every frame, swap included, through [`Runner::frame`].
 
 mod dev;
+mod drawing;
 mod game;
 mod measuring;
 mod playback;
+mod present;
 mod seam;
 #[cfg(test)]
 mod simulation;
@@ -29,8 +31,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gfx::{Backbuffer, Fences, GpuWatch};
 use crate::input::Event;
-use crate::pacer::{Pacer, Presents, SwapPlan, Timeline};
-use crate::profile::Hook;
+use crate::pacer::{Pacer, SwapPlan, Timeline};
 use crate::recording::End;
 use crate::scaler::Scaler;
 use crate::time::{Moment, Span};
@@ -40,9 +41,6 @@ use crate::window::{Request, Window};
 const IDLE_INTERVAL: Span = Span::millis(250);
 /// A paused game answers events, such as a resize, this quickly.
 const IDLE_RESPONSE: Span = Span::millis(30);
-
-/// A swap can fail while a monitor is unplugged or changes its mode. Only this many in a row end the game.
-const MOST_FAILED_SWAPS: u32 = 300;
 
 /// A reason to stop that the game cannot refuse.
 #[derive(Clone, Copy, PartialEq)]
@@ -232,45 +230,6 @@ impl Runner {
             Phase::CatchingUp { .. } | Phase::HandingOver { .. } => true,
             Phase::Live | Phase::Replaying => false,
         }
-    }
-
-    /// Hands the frame to the GPU, holds it if it is early, and swaps.
-    fn present(&mut self, platform: &mut dyn Platform, began: Moment, plan: SwapPlan) -> Result<Timeline> {
-        let device = self.game.ctx.renderer().device.clone();
-        platform.backbuffer().into_iter().for_each(|backbuffer| self.draw_caption(backbuffer));
-        self.swaps += 1;
-        self.game.gpu.end(&device, self.swaps);
-        let drawn = platform.now();
-        if platform.abilities().presents == Presents::OnCallback {
-            self.gpu_watch.mark(&device, drawn);
-        }
-        device.flush();
-        let flushed = platform.now();
-        // A software renderer's swap would wait for the drawing anyway, and so end unevenly, past its time.
-        let punctual = plan.hold.is_some_and(|hold| hold.spin > Span::ZERO);
-        if plan.finish || (punctual && device.info.software) {
-            device.finish();
-        }
-        self.game.profiler.lap(Hook::Render);
-        let ready = platform.now();
-        plan.hold.into_iter().for_each(|hold| platform.hold(hold));
-        let swapped = platform.now();
-        match platform.present(self.swaps, plan.interval) {
-            Ok(()) => self.failed_swaps = 0,
-            Err(error) if self.failed_swaps < MOST_FAILED_SWAPS => {
-                log::debug!("{error}");
-                self.failed_swaps += 1;
-            }
-            Err(error) => return Err(error),
-        }
-        self.fences.leave_in_flight(&device, plan.most_in_flight);
-        if platform.abilities().claims_buffer && platform.backbuffer().is_some() {
-            device.claim_back_buffer();
-        }
-        let released = platform.now();
-        let held_over = plan.hold.map_or(Span::ZERO, |hold| swapped - hold.until.max(ready));
-        self.game.profiler.swapped(self.swaps, ready - drawn, held_over, released - swapped);
-        Ok(Timeline { began, flushed, ready, swapped, released })
     }
 
     pub(crate) fn grant_requests(&mut self, platform: &mut dyn Platform) {

@@ -1,0 +1,46 @@
+//! Calls a game's drawing hooks, and draws the touch controls and the overlay over them.
+
+use super::game::Game;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::gfx::{Backbuffer, Screen, Surface};
+use crate::overlay::draw_touch_controls;
+use crate::recording::Entry;
+
+impl Game {
+    /// Unless it `is_seen`, only what the game draws into its own targets is drawn.
+    pub(super) fn render(
+        &mut self,
+        app: &mut dyn App,
+        backbuffer: Option<Backbuffer>,
+        is_seen: bool,
+    ) -> Result<()> {
+        let (ctx, layout) = (&self.ctx, self.ctx.layout());
+        self.tape.record(&Entry::Render);
+        self.has_picture = is_seen;
+        let surface = match (is_seen, self.off_screen || !self.is_live) {
+            (false, _) => Surface::Nothing,
+            (true, true) => Surface::Target,
+            (true, false) => Surface::Window,
+        };
+        if is_seen {
+            self.gpu.begin(&ctx.renderer().device);
+            self.overlay.paint(ctx)?;
+        }
+        let screen = Screen::begin(ctx, layout, surface, self.scales_itself)?;
+        app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
+        ctx.renderer().flush();
+        let calls = ctx.renderer().draw_calls;
+        let mut above = screen.above_game();
+        // Copying a canvas is not the game's doing.
+        ctx.renderer().flush();
+        ctx.renderer().draw_calls = calls;
+        app.render_over_canvas(&mut screen.ui(ctx.window.scale_factor))
+            .map_err(|error| Error::from_hook("render", error))?;
+        ctx.renderer().flush();
+        self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);
+        draw_touch_controls(&mut screen.ui(ctx.window.scale_factor));
+        self.overlay.draw(&mut above);
+        screen.end(backbuffer)
+    }
+}
