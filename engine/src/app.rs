@@ -31,17 +31,28 @@ pub trait App {
         Ok(())
     }
 
-    /// Under `cargo pageflip dev`, carries the game's state over to its next build as bytes of its own, so that a
-    /// change to the rules does not play the old input out differently. It is called every few seconds.
+    /// Lets `cargo pageflip dev` carry the whole game over to its next build, and take it back in time. Derive serde's
+    /// `Serialize` and `Deserialize` for the game, and return `Some(self)`. It needs the feature `state`.
+    ///
+    /// Fields may be added, removed and reordered between builds. The engine's values and handles can be anywhere in
+    /// it. Mark a field that cannot be stored with [`fresh`](crate::fresh).
+    #[cfg(feature = "state")]
+    fn state(&mut self) -> Option<&mut dyn crate::state::State> {
+        None
+    }
+
+    /// In place of `state`, for a world that cannot derive: gives the game's state as bytes of its own. Under
+    /// `cargo pageflip dev` it is called up to twice a second.
     fn save_state(&self) -> Option<Vec<u8>> {
         None
     }
 
-    /// Takes on what [`save_state`](Self::save_state) gave, perhaps in an older build. Set again whatever the game
-    /// has asked of `ctx` for that moment, such as its music or its cursor.
+    /// Gives a freshly started game what [`save_state`](Self::save_state) gave, perhaps in an older build. The engine
+    /// puts back its own part: times, input, saves, sounds and what was asked of the window. To get the `Voice` of a
+    /// sound that was playing, play that sound here; it goes on from where it was, and is heard once.
     ///
     /// # Errors
-    /// If the bytes no longer load. Change nothing then: the game is replayed from its start instead.
+    /// If the bytes no longer load. The game is then replayed from its start instead.
     fn load_state(&mut self, _ctx: &mut Context, _bytes: &[u8]) -> AppResult {
         Err("the game has no `load_state`".into())
     }

@@ -12,10 +12,11 @@ use crate::assets::{Asset, Followers, Watched, Watchers};
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
 use crate::error::{AppResult, Error, Result};
-use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling};
+use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling, Tally};
 use crate::input::{Input, Thumbs, TouchControls};
 use crate::jobs::{Job, Jobs};
 use crate::profile::{Scope, Scopes, Stats};
+use crate::random::Random;
 use crate::recording::{Tape, digest};
 use crate::saves::Saves;
 use crate::time::Time;
@@ -24,6 +25,7 @@ use crate::window::{Request, Window};
 /// How much of the frame-time overlay shows. F3, or [another key](crate::Config::overlay_key), cycles it,
 /// and with Shift freezes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Overlay {
     /// Nothing.
@@ -52,6 +54,8 @@ pub struct Context {
     #[cfg(feature = "audio")]
     pub(crate) audio: Audio,
     pub(crate) seed: u64,
+    pub(crate) random: Random,
+    pub(crate) tally: Tally,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) render_scale: Cell<f32>,
     /// The share of that scale that the engine has chosen.
@@ -157,7 +161,13 @@ impl Context {
         self.tape.check_state(self.time.frame_count(), || digest(state))
     }
 
-    /// A seed for the game's random numbers: the recorded one in a replay, or else
+    /// The run's random numbers. They follow from its [`seed`](Self::seed), so they replay, and go back with the game.
+    /// So do `fastrand`'s global functions, in a game's start, its hooks and its jobs.
+    pub fn random(&self) -> &Random {
+        &self.random
+    }
+
+    /// The run's seed, also for a generator of your own: the recorded one in a replay, or else
     /// [`Config::seed`](crate::Config::seed), or else new in each run with a window and 0 without one.
     pub fn seed(&self) -> u64 {
         self.seed
@@ -199,6 +209,7 @@ impl Context {
 
     /// What recent frames cost.
     pub fn stats(&self) -> &Stats {
+        self.tally.note_stats();
         &self.stats
     }
 

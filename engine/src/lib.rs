@@ -33,6 +33,7 @@
 //! | start, stop | `engine::run(Config::new("Title").size(800, 600), make_app)`, `ctx.quit()` | [`run`], [`App`], [`Config`] |
 //! | read time | `ctx.time().elapsed()`, `.unscaled_dt()`, `.set_scale(0.5)?` | [`Time`], [`Pacing`] |
 //! | step physics | `for (step, input) in fixed.advance_with(ctx.input(), dt) { … }` | [`FixedStep`], [`LapTimer`] |
+//! | roll dice | `ctx.random().range(1..=6)`, `.chance(0.1)`, `.choose(&items)`, `.shuffle(&mut deck)` | [`Random`] |
 //! | read input | `ctx.input().is_down(Key::A)`, `.was_pressed(MouseButton::Left)`, `.mouse_position()`, `.touches()` | [`Input`], [`Event`] |
 //! | bind actions | `Bindings::new().with(Action::Jump, Key::Space)` | [`Bindings`], [`Button`] |
 //! | play on a phone | `ctx.set_touch_controls(TouchControls::new().stick(keys).button("Jump", Key::Space))` | [`TouchControls`] |
@@ -57,11 +58,17 @@
 //! | --- | --- | --- |
 //! | `audio` (default) | sound | a PulseAudio or PipeWire server, at run time |
 //! | `clipboard` (default) | the system's clipboard, in place of one of the game's own | nothing |
+//! | `state` | `App::state`, and serde's traits for the engine's values | nothing |
 //! | `alsa` | sound through ALSA instead | libasound2-dev |
 //! | `gamepad` | real gamepads; a browser has them without it | libudev-dev |
 
 #[macro_use]
 mod warn;
+#[macro_use]
+mod pack;
+#[cfg(feature = "state")]
+#[macro_use]
+mod state;
 
 mod app;
 mod assets;
@@ -77,6 +84,7 @@ mod overlay;
 mod pacer;
 mod platform;
 mod profile;
+mod random;
 mod recording;
 mod runner;
 mod saves;
@@ -106,7 +114,10 @@ pub use jobs::Job;
 pub use pacer::PacerState;
 pub use platform::run;
 pub use profile::{Bottleneck, FrameTiming, Hitch, Scope, Stats};
+pub use random::Random;
 pub use saves::Saves;
+#[cfg(feature = "state")]
+pub use state::{State, fresh};
 pub use testing::{Harness, Tolerance};
 pub use time::{FixedStep, LapTimer, Pacing, Time};
 pub use window::{Cursor, CursorShape, Window};

@@ -162,6 +162,9 @@ impl From<&Asset> for Asset {
     }
 }
 
+#[cfg(feature = "state")]
+serde_as_handle!(Asset, |it| None, crate::state::source("asset", [&it.path]), it.clone());
+
 #[cfg(test)]
 mod tests {
     use std::fs;

@@ -1,5 +1,6 @@
 //! Hot reload for what is loaded without a `Context`: fonts and sounds. The engine meets each at its first use.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -36,6 +37,8 @@ impl Files {
 }
 
 pub(crate) struct Followed<T> {
+    /// Of its first file.
+    pub path: PathBuf,
     current: Mutex<T>,
     version: AtomicU32,
     load: fn(&[Asset]) -> Result<T>,
@@ -47,10 +50,11 @@ pub(crate) struct Followed<T> {
 
 impl<T: Clone> Followed<T> {
     pub(crate) fn new(current: T, assets: Vec<Asset>, load: fn(&[Asset]) -> Result<T>) -> Arc<Self> {
+        let path = assets.first().map(|asset| asset.path().into()).unwrap_or_default();
         let files =
             Some(Files::watch(assets)).filter(|files| files.0.iter().any(|(_, watch)| watch.is_some()));
         let (version, error, is_known) = Default::default();
-        Arc::new(Self { current: current.into(), version, load, files: files.into(), error, is_known })
+        Arc::new(Self { path, current: current.into(), version, load, files: files.into(), error, is_known })
     }
 
     pub(crate) fn get(&self) -> T {
@@ -105,9 +109,9 @@ impl Followers {
         lock(&self.known).retain(|known| known.upgrade().inspect(|known| known.poll()).is_some());
     }
 
-    /// Why a file, as it is now, does not load.
-    pub(crate) fn error(&self) -> Option<String> {
-        lock(&self.known).iter().find_map(|known| known.upgrade()?.error())
+    /// Why each file that does not load, as it is now, does not.
+    pub(crate) fn errors(&self) -> Vec<String> {
+        lock(&self.known).iter().filter_map(|known| known.upgrade()?.error()).collect()
     }
 }
 

@@ -26,17 +26,20 @@ pub struct Watched {
 
 /// What a [watched](Watched::parsed) file holds, as of its last good save.
 pub struct Parsed<T> {
-    value: T,
+    value: Rc<T>,
     watched: Watched,
     parse: Parse<T>,
 }
 
-type Parse<T> = Box<dyn Fn(&Asset) -> AppResult<T>>;
+type Parse<T> = Rc<dyn Fn(&Asset) -> AppResult<T>>;
 
 #[derive(Default)]
 struct File {
     path: PathBuf,
+    /// The bytes of its last save, until the game takes them.
     saved: RefCell<Option<Vec<u8>>>,
+    /// The same bytes, with the value of [`Watchers::saves_seen`] after that save.
+    last_save: RefCell<(u64, Vec<u8>)>,
     error: RefCell<Option<String>>,
 }
 
@@ -47,7 +50,7 @@ impl Watched {
     /// If the file cannot be read or parsed now. A later error is shown as [`reload`](Self::reload) does.
     pub fn parsed<T>(self, parse: impl Fn(&Asset) -> AppResult<T> + 'static) -> Result<Parsed<T>> {
         let value = parse(&self.asset).map_err(|error| self.naming_the_file(error))?;
-        Ok(Parsed { value, watched: self, parse: Box::new(parse) })
+        Ok(Parsed { value: Rc::new(value), watched: self, parse: Rc::new(parse) })
     }
 
     /// For a game that acts on a save: what `parse` makes of the file, if it has been saved since the last call. An
@@ -72,12 +75,35 @@ impl Watched {
 impl<T> Parsed<T> {
     /// The contents, parsed again if the file has been saved.
     pub fn get(&mut self) -> &T {
-        if let Some(value) = self.watched.reload(&self.parse) {
-            self.value = value;
+        if let Some(value) = self.watched.reload(&*self.parse) {
+            self.value = Rc::new(value);
         }
         &self.value
     }
 }
+
+#[cfg(feature = "state")]
+impl Watched {
+    fn share(&self) -> Self {
+        Self { asset: self.asset.clone(), file: Rc::clone(&self.file) }
+    }
+}
+
+#[cfg(feature = "state")]
+serde_as_handle!(
+    Watched,
+    |it| crate::state::address_of(&it.file),
+    crate::state::source("watched", [&it.file.path]),
+    it.share()
+);
+
+#[cfg(feature = "state")]
+serde_as_handle!(
+    Parsed<T> where T,
+    |it| crate::state::address_of(&it.watched.file),
+    crate::state::source("parsed", [&it.watched.file.path]),
+    Parsed { value: Rc::clone(&it.value), watched: it.watched.share(), parse: Rc::clone(&it.parse) }
+);
 
 impl fmt::Debug for Watched {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -101,6 +127,8 @@ pub(crate) struct Watchers {
     count: Cell<u64>,
     /// Saves that the game has yet to get.
     pub news: Vec<(u64, Vec<u8>)>,
+    /// How many saves it has got.
+    pub saves_seen: Cell<u64>,
 }
 
 impl Watchers {
@@ -139,11 +167,36 @@ impl Watchers {
             .iter()
             .find(|(known, ..)| *known == number)
             .and_then(|(_, file, _)| file.upgrade());
-        file.map(|file| file.saved.replace(Some(bytes)));
+        if let Some(file) = file {
+            self.saves_seen.set(self.saves_seen.get() + 1);
+            file.last_save.replace((self.saves_seen.get(), bytes.clone()));
+            file.saved.replace(Some(bytes));
+        }
     }
 
-    /// Why a file, as it is now, does not parse.
-    pub(crate) fn error(&self) -> Option<String> {
-        self.files.borrow().iter().find_map(|(_, file, _)| file.upgrade()?.error.borrow().clone())
+    /// Gives the game each file again that was saved after so many `saves_seen`: going back does not undo an edit.
+    pub(crate) fn deliver_again(&self, saves_seen: u64) {
+        for file in self.files() {
+            let (seen_after, bytes) = &*file.last_save.borrow();
+            file.saved.replace((*seen_after > saves_seen).then(|| bytes.clone()));
+        }
+    }
+
+    /// Makes ready for a game that starts again.
+    pub(crate) fn clear(&mut self) {
+        *self = Self { reads_disk: self.reads_disk, ..Self::default() };
+    }
+
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.files().iter().map(|file| file.path.clone()).collect()
+    }
+
+    /// Why each file that does not parse, as it is now, does not.
+    pub(crate) fn errors(&self) -> Vec<String> {
+        self.files().iter().filter_map(|file| file.error.borrow().clone()).collect()
+    }
+
+    fn files(&self) -> Vec<Rc<File>> {
+        self.files.borrow().iter().filter_map(|(_, file, _)| file.upgrade()).collect()
     }
 }

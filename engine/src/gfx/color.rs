@@ -1,5 +1,6 @@
 /// An sRGB colour with straight alpha; each part runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[allow(missing_docs, reason = "r, g, b and a explain themselves")]
 pub struct Color {
     pub r: f32,

@@ -14,11 +14,14 @@ mod renderer;
 mod screen;
 mod solid;
 mod space;
+#[cfg(feature = "state")]
+mod stored;
 mod text;
 
 pub use color::Color;
 pub use flat::{Cap, Join, Sprite, Stroke, Vertex2d};
 pub use frame::Frame;
+pub(crate) use frame::Tally;
 pub use gl::{Blend, Filter, GlInfo, RenderTarget, Shader, Texture, Uniform};
 pub(crate) use gl::{Device, Fences, GlContext, GpuTime, GpuTimer, GpuWatch};
 pub(crate) use renderer::Renderer;
@@ -26,4 +29,6 @@ pub(crate) use screen::{Backbuffer, Screen, Surface};
 pub use solid::{Material, Mesh, Vertex};
 pub(crate) use space::Layout;
 pub use space::{Camera, Camera3d, Rect, Scaling};
+#[cfg(feature = "state")]
+pub(crate) use stored::from_source;
 pub use text::{Align, Font, TextStyle};

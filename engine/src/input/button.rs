@@ -8,6 +8,7 @@ macro_rules! coded_enum {
     ($(#[$doc:meta])* $name:ident: $($variant:ident = $code:literal $($about:literal)?,)*) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum $name {
             $(#[doc = concat!("`", stringify!($variant), "`", $(": ", $about,)? ".")] $variant,)*
@@ -24,6 +25,8 @@ macro_rules! coded_enum {
                 match code { $($code => Some(Self::$variant),)* _ => None }
             }
         }
+
+        pack_as!($name as u8, |it| it.code(), $name::from_code);
     };
 }
 
@@ -83,6 +86,7 @@ coded_enum! {
 /// It prints as in saved [`Bindings`](crate::Bindings): `Space`, `Mouse Left`, `Gamepad South`,
 /// `Gamepad LeftX+`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Button {
     /// A key.
@@ -105,6 +109,26 @@ impl Button {
         keys.chain(mouse).chain(gamepad).chain(GamepadAxis::ALL.iter().flat_map(|axis| axis.halves()))
     }
 }
+
+// Its kind, and its code within that kind.
+pack_as!(
+    Button as (u8, u8),
+    |&button| match button {
+        Button::Key(key) => (0, key.code()),
+        Button::Mouse(button) => (1, button.code()),
+        Button::Gamepad(button) => (2, button.code()),
+        Button::AxisPositive(axis) => (3, axis.code()),
+        Button::AxisNegative(axis) => (4, axis.code()),
+    },
+    |(kind, code)| match kind {
+        0 => Key::from_code(code).map(Button::Key),
+        1 => MouseButton::from_code(code).map(Button::Mouse),
+        2 => GamepadButton::from_code(code).map(Button::Gamepad),
+        3 => GamepadAxis::from_code(code).map(Button::AxisPositive),
+        4 => GamepadAxis::from_code(code).map(Button::AxisNegative),
+        _ => None,
+    }
+);
 
 impl GamepadAxis {
     pub(super) fn halves(self) -> [Button; 2] {

@@ -9,6 +9,7 @@ use super::{Button, GamepadAxis, GamepadButton, Key, Modifiers, MouseButton, Tou
 ///
 /// Match with `..`, as in `Event::KeyPressed { key, .. }`: a variant with fields may gain more.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Event {
     /// A key went down.

@@ -16,6 +16,8 @@ pub struct Gamepad {
     pub(super) axes: [f32; GamepadAxis::ALL.len()],
 }
 
+pack!(Gamepad { id, held, axes });
+
 impl Gamepad {
     pub(super) fn new(id: usize) -> Self {
         Self { id, held: Held::default(), axes: Default::default() }

@@ -19,6 +19,8 @@ pub(super) struct Held {
     changes: Vec<(Hold, bool)>,
 }
 
+pack!(Held { down, changes });
+
 /// Some buttons, on any gamepad or on just one.
 #[derive(Clone, Copy)]
 pub(super) struct Group<'a>(pub &'a [Button], pub Option<usize>);

@@ -4,6 +4,7 @@ use super::Key;
 
 /// The modifiers that were down with a key, by their meaning: a Caps Lock that is mapped to Ctrl is `ctrl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Modifiers {
     /// Shift.

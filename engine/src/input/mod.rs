@@ -21,6 +21,7 @@ pub(crate) use event::Keystroke;
 pub use gamepad::Gamepad;
 pub use keyboard::Modifiers;
 pub use state::Input;
+pub(crate) use steps::Leftover;
 pub(crate) use thumbs::Thumbs;
 pub use touch::{Touch, TouchPhase};
 pub(crate) use touch_controls::Kind as ControlKind;

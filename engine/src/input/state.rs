@@ -55,6 +55,14 @@ impl Default for Input {
     }
 }
 
+pack!(Input {
+    held, gamepads, mouse_position, mouse_motion, wheel, text, composition, fingers, uses_touch, thumb_travel, labels,
+    meanings, ignores_taps; Self::default()
+} if |input| input.gamepads.is_sorted_by(|a, b| a.id < b.id));
+
+#[cfg(feature = "state")]
+serde_as_packed!(Input, Gamepad);
+
 impl Input {
     /// Whether `button` is held.
     pub fn is_down(&self, button: impl Into<Button>) -> bool {

@@ -1,6 +1,6 @@
 //! Room in a frame's input for those of its fixed steps, so that a loop over them borrows nothing of the game.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Input;
 
@@ -11,9 +11,38 @@ pub(crate) struct StepInputs {
     /// Last frame's, to be filled again without allocating.
     spare: Mutex<Vec<Input>>,
     next: OnceLock<Box<Self>>,
+    /// `None` unless the run can go back in time.
+    pub leftovers: Mutex<Option<Vec<Leftover>>>,
 }
 
+/// What one `FixedStep` carries from a frame to the next. The engine keeps a copy, since `App::save_state` cannot.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Leftover {
+    /// A `FixedStep` is known by the length of its step, and by its turn in the frame among those of that length.
+    step: f32,
+    pub remainder: f64,
+    pub unseen: Input,
+    /// A state was loaded, and the `FixedStep` has yet to take this over.
+    pub is_restored: bool,
+    has_had_its_turn: bool,
+}
+
+pack!(Leftover { step, remainder, unseen; Self::default() } if |it| (0.0..1.0).contains(&it.remainder));
+
 impl StepInputs {
+    /// Calls `advance` with the leftover of the next `FixedStep` of this `step`, if leftovers are kept.
+    pub(crate) fn with_leftover<T>(&self, step: f32, advance: impl FnOnce(Option<&mut Leftover>) -> T) -> T {
+        let mut leftovers = self.leftovers.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(leftovers) = &mut *leftovers else { return advance(None) };
+        let index =
+            leftovers.iter().position(|it| it.step == step && !it.has_had_its_turn).unwrap_or_else(|| {
+                leftovers.push(Leftover { step, ..Leftover::default() });
+                leftovers.len() - 1
+            });
+        leftovers[index].has_had_its_turn = true;
+        advance(Some(&mut leftovers[index]))
+    }
+
     pub(crate) fn lend(&self, fill: impl FnOnce(&mut Vec<Input>)) -> &[Input] {
         let mut link = self;
         while link.lent.get().is_some() {
@@ -28,9 +57,14 @@ impl StepInputs {
     }
 
     pub(crate) fn end_frame(&mut self) {
+        for leftover in self.leftovers.get_mut().into_iter().flatten().flatten() {
+            leftover.has_had_its_turn = false;
+        }
         let mut link = Some(self);
-        while let Some(Self { lent, spare, next }) = link {
-            lent.take().into_iter().for_each(|inputs| *spare = inputs.into());
+        while let Some(Self { lent, spare, next, .. }) = link {
+            if let Some(inputs) = lent.take() {
+                *spare = inputs.into();
+            }
             link = next.get_mut().map(|next| &mut **next);
         }
     }

@@ -9,13 +9,14 @@ use super::{Button, Event, TouchPhase};
 /// A thumb is not aimed, so a control takes one that lands within this many of its radii.
 const REACH: f32 = 1.5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Thumbs {
-    controls: TouchControls,
+    pub controls: TouchControls,
     down: Vec<Thumb>,
     held: Vec<Button>,
 }
 
+#[derive(Clone)]
 struct Thumb {
     id: u64,
     /// Its place among the controls. `None` once those have changed: it then does nothing until it is lifted.
@@ -23,6 +24,9 @@ struct Thumb {
     /// From the control's centre, in its radii.
     offset: Vec2,
 }
+
+pack!(Thumbs { controls, down, held });
+pack!(Thumb { id, control, offset });
 
 /// Each `window` is the window's size, and each position is within it, in logical pixels.
 impl Thumbs {
@@ -65,6 +69,15 @@ impl Thumbs {
             Event::FocusLost => self.down.clear(),
             _ => {}
         }
+    }
+
+    /// The events that lift every thumb.
+    pub(crate) fn releases(&self) -> impl Iterator<Item = Event> {
+        self.down.iter().map(|thumb| Event::Touch {
+            id: thumb.id,
+            phase: TouchPhase::Cancelled,
+            position: Vec2::ZERO,
+        })
     }
 
     fn nearest(&self, position: Vec2, window: Vec2) -> Option<usize> {

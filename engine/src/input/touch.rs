@@ -4,6 +4,7 @@ use glam::Vec2;
 
 /// What a finger did, in [`Event::Touch`](crate::Event::Touch).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum TouchPhase {
     /// It came down.
@@ -23,6 +24,7 @@ impl TouchPhase {
 
 /// A finger that is down, from [`Input::touches`](crate::Input::touches).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Touch {
     /// The same until it is lifted. A later finger may get it again.
@@ -38,6 +40,9 @@ pub(super) struct Fingers {
     /// The finger that acts as the mouse: one that came down alone.
     first: Option<u64>,
 }
+
+pack!(Touch { id, position });
+pack!(Fingers { down, first });
 
 impl Fingers {
     pub(super) fn has(&self, id: u64) -> bool {

@@ -26,6 +26,7 @@ const GAP: f32 = 0.25;
 /// # }
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct TouchControls {
     /// The left one, and the right.
@@ -33,6 +34,8 @@ pub struct TouchControls {
     buttons: Vec<(String, Button)>,
     top_buttons: Vec<(String, Button)>,
 }
+
+pack!(TouchControls { sticks, buttons, top_buttons });
 
 /// One of them, in the window's logical pixels.
 #[derive(Clone, Copy)]

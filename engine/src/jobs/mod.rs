@@ -11,6 +11,7 @@ use std::sync::mpsc::sync_channel;
 
 use self::workers::Workers;
 use crate::error::{AppResult, Error, Panicked, Result, panic_message};
+use crate::random::{Random, with_fastrand};
 use crate::time::{Moment, Span};
 
 /// No further step of a job, such as a strip of a texture, is begun after this much of a frame.
@@ -32,14 +33,40 @@ const EARLY: Span = Span::micros(250);
 /// # Ok(()) }
 /// ```
 #[must_use = "dropping a job calls it off"]
-pub struct Job<T>(Rc<RefCell<Option<Result<T>>>>);
+pub struct Job<T> {
+    /// `None` once the outcome has been taken.
+    outcome: Option<Rc<RefCell<Option<Result<T>>>>>,
+}
 
 impl<T> Job<T> {
     /// Its outcome, once: `None` while it runs, and after it has been taken.
     pub fn take(&mut self) -> Option<Result<T>> {
-        self.0.take()
+        let outcome = self.outcome.as_ref()?.take()?;
+        self.outcome = None;
+        Some(outcome)
     }
 }
+
+/// A job cannot be done twice, so no state is kept while it holds one that has not been taken.
+#[cfg(feature = "state")]
+impl<T: 'static> serde::Serialize for Job<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.outcome.clone().inspect(|_| crate::state::postpone()).map(Untaken).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "state")]
+impl<'de, T: 'static> serde::Deserialize<'de> for Job<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self { outcome: Option::deserialize(deserializer)?.map(|Untaken(outcome)| outcome) })
+    }
+}
+
+#[cfg(feature = "state")]
+struct Untaken<T>(Rc<RefCell<Option<Result<T>>>>);
+
+#[cfg(feature = "state")]
+serde_as_handle!(Untaken<T> where T, |it| crate::state::address_of(&it.0), Vec::new(), Untaken(Rc::clone(&it.0)));
 
 impl<T> fmt::Debug for Job<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -79,6 +106,8 @@ pub(crate) struct Jobs<C> {
     pub patience: Cell<Patience>,
     pending: RefCell<Vec<Pending<C>>>,
     pub started: Cell<u64>,
+    /// The run's. Each job's `fastrand` is seeded from it and from the job's number.
+    seed: u64,
     /// How many had been started when this frame began.
     earlier: Cell<u64>,
     last_first_step: Cell<Span>,
@@ -86,9 +115,9 @@ pub(crate) struct Jobs<C> {
 }
 
 impl<C> Jobs<C> {
-    pub(crate) fn new(patience: Patience) -> Self {
+    pub(crate) fn new(patience: Patience, seed: u64) -> Self {
         let (pending, started, earlier, last_first_step, workers) = Default::default();
-        Self { patience: Cell::new(patience), pending, started, earlier, last_first_step, workers }
+        Self { patience: Cell::new(patience), pending, started, seed, earlier, last_first_step, workers }
     }
 
     /// `work` runs on a worker. `finish` is then called on the game's thread until it breaks.
@@ -98,13 +127,14 @@ impl<C> Jobs<C> {
         mut finish: impl FnMut(&C, U) -> Result<ControlFlow<T, U>> + 'static,
     ) -> Job<T> {
         let (sender, receiver) = sync_channel(1);
+        let seed = Random::new(self.seed ^ self.started.get()).range(0..=u64::MAX);
         let task = self.workers.add(Box::new(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(work));
+            let outcome = with_fastrand(&seed.into(), || catch_unwind(AssertUnwindSafe(work)));
             let outcome = outcome.unwrap_or_else(|panic| Err(Panicked(panic_message(&*panic).into()).into()));
             sender.send(outcome.map_err(|error| Error::from_hook("job", error))).ok();
         }));
-        let job = Job(Rc::default());
-        let (outcome, mut unfinished) = (Rc::downgrade(&job.0), None);
+        let shared = Rc::<RefCell<Option<Result<T>>>>::default();
+        let (outcome, mut unfinished) = (Rc::downgrade(&shared), None);
         let advance = move |context: &C, wait: bool| {
             let Some(outcome) = outcome.upgrade() else { return Step::Dropped };
             task.help(wait);
@@ -119,7 +149,7 @@ impl<C> Jobs<C> {
         };
         let number = self.started.replace(self.started.get() + 1);
         self.pending.borrow_mut().push(Pending { number, has_begun: false, advance: Box::new(advance) });
-        job
+        Job { outcome: Some(shared) }
     }
 
     /// Gives each job that is done its outcome, and `done` its number.
@@ -160,6 +190,20 @@ impl<C> Jobs<C> {
         self.pending.get_mut().retain(|job| job.number >= self.earlier.get());
         self.workers.finish();
         self.pending.get_mut().clear();
+    }
+
+    /// Calls off every job, for a game that goes back in time, and waits for those that have begun.
+    pub(crate) fn clear(&mut self) {
+        self.pending.get_mut().clear();
+        self.workers.finish();
+        self.started.set(0);
+        self.earlier.set(0);
+    }
+
+    /// Waits for every job.
+    pub(crate) fn finish_all(&self, context: &C) {
+        let numbers: Vec<_> = self.pending.borrow().iter().map(|job| job.number).collect();
+        numbers.into_iter().for_each(|number| _ = self.finish(context, number));
     }
 
     /// Waits for one job, for a replay. False if the game has no such job.

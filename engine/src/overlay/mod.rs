@@ -103,13 +103,14 @@ impl OverlayView {
     }
 }
 
-/// Of the build, or else of a file that was saved.
+/// Of the build, and of every file that was saved.
 fn draw_error(frame: &mut Frame, build_error: Option<String>) {
     let (ctx, unit) = (frame.ctx(), frame.ctx().window().scale_factor());
-    let error = build_error.or_else(|| ctx.renderer().reloader.error().map(String::from));
-    let Some(error) = error.or_else(|| ctx.followers.error()).or_else(|| ctx.watchers.error()) else {
+    let of_files = [ctx.renderer().reloader.errors(), ctx.followers.errors(), ctx.watchers.errors()];
+    let error = Vec::from_iter(build_error.into_iter().chain(of_files.concat())).join("\n");
+    if error.is_empty() {
         return;
-    };
+    }
     let (padding, window) = (PADDING * unit, frame.size());
     let style = TextStyle::new(14.0 * unit).wrap(window.x - 2.0 * padding);
     // The first lines of a long log matter most.

@@ -16,6 +16,7 @@ const SAME_RATE: f64 = 0.005;
 /// # }
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 pub struct FixedStep {
     step: f32,
     max_steps: u32,
@@ -69,12 +70,30 @@ impl FixedStep {
         input: &'a Input,
         dt: f32,
     ) -> impl ExactSizeIterator<Item = (f32, &'a Input)> + use<'a> {
-        let (steps, step, unseen) = (self.steps_due(dt), self.step, &mut self.unseen);
+        let step = self.step;
+        let (steps, inputs) = input.steps.with_leftover(step, |mut leftover| {
+            if let Some(restored) = leftover.as_mut().filter(|leftover| leftover.is_restored) {
+                self.remainder = restored.remainder;
+                self.unseen.clone_from(&restored.unseen);
+            }
+            let advanced = self.advance_input(input, dt);
+            if let Some(leftover) = leftover {
+                leftover.remainder = self.remainder;
+                leftover.unseen.clone_from(&self.unseen);
+                leftover.is_restored = false;
+            }
+            advanced
+        });
+        (0..steps).map(move |index| (step, &inputs[index.min(inputs.len() - 1)]))
+    }
+
+    /// Returns the number of steps that are due, and their inputs. The last input has no news, and serves all further steps.
+    fn advance_input<'a>(&mut self, input: &'a Input, dt: f32) -> (usize, &'a [Input]) {
+        let (steps, unseen) = (self.steps_due(dt), &mut self.unseen);
         if dt == 0.0 {
             unseen.end_frame();
         }
         unseen.absorb(input);
-        // The last one that is used has no news, and serves all further steps.
         let mut used = 0;
         let fill = |inputs: &mut Vec<Input>| {
             inputs.resize_with(inputs.len().max(2), Input::default);
@@ -88,7 +107,7 @@ impl FixedStep {
             }
         };
         let inputs = input.steps.lend(fill);
-        (0..steps).map(move |index| (step, &inputs[index.min(used - 1)]))
+        (steps, &inputs[..used])
     }
 
     /// How far to blend from the state before the last step to the state after it, from 0 to 1.

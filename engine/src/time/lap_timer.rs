@@ -8,6 +8,7 @@
 /// assert_eq!(timer.tick(12.5), 2.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 pub struct LapTimer {
     last: Option<f64>,
 }

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 /// How frames are timed. Set it with [`Config::pacing`](crate::Config::pacing),
 /// [`Time::set_pacing`](crate::Time::set_pacing) or `ENGINE_PACING`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Pacing {
     /// The full refresh rate, or as many frames as the game can make, each with the dt to its own refresh.

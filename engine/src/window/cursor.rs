@@ -6,6 +6,7 @@ use crate::assets::Image;
 
 /// What the mouse pointer does over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cursor {
     /// Visible and free.
@@ -21,6 +22,7 @@ pub enum Cursor {
 
 /// One of the system's pointers, for [`Window::set_cursor_shape`](crate::Window::set_cursor_shape).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum CursorShape {
     /// The usual one.

@@ -11,6 +11,7 @@ use std::path::Path;
 use super::asset::Asset;
 use super::limit;
 use crate::error::{Error, Result};
+use crate::pack::{Pack, pack_bytes, unpack_bytes};
 use crate::system;
 
 /// Pixels in memory: 8-bit RGBA with straight alpha, the top row first.
@@ -20,6 +21,21 @@ pub struct Image {
     height: u32,
     pixels: Vec<u8>,
 }
+
+impl Pack for Image {
+    fn pack(&self, out: &mut Vec<u8>) {
+        (self.width, self.height).pack(out);
+        pack_bytes(&self.pixels, out);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Option<Self> {
+        let (width, height) = Pack::unpack(bytes)?;
+        Self::new(width, height, unpack_bytes(bytes)?.into()).ok()
+    }
+}
+
+#[cfg(feature = "state")]
+serde_as_packed!(Image);
 
 impl Image {
     /// The greatest width or height, in pixels.

@@ -411,7 +411,7 @@ fn a_sound_follows_its_file_while_it_plays_and_keeps_the_last_good_one() {
             std::fs::write(&file, bytes).unwrap();
             bench.followers.poll();
             assert!(is_tone(&bench.settled(), hertz, [0.5; 2]));
-            assert_eq!(bench.followers.error().is_some(), is_broken);
+            assert_eq!(bench.followers.errors().len(), usize::from(is_broken));
         }
     }
 }

@@ -36,6 +36,15 @@ impl<'a> Sprite<'a> {
         Self { texture, source: None, size: None, scale, origin, rotation: 0.0, flip, tint: [255; 4] }
     }
 
+    /// The numbers that decide how it looks at `position`, for the frame's tally.
+    #[inline]
+    pub(crate) fn settings_at(self, position: Vec2) -> [Vec2; 6] {
+        let source = self.source.unwrap_or(Rect::at(Vec2::ZERO, self.texture.size()));
+        let turn_and_tint = vec2(self.rotation, u32::from_le_bytes(self.tint) as f32);
+        let scale = Vec2::select(self.flip, -self.scale, self.scale);
+        [position, source.position(), self.size.unwrap_or(source.size()), scale, self.origin, turn_and_tint]
+    }
+
     /// Draws only these texels, counted from the top left. Those around them never bleed in.
     /// A rectangle that reaches beyond a [repeating](Texture::repeat) texture tiles it.
     #[inline]

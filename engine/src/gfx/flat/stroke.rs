@@ -11,6 +11,7 @@ const MITER_LIMIT: f32 = 4.0;
 
 /// The shape of a line's corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Join {
     /// Pointed, or as `Bevel` where the corner is sharper than 29°.
@@ -24,6 +25,7 @@ pub enum Join {
 
 /// The shape of a line's ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cap {
     /// Square, at the point.
@@ -37,6 +39,7 @@ pub enum Cap {
 
 /// How [`Frame::polyline`](crate::Frame::polyline) draws. A plain width serves as one.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Stroke {
     pub(crate) width: f32,

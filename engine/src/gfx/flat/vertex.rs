@@ -4,6 +4,7 @@ use crate::gfx::color::Color;
 
 /// A corner for [`Frame::triangles`](crate::Frame::triangles).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Vertex2d {
     /// In the frame's coordinates.

@@ -1,7 +1,8 @@
-use glam::Mat4;
+use glam::{Mat4, Vec2};
 use glow::HasContext;
 
 use super::Frame;
+use crate::gfx::color::Color;
 use crate::gfx::gl::{BuiltIns, attribute};
 use crate::gfx::solid::{Material, Mesh};
 use crate::gfx::space::Camera3d;
@@ -19,6 +20,18 @@ impl Frame<'_> {
         transform: Mat4,
         material: impl Into<Material<'t>>,
     ) {
+        let _tally = self.tally(Color::WHITE, || {
+            [
+                camera.position.extend(0.0),
+                camera.target.extend(0.0),
+                transform.x_axis,
+                transform.y_axis,
+                transform.z_axis,
+                transform.w_axis,
+            ]
+            .into_iter()
+            .flat_map(|v| [Vec2::new(v.x, v.y), Vec2::new(v.z, v.w)])
+        });
         if self.pass.is_empty() {
             return;
         }

@@ -6,6 +6,7 @@ mod mesh;
 mod raw;
 mod shapes;
 mod sprites;
+mod tally;
 mod text;
 
 use std::cell::RefCell;
@@ -13,6 +14,7 @@ use std::fmt;
 
 use glam::{Affine2, Vec2};
 
+pub(crate) use self::tally::Tally;
 use super::color::Color;
 use super::flat::Sprite;
 use super::gl::{Blend, Paint, Pass, RenderTarget, Shader};
@@ -205,6 +207,7 @@ impl<'a> Frame<'a> {
     /// # Performance
     /// Every pixel is copied once and drawn once.
     pub fn post_process(&mut self, shader: &Shader) {
+        let _tally = self.untallied();
         if self.pass.is_empty() {
             return;
         }

@@ -32,6 +32,7 @@ impl Frame<'_> {
     /// Fills a rectangle. Those that touch leave no seam, and an upright one lands on whole pixels; for
     /// one that glides between pixels, use [`rounded_rect`](Self::rounded_rect) with a radius of 0.
     pub fn rect(&mut self, rect: Rect, color: Color) {
+        let _tally = self.tally(color, || [rect.position(), rect.size()]);
         let corners = self.to_pixels(rect);
         match on_grid(corners) {
             Some(snapped) => self.quad(snapped, color, self.uv_mapping(&snapped)),
@@ -41,6 +42,7 @@ impl Frame<'_> {
 
     /// Draws a rectangle's border, inside its edges.
     pub fn rect_outline(&mut self, rect: Rect, width: f32, color: Color) {
+        let _tally = self.tally(color, || [rect.position(), rect.size(), Vec2::splat(width)]);
         let (rect, (width, share)) = (rect.upright(), self.widened(width));
         if 2.0 * width >= rect.size().min_element() && share > 0.0 {
             return self.rect(rect, color);
@@ -63,6 +65,7 @@ impl Frame<'_> {
 
     /// Draws its border, inside its edges.
     pub fn rounded_rect_outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
+        let _tally = self.tally(color, || [rect.position(), rect.size(), Vec2::new(radius, width)]);
         let (rect, (width, share)) = (rect.upright(), self.widened(width));
         let rect = Rect::at(rect.position(), self.least_size(rect.size(), 1.0 + NUDGE));
         let half = rect.size().min_element() / 2.0;
@@ -84,6 +87,7 @@ impl Frame<'_> {
 
     /// Fills a circle.
     pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
+        let _tally = self.tally(color, || [center, Vec2::splat(radius)]);
         // One smaller than a pixel stays that size and fades instead, which does not flicker.
         let smallest = if self.has_hard_shapes() { SMALLEST_HARD_RADIUS } else { SMALLEST_RADIUS };
         let zoom = self.zoom();
@@ -120,6 +124,7 @@ impl Frame<'_> {
 
     /// Draws its border: what lies outside an ellipse whose radii are less by `width`.
     pub fn ellipse_outline(&mut self, center: Vec2, radii: Vec2, width: f32, color: Color) {
+        let _tally = self.tally(color, || [center, radii, Vec2::splat(width)]);
         let radii = self.least_size(radii, SMALLEST_HARD_RADIUS);
         let ((width, share), sides) = (self.widened(width), self.sides(radii.max_element()));
         if width < radii.min_element() && self.is_hairline(width * share) {
@@ -141,6 +146,8 @@ impl Frame<'_> {
     /// Draws a part of a circle's border, inside its edge. Angles run clockwise from the right. With a
     /// `width` of the whole radius it is a slice of pie.
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>, width: f32, color: Color) {
+        let _tally =
+            self.tally(color, || [center, Vec2::new(radius, width), Vec2::new(angles.start, angles.end)]);
         let ((width, share), zoom) = (self.widened(width), self.zoom().max_element());
         let (from, sweep) = (Vec2::from_angle(angles.start), angles.end - angles.start);
         if width < radius && self.is_hairline(width * share) {
@@ -160,6 +167,7 @@ impl Frame<'_> {
 
     /// Draws a line with square ends at `from` and `to`.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let _tally = self.tally(color, || [from, to, Vec2::splat(width)]);
         let side = (to - from).normalize_or_zero().perp() * width.max(0.0) / 2.0;
         let corners = [from - side, to - side, to + side, from + side];
         self.bar(corners.map(|corner| self.transform.transform_point2(corner)), color, Bar::Line);
@@ -167,6 +175,7 @@ impl Frame<'_> {
 
     /// Draws an open line through `points`, with a width or a [`Stroke`].
     pub fn polyline(&mut self, points: &[Vec2], stroke: impl Into<Stroke>, color: Color) {
+        let _tally = self.tally(color, || points.iter().copied());
         self.stroke(points, stroke.into(), false, color);
     }
 
@@ -175,11 +184,13 @@ impl Frame<'_> {
     /// # Performance
     /// One that is not convex takes time in proportion to its points and its visible size.
     pub fn polygon(&mut self, points: &[Vec2], color: Color) {
+        let _tally = self.tally(color, || points.iter().copied());
         self.fill(color, 1.0, |outline, _| distinct(points, true, outline));
     }
 
     /// Draws a closed line through `points`.
     pub fn polygon_outline(&mut self, points: &[Vec2], width: f32, color: Color) {
+        let _tally = self.tally(color, || points.iter().copied());
         self.stroke(points, width.into(), true, color);
     }
 

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Frame;
+use crate::gfx::color::Color;
 use crate::gfx::flat::{Corner, MOST_CORNERS, Slot, Sprite, UNBOUNDED, UNTEXTURED, Vertex2d};
 use crate::gfx::gl::{Texture, check_indices};
 use crate::gfx::space::Rect;
@@ -16,6 +17,7 @@ impl Frame<'_> {
     #[inline(always)]
     pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
         let (sprite, mut renderer) = (sprite.into(), self.renderer.borrow_mut());
+        drop(self.tally(Color::WHITE, || sprite.settings_at(position)));
         // The batch first, so that the corners go from registers straight into it.
         let (batch, slot) = renderer.batch_for(self.id, &self.pass, Some(sprite.texture), 4);
         batch.push(sprite.corners(position, &self.transform, slot));
@@ -34,6 +36,7 @@ impl Frame<'_> {
     /// The same, but its edges and its middle repeat, at the scale of the borders, instead of stretching.
     pub fn nine_slice_tiled<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
         let (sprite, area) = (sprite.into(), area.upright());
+        let _tally = self.tally(Color::WHITE, || [area.position(), area.size()]);
         let (scale, visible) =
             (sprite.border_scale(middle, area), self.visible().transformed(self.transform.inverse()));
         // Tiles of under a pixel would be countless, and look the same stretched.
@@ -47,6 +50,7 @@ impl Frame<'_> {
     /// Draws a triangle for each three `indices` into `vertices`, in the same batches as sprites. Their
     /// edges are hard, so those that touch leave no seam. A bad index is the frame's error.
     pub fn triangles(&mut self, vertices: &[Vertex2d], indices: &[u32], texture: Option<&Texture>) {
+        let _tally = self.tally(Color::WHITE, || vertices.iter().map(|vertex| vertex.position));
         let mut renderer = self.renderer.borrow_mut();
         if renderer.check(check_indices(indices, vertices.len())).is_none() || indices.is_empty() {
             return;

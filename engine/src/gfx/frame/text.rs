@@ -54,6 +54,7 @@ impl Frame<'_> {
     /// every frame is rasterised every frame. Translucent text with an outline or a shadow goes by way of a target,
     /// which a game's shader sees as one sprite.
     pub fn text<'f>(&mut self, text: &str, position: Vec2, style: impl Into<TextStyle<'f>>, color: Color) {
+        let _tally = self.untallied();
         self.styled_text(text, position, &style.into(), color);
     }
 

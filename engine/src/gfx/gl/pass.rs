@@ -13,6 +13,7 @@ use crate::gfx::space::Rect;
 
 /// How drawing combines with what is already there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Blend {
     /// Covers it, as far as alpha says.

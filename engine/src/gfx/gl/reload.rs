@@ -41,8 +41,8 @@ impl Reloader {
         }
     }
 
-    /// Why a file, as it is now, does not load.
-    pub(crate) fn error(&self) -> Option<&str> {
-        self.watched.iter().find_map(|watched| watched.error.as_deref())
+    /// Why each file that does not load, as it is now, does not.
+    pub(crate) fn errors(&self) -> Vec<String> {
+        self.watched.iter().filter_map(|watched| watched.error.clone()).collect()
     }
 }

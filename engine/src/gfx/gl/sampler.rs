@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 
 /// How a texture is sampled between its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Filter {
     /// Smoothly.

@@ -37,13 +37,14 @@ pub struct Shader(Rc<Inner>);
 
 struct Inner {
     path: PathBuf,
+    /// `None` for the default vertex shader.
+    vertex_path: Option<PathBuf>,
     program: RefCell<Program>,
     /// Made when it first draws a mask.
     for_masks: RefCell<Option<Program>>,
     /// Kept by name, so that they outlive a reload.
     values: RefCell<Vec<(String, Value)>>,
     changed: Cell<bool>,
-    has_own_vertex: bool,
 }
 
 /// A value for [`Shader::set`]: made from an `f32`, `i32`, `bool`, `Vec2`, `Vec3`, `Vec4`, `Mat3`,
@@ -120,7 +121,7 @@ impl Shader {
             for_masks: RefCell::default(),
             values: RefCell::default(),
             changed: Cell::new(true),
-            has_own_vertex: vertex.path() != default_vertex().path(),
+            vertex_path: (vertex.path() != default_vertex().path()).then(|| vertex.path().into()),
         });
         renderer.reloader.watch(&inner, vec![vertex, fragment]);
         Ok(Self(inner))
@@ -152,7 +153,7 @@ impl Shader {
 
     /// Whether things may be drawn elsewhere than they were put.
     pub(crate) fn has_own_vertex(&self) -> bool {
-        self.0.has_own_vertex
+        self.0.vertex_path.is_some()
     }
 
     /// `bind_texture` checks an extra texture and binds it to a unit.
@@ -251,3 +252,11 @@ impl fmt::Debug for Shader {
         write!(f, "Shader({})", self.0.path.display())
     }
 }
+
+#[cfg(feature = "state")]
+serde_as_handle!(
+    Shader,
+    |it| crate::state::address_of(&it.0),
+    crate::state::source("shader", std::iter::once(&it.0.path).chain(&it.0.vertex_path)),
+    it.clone()
+);

@@ -1,6 +1,7 @@
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2, uvec2};
@@ -25,7 +26,7 @@ const STRIP_BYTES: usize = 256 * 1024;
 #[derive(Clone)]
 pub struct Texture {
     pub(crate) storage: Rc<Storage>,
-    sampling: (Filter, bool),
+    pub(crate) sampling: (Filter, bool),
 }
 
 /// What a texture's texels are.
@@ -48,6 +49,8 @@ pub(crate) struct Storage {
     /// The same, ready for each sprite's sums.
     extent: Cell<Vec2>,
     pub mipmaps_fresh: Cell<bool>,
+    /// The file that it was loaded from, by which a game's state finds it again.
+    pub path: OnceCell<PathBuf>,
 }
 
 impl Texture {
@@ -105,6 +108,7 @@ impl Texture {
             if end < image.height() {
                 return Ok(ControlFlow::Continue((image, end)));
             }
+            storage.path.get_or_init(|| asset.path().into());
             renderer.reloader.watch(storage, vec![asset.clone()]);
             Ok(ControlFlow::Break(Self {
                 storage: storage.clone(),
@@ -117,6 +121,7 @@ impl Texture {
         let _timed = timed("Texture::load");
         let image = Image::load_within(&asset, ctx.renderer().device.max_side)?;
         let texture = Self::from_image_as(ctx, &image, format)?;
+        texture.storage.path.get_or_init(|| asset.path().into());
         ctx.renderer().reloader.watch(&texture.storage, vec![asset]);
         Ok(texture)
     }
@@ -194,8 +199,8 @@ impl Texture {
     pub(crate) fn blank(device: &Device, size: UVec2, format: Format) -> Result<Self> {
         device.check_size("the texture's size", size.x, size.y)?;
         let object = device.create(glow::Context::create_texture, glow::Context::delete_texture)?;
-        let (unit, stored, extent, mipmaps_fresh) = Default::default();
-        let storage = Rc::new(Storage { object, format, unit, size: stored, extent, mipmaps_fresh });
+        let (unit, stored, extent, mipmaps_fresh, path) = Default::default();
+        let storage = Rc::new(Storage { object, format, unit, size: stored, extent, mipmaps_fresh, path });
         storage.allocate(device, size)?;
         for (name, value) in parameters(Filter::Linear, false) {
             // SAFETY: current.

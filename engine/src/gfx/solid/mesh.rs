@@ -11,6 +11,7 @@ use crate::gfx::gl::{Geometry, Texture, attribute, check_indices};
 
 /// A corner of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Vertex {
     /// In the mesh's own space.

@@ -11,6 +11,7 @@ use super::rect::Rect;
 /// All of `size` is visible at any window size, undistorted; a window of another shape shows more.
 /// To zoom in, make `size` smaller.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Camera {
     /// The world point in the middle of the view.
@@ -59,6 +60,7 @@ impl Camera {
 
 /// A view of a right-handed world, in perspective at first.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Camera3d {
     /// Where the eye is.

@@ -6,6 +6,7 @@ use super::rect::Rect;
 
 /// How a fixed-size [canvas](crate::Config::canvas) fills the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Scaling {
     /// As large as fits, undistorted, with black bars. Drawn at the window's full resolution.

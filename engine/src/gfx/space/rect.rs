@@ -2,6 +2,7 @@ use glam::{Affine2, Vec2, vec2};
 
 /// An upright rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The left edge.
     pub x: f32,

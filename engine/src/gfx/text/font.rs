@@ -38,8 +38,8 @@ pub(super) struct Face {
     pub id: u64,
     pub glyphs: Glyphs,
     /// What its files hold now, and which version of them this is.
-    file: Option<(Arc<Followed<Face>>, u32)>,
-    weight: Option<f32>,
+    pub file: Option<(Arc<Followed<Face>>, u32)>,
+    pub weight: Option<f32>,
 }
 
 #[derive(Clone)]

@@ -13,6 +13,8 @@ mod runs;
 mod shaper;
 mod silhouette;
 mod spans;
+#[cfg(feature = "state")]
+mod stored;
 mod style;
 mod tags;
 mod usage;

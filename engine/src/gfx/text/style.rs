@@ -7,6 +7,7 @@ use crate::gfx::color::Color;
 
 /// Which part of each line stands at the position given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Align {
     /// Its start.

@@ -29,6 +29,7 @@ use super::{Button, Input};
 /// # Ok::<(), engine::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bindings<A> {
     actions: Vec<(A, Vec<Button>)>,
     dead_zone: f32,
