@@ -2,16 +2,20 @@
 
 use engine::prelude::*;
 use engine::{Align, FixedStep, Scaling};
+use serde::{Deserialize, Serialize};
 
 const FIELD: Vec2 = vec2(800.0, 600.0);
 const RADIUS: f32 = 8.0;
 const PADDLE_SPEED: f32 = 600.0;
 const BEST: &str = "best-v1.txt";
 
+#[derive(Serialize, Deserialize)]
 struct Bricks {
     physics: FixedStep,
     paddle: Rect,
     ball: Vec2,
+    /// Where the ball was one step earlier.
+    last_ball: Vec2,
     /// `None` while the ball waits on the paddle.
     velocity: Option<Vec2>,
     bricks: Vec<Rect>,
@@ -38,6 +42,7 @@ impl Bricks {
             physics: FixedStep::new(240.0)?,
             paddle: Rect::new(340.0, 560.0, 120.0, 14.0),
             ball: Vec2::ZERO,
+            last_ball: Vec2::ZERO,
             velocity: None,
             bricks: wall(),
             lives: 3,
@@ -48,7 +53,9 @@ impl Bricks {
 
     fn serve(&mut self) {
         if self.lives == 0 {
-            (self.bricks, self.lives, self.score) = (wall(), 3, 0);
+            self.bricks = wall();
+            self.lives = 3;
+            self.score = 0;
         }
         self.velocity = Some(vec2(150.0, -350.0));
     }
@@ -74,14 +81,20 @@ impl Bricks {
             *velocity = vec2(2.0 * aim, -1.0).normalize() * (380.0 + 4.0 * self.score as f32);
         }
         if self.bricks.is_empty() {
-            (self.bricks, self.velocity) = (wall(), None);
+            self.bricks = wall();
+            self.velocity = None;
         } else if self.ball.y > FIELD.y + RADIUS {
-            (self.lives, self.velocity) = (self.lives - 1, None);
+            self.lives -= 1;
+            self.velocity = None;
         }
     }
 }
 
 impl App for Bricks {
+    fn state(&mut self) -> Option<&mut dyn engine::State> {
+        Some(self)
+    }
+
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
         let input = ctx.input();
         if input.was_pressed(Key::Escape) {
@@ -91,11 +104,13 @@ impl App for Bricks {
         self.paddle.x = (self.paddle.x + steer * PADDLE_SPEED * dt).clamp(0.0, FIELD.x - self.paddle.w);
         if self.velocity.is_none() {
             self.ball = vec2(self.paddle.center().x, self.paddle.y - RADIUS);
+            self.last_ball = self.ball;
         }
         for (step, input) in self.physics.advance_with(ctx.input(), dt) {
             if self.velocity.is_none() && input.was_pressed(Key::Space) {
                 self.serve();
             }
+            self.last_ball = self.ball;
             self.move_ball(step);
         }
         if self.score > self.best {
@@ -113,7 +128,7 @@ impl App for Bricks {
             frame.rect(brick, Color::hex(0xff6b6b).lerp(Color::hex(0x4dabf7), (brick.y - 70.0) / 112.0));
         }
         frame.rect(self.paddle, Color::WHITE);
-        frame.circle(self.ball, RADIUS, Color::YELLOW);
+        frame.circle(self.last_ball.lerp(self.ball, self.physics.alpha()), RADIUS, Color::YELLOW);
         let status = format!("score {}   best {}   lives {}", self.score, self.best, self.lives);
         frame.text(&status, vec2(12.0, 16.0), 24.0, Color::WHITE);
         if self.velocity.is_none() {

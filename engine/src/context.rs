@@ -158,7 +158,7 @@ impl Context {
     /// # Errors
     /// If a replay has gone another way; the error names the frame.
     pub fn check_state(&self, state: impl Hash) -> Result<()> {
-        self.tape.check_state(self.time.frame_count(), || digest(state))
+        self.tape.check_state(|| digest(state))
     }
 
     /// The run's random numbers. They follow from its [`seed`](Self::seed), so they replay, and go back with the game.

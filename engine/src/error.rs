@@ -1,7 +1,7 @@
 //! The one error type.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::system::note_printed;
 
@@ -76,15 +76,24 @@ impl Error {
     }
 
     pub(crate) fn misuse(reason: impl fmt::Display) -> Self {
-        Self::Invalid { reason: reason.to_string() }
+        Self::Invalid { reason: reason.to_string() }.traced()
     }
 
     pub(crate) fn graphics(reason: impl fmt::Display) -> Self {
-        Self::Graphics { reason: reason.to_string() }
+        Self::Graphics { reason: reason.to_string() }.traced()
     }
 
     pub(crate) fn file(path: impl Into<PathBuf>, reason: impl fmt::Display) -> Self {
-        Self::File { path: path.into(), reason: reason.to_string() }
+        Self::File { path: path.into(), reason: reason.to_string() }.traced()
+    }
+
+    pub(crate) fn not_found(path: &Path, tried: Vec<PathBuf>) -> Self {
+        Self::NotFound { path: path.into(), tried }.traced()
+    }
+
+    fn traced(self) -> Self {
+        crate::origin::note_error(&self);
+        self
     }
 
     /// An engine error that the game passed on with `?` stays itself, so that it can still be matched.

@@ -80,6 +80,7 @@ mod error;
 mod gfx;
 mod input;
 mod jobs;
+mod origin;
 mod overlay;
 mod pacer;
 mod platform;

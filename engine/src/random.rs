@@ -152,7 +152,7 @@ mod tests {
         assert!((1..200).all(|end| narrow.range(0..end) as u64 == wide.range(0..u64::from(end as u32))));
         let mut deck = [0, 1, 2, 3, 4, 5];
         Random::new(1).shuffle(&mut deck);
-        assert_eq!((deck, Random::new(0).range(0.0..1.0_f32)), ([0; 6], 0.883_310_8));
+        assert_eq!((deck, Random::new(0).range(0.0..1.0_f32)), ([0, 1, 2, 5, 3, 4], 0.883_310_8));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use engine::prelude::*;
 use engine::{Cursor, FixedStep, Pacing, TouchControls};
-use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::controls::{Action, Controls, on_a_touch_screen};
 use crate::menu::{Choice, Item, Menu, wrap};
@@ -16,7 +16,7 @@ const DEMO_WAVE: u32 = 5;
 const DEMO_CROWD: u32 = 32;
 
 /// How the game starts: what the command line can choose.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
     /// The seed of every game. Without it each game gets its own, from the engine's.
     pub seed: Option<u64>,
@@ -27,18 +27,22 @@ pub struct Launch {
 }
 
 impl Launch {
-    fn world(self, fresh_seed: u64, for_autopilot: bool) -> World {
+    fn world(self, ctx: &Context, for_autopilot: bool) -> World {
         let (wave, crowd) = if for_autopilot { (DEMO_WAVE, Some(DEMO_CROWD)) } else { (1, None) };
-        World::new(self.seed.unwrap_or(fresh_seed), wave, self.critters.or(crowd))
+        World::new(
+            self.seed.unwrap_or_else(|| ctx.random().range(0..=u64::MAX)),
+            wave,
+            self.critters.or(crowd),
+        )
     }
 }
 
 /// The whole game.
+#[derive(Serialize, Deserialize)]
 pub struct Critters {
     /// The game in progress: a person's, or the autopilot's.
     pub world: World,
     launch: Launch,
-    seeds: Rng,
     clock: FixedStep,
     controls: Controls,
     menu: Menu,
@@ -69,11 +73,9 @@ impl Critters {
             ctx.window().set_fullscreen(true);
         }
         ctx.time().set_pacing(profile.pacing);
-        let mut seeds = Rng::with_seed(ctx.seed());
         Ok(Self {
-            world: launch.world(seeds.u64(..), true),
+            world: launch.world(ctx, true),
             launch,
-            seeds,
             clock: FixedStep::new(STEPS_PER_SECOND)?,
             controls: Controls::new(),
             menu: Menu::new(ctx, if launch.demo { Screen::Demo } else { Screen::Title }),
@@ -140,7 +142,7 @@ impl Critters {
 
     /// Shows `screen`, with a new world.
     fn restart(&mut self, ctx: &Context, screen: Screen) {
-        self.world = self.launch.world(self.seeds.u64(..), screen.plays_itself());
+        self.world = self.launch.world(ctx, screen.plays_itself());
         self.new_record = false;
         self.view.reset(&self.world);
         if screen != self.menu.screen {
@@ -234,6 +236,10 @@ impl Critters {
 }
 
 impl App for Critters {
+    fn state(&mut self) -> Option<&mut dyn engine::State> {
+        Some(self)
+    }
+
     fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
         self.controls.notice(event);
         match (event, self.menu.screen) {
@@ -283,23 +289,6 @@ impl App for Critters {
 
     fn exit(&mut self, ctx: &mut Context) -> AppResult {
         self.save(ctx);
-        Ok(())
-    }
-
-    fn save_state(&self) -> Option<Vec<u8>> {
-        serde_json::to_vec(&(&self.world, self.menu.screen, self.seeds.get_seed(), self.profile.to_text("")))
-            .ok()
-    }
-
-    fn load_state(&mut self, ctx: &mut Context, bytes: &[u8]) -> AppResult {
-        let (world, screen, seed, profile): (_, _, _, String) = serde_json::from_slice(bytes)?;
-        self.profile = Profile::parse(profile.as_bytes())?;
-        (self.kept, self.saved) = (self.profile.clone(), self.profile.clone());
-        set_volumes(ctx, &self.profile);
-        (self.world, self.seeds, self.clock) =
-            (world, Rng::with_seed(seed), FixedStep::new(STEPS_PER_SECOND)?);
-        self.view.reset(&self.world);
-        self.open(ctx, screen);
         Ok(())
     }
 }

@@ -2,10 +2,11 @@
 
 use engine::prelude::*;
 use engine::{Bindings, Button, GamepadAxis as Axis, GamepadButton as Pad, Input, TouchControls};
+use serde::{Deserialize, Serialize};
 
 use crate::rules::Steering;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Action {
     Left,
     Right,
@@ -23,7 +24,7 @@ pub(crate) enum Action {
 }
 
 /// What the player last aimed or steered with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Device {
     Keyboard,
     Mouse,
@@ -40,6 +41,7 @@ pub(crate) fn on_a_touch_screen() -> TouchControls {
         .top_button("II", Key::P)
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Controls {
     bindings: Bindings<Action>,
     /// The last that was not a finger.

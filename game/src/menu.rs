@@ -86,6 +86,7 @@ pub(crate) enum Choice {
 }
 
 /// The screen, and the player's place in its menu.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Menu {
     pub(crate) screen: Screen,
     pub(crate) selected: usize,

@@ -1,13 +1,14 @@
 //! The high score and the options, and their file.
 
 use engine::{AppResult, Asset, Pacing};
+use serde::{Deserialize, Serialize};
 
 /// The file's first line is this word and the format's version.
 const MAGIC: &str = "critters";
 const VERSION: u32 = 1;
 
 /// What is kept between runs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     /// The best score that a person has made.
     pub high_score: u32,

@@ -1,6 +1,7 @@
 //! The music, and a sound for everything that happens.
 
 use engine::{Context, Sound, embed};
+use serde::{Deserialize, Serialize};
 
 use crate::Profile;
 use crate::rules::{Happening, Kind, World};
@@ -16,6 +17,7 @@ pub(crate) fn set_volumes(ctx: &Context, profile: &Profile) {
     ctx.audio().set_group_volume(MUSIC, gain(profile.music));
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Sounds {
     shot: Sound,
     hit: Sound,

@@ -54,7 +54,7 @@ fn no_shot_passes_through_the_smallest_critter_at_max_dt() -> Result<()> {
     // At max_dt a shot flies 0.9 units a frame, and the critter is 0.32 wide.
     for distance in (0..10).map(|i| 1.0 + 0.1 * i as f32) {
         tap(&mut game, [Key::Enter])?;
-        let target = Critter::new(Kind::Bloblet, vec2(distance, 0.0), &mut fastrand::Rng::with_seed(0));
+        let target = Critter::new(Kind::Bloblet, vec2(distance, 0.0), &engine::Random::new(0));
         game.app_mut().world.critters = vec![target];
         game.press(Key::L);
         for _ in 0..3 {

@@ -1,7 +1,7 @@
 //! The rules alone, with no GL.
 
+use engine::Random;
 use engine::prelude::{Vec2, vec2};
-use fastrand::Rng;
 use game::rules::{
     Body, Critter, Gift, Happening, Kind, Power, STEPS_PER_SECOND, Steering, World, autopilot,
 };
@@ -10,8 +10,8 @@ const STEP: f32 = 1.0 / STEPS_PER_SECOND;
 
 /// A world with these critters in it, and no more to come.
 fn world_of(critters: &[(Kind, Vec2)]) -> World {
-    let (mut world, mut rng) = (World::new(0, 1, Some(1)), Rng::with_seed(0));
-    world.critters = critters.iter().map(|&(kind, at)| Critter::new(kind, at, &mut rng)).collect();
+    let (mut world, random) = (World::new(0, 1, Some(1)), Random::new(0));
+    world.critters = critters.iter().map(|&(kind, at)| Critter::new(kind, at, &random)).collect();
     world
 }
 

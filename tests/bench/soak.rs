@@ -202,8 +202,9 @@ fn main() -> AppResult {
         (Some("game"), Some(frames)) => {
             let config = game::config()?.id("critters-soak").headless(true).read_env(false).seed(1);
             let launch = Launch { demo: true, ..Launch::default() };
-            let watch = Watch::new("frames", frames);
-            Ok(engine::run(config, move |ctx| Ok(WatchedGame(Critters::new(ctx, launch)?, watch)))?)
+            Ok(engine::run(config, move |ctx| {
+                Ok(WatchedGame(Critters::new(ctx, launch)?, Watch::new("frames", frames)))
+            })?)
         }
         (Some("window"), Some(cycles)) => {
             let x = Xvfb::with_openbox();

@@ -7,7 +7,18 @@ use std::{env, fs};
 
 use engine_tests::{Desktop, Process, Sway, Xvfb, run, wait_until};
 
-const RED_BAR: [u8; 2] = [104, 9];
+fn has_red_bar(screen: &engine::Image) -> bool {
+    screen.pixel(2, 238).is_some_and(|pixel| pixel[0] > 90 && pixel[1] < 40 && pixel[2] < 50)
+}
+
+/// What the game printed in one update.
+#[derive(Clone, Copy, Debug)]
+struct Update {
+    process: u64,
+    frame: u64,
+    /// For how many frames the key has been held.
+    held: u64,
+}
 
 struct Session {
     tool: Process,
@@ -15,16 +26,17 @@ struct Session {
 }
 
 impl Session {
-    fn start(desktop: &impl Desktop) -> Self {
+    fn start(desktop: &impl Desktop, arguments: &[&str]) -> Self {
         let folder = PathBuf::from(env::var_os("DEV_CRATE").unwrap());
         fs::write(folder.join("src/main.rs"), include_str!("game.rs").replace(r#""first""#, "words::WORD"))
             .unwrap();
         fs::write(folder.join("../words/src/lib.rs"), r#"pub const WORD: &str = "first";"#).unwrap();
+        fs::remove_dir_all(folder.join("src/bin")).ok();
         let is_for_building =
             |(name, _): &(String, String)| ["CARGO", "RUST"].iter().any(|start| name.starts_with(start));
         let mut command = desktop.command("cargo-pageflip");
         command.envs(env::vars().filter(is_for_building)).env_remove("CARGO_MANIFEST_DIR");
-        command.args(["dev", "--offline"]);
+        command.args(["dev", "--offline"]).args(arguments);
         Self { tool: Process::spawn(command.current_dir(&folder)), folder }
     }
 
@@ -36,20 +48,31 @@ impl Session {
         fs::rename(self.folder.join(file).with_extension("new"), self.folder.join(file)).unwrap();
     }
 
-    /// Its frame, and for how many the key has been held.
-    fn next(&mut self, beginning: &str, wanted: impl Fn(u64, u64) -> bool) -> (u64, u64) {
-        let numbers = |line: &str| {
-            let number = |index| line.split(' ').nth(index)?.parse().ok();
-            number(2)
-                .zip(number(3))
-                .filter(|&(frame, held)| line.starts_with(beginning) && wanted(frame, held))
+    /// The next update of the build that prints `word`.
+    fn next(&mut self, word: &str, wanted: impl Fn(Update) -> bool) -> Update {
+        let parse = |line: &str| {
+            let mut numbers = line.strip_prefix(word)?.split_whitespace().map(|number| number.parse().ok());
+            Some(Update { process: numbers.next()??, frame: numbers.next()??, held: numbers.next()?? })
         };
-        numbers(&self.tool.read_until(beginning, |line| numbers(line).is_some()).pop().unwrap()).unwrap()
+        parse(&self.tool.read_until(word, |line| parse(line).is_some_and(&wanted)).pop().unwrap()).unwrap()
     }
 
-    fn now(&mut self, beginning: &str) -> (u64, u64) {
+    fn now(&mut self, word: &str) -> Update {
         self.tool.drain();
-        self.next(beginning, |_, _| true)
+        self.next(word, |_| true)
+    }
+
+    /// Waits until the old build's window has gone, and the game is live.
+    fn settle(&mut self, word: &str, after: Update) -> Update {
+        self.next(word, |update| update.frame > after.frame + 30);
+        wait_until("the old build's end", || self.programs() == 2);
+        self.now(word)
+    }
+
+    fn sessions(&self) -> usize {
+        let folders =
+            fs::read_dir(PathBuf::from(env::var_os("CARGO_TARGET_DIR").unwrap()).join("pageflip")).unwrap();
+        folders.flatten().filter(|folder| folder.file_name().to_string_lossy().starts_with("dev-")).count()
     }
 
     fn programs(&self) -> usize {
@@ -61,56 +84,58 @@ impl Session {
     }
 }
 
-/// `come_back` gives the game the keyboard, which after a panic it has left to the editor.
-fn an_afternoons_work(desktop: &impl Desktop, come_back: impl Fn()) {
-    let mut dev = Session::start(desktop);
-    let has_red_bar =
-        |screen: &engine::Image| screen.pixel(2, 238).is_some_and(|pixel| pixel[..2] == RED_BAR);
-    dev.next("first live", |frame, _| frame > 10);
+/// `come_back` gives the game the keyboard.
+fn an_afternoons_work(desktop: &impl Desktop, has_state: bool, come_back: impl Fn()) {
+    let arguments = if has_state { &["--", "with-state"][..] } else { &[] };
+    let mut dev = Session::start(desktop, arguments);
+    dev.next("first", |update| update.frame > 10);
+    come_back();
     desktop.press("Right");
-    dev.next("first live", |_, held| held > 10);
+    let before = dev.next("first", |update| update.held > 10);
 
     // An edit to a path dependency, with the key still held.
     dev.edit("../words/src/lib.rs", "first", "second");
-    let (frame, held) = dev.next("second live", |_, _| true);
-    assert!(held > 10 && frame > held);
+    assert_eq!(
+        dev.next("second", |_| true).frame > before.frame,
+        has_state,
+        "only a game with no state is replayed"
+    );
     desktop.release("Right");
-    let (frame, held) = dev.next("second live", |later, _| later > frame + 240);
-    assert_eq!(dev.now("second live").1, held, "the key is stuck");
+    let resumed = dev.settle("second", before);
+    let Update { held, .. } = dev.next("second", |update| update.frame > resumed.frame + 240);
+    assert!(held > 10 && dev.now("second").held == held, "the key is stuck");
 
     dev.edit("src/main.rs", "Color::BLUE", "Color::GREEEN");
     desktop.wait_for_picture("the build's error", has_red_bar);
-    assert!(dev.now("second live").0 > frame);
+    let broken = dev.now("second");
     dev.edit("src/main.rs", "GREEEN", "GREEN");
     desktop.wait_for_picture("the new build", |screen| screen.pixel(2, 238) == Some([0, 255, 0, 255]));
-    let (frame, _) = dev.now("second live");
+    let mended = dev.settle("second", broken);
 
+    come_back();
     desktop.tap("F4");
-    dev.next("second recorded", |_, _| true);
-    assert!(dev.next("second live", |_, _| true).0 < frame);
+    assert_eq!(dev.next("second", |update| update.frame < mended.frame).process, mended.process);
+    dev.next("second", |update| update.frame > mended.frame);
 
     desktop.tap("F9");
-    let (start, _) = dev.now("second live");
-    dev.next("second live", |frame, _| frame > start + 20);
+    let marked = dev.now("second");
+    let inside = dev.next("second", |update| update.frame > marked.frame + 30).frame;
     desktop.tap("F9");
     dev.edit("../words/src/lib.rs", "second", "third");
-    for _lap in 0..2 {
-        dev.next("third recorded", |frame, _| frame == start + 1);
-    }
-    // Between two laps there is no window to take a key.
-    wait_until("the loop's end", || {
-        desktop.tap("F9");
-        std::thread::sleep(std::time::Duration::from_millis(700));
-        dev.tool.drain().iter().any(|line| line.starts_with("third live"))
-    });
+    let laps = [(); 3].map(|()| dev.next("third", |update| update.frame == inside).process);
+    assert_eq!(laps, [laps[0]; 3], "a lap needs no new process");
+    wait_until("the old build's end", || dev.programs() == 2);
+    come_back();
+    desktop.tap("F9");
+    let playing = dev.next("third", |update| update.frame > inside + 200);
 
-    let (frame, _) = dev.now("third live");
     desktop.tap("p");
-    wait_until("the panic", || dev.programs() == 1);
+    desktop.wait_for_picture("the panic over the last picture", |screen| {
+        has_red_bar(screen) && screen.pixel(2, 2) == Some([0, 255, 0, 255])
+    });
     dev.edit("src/main.rs", "HAS_BUG: bool = true", "HAS_BUG: bool = false");
-    dev.next("third recorded", |frame, _| frame == 1);
-    let resumed = dev.next("third live", |_, _| true);
-    assert!((frame / 2..frame + 60).contains(&resumed.0) && resumed.1 == held, "{resumed:?} after {frame}");
+    assert_eq!(dev.next("third", |update| update.process != playing.process).frame > inside, has_state);
+    assert_eq!(dev.settle("third", playing).held, held);
 
     come_back();
     desktop.tap("F2");
@@ -120,41 +145,66 @@ fn an_afternoons_work(desktop: &impl Desktop, come_back: impl Fn()) {
             bytes[bytes.len().saturating_sub(24)..].windows(8).any(|end| end == b"pageflip")
         })
     });
-    let program = PathBuf::from(env::var_os("CARGO_TARGET_DIR").unwrap()).join("debug/edited");
-    let replayed = run(desktop.command(program).env("ENGINE_REPLAY", &kept).env("ENGINE_HEADLESS", "1"));
-    assert!(
-        replayed.assert_success().stdout.ends_with(&format!(" {held} [320, 240]\n"))
-            && replayed.stderr.is_empty(),
-        "{replayed}"
-    );
+    let mut replay =
+        desktop.command(PathBuf::from(env::var_os("CARGO_TARGET_DIR").unwrap()).join("debug/edited"));
+    let replayed = run(replay.args(arguments).env("ENGINE_REPLAY", &kept).env("ENGINE_HEADLESS", "1"));
+    let last = replayed.assert_success().stdout.lines().last().unwrap();
+    assert!(last.contains(&format!(" {held} [")) && replayed.stderr.is_empty(), "{replayed}");
     fs::remove_file(kept).unwrap();
 
     desktop.tap("F5");
-    dev.next("third live", |frame, held| (frame, held) == (1, 0));
+    dev.next("third", |update| (update.frame, update.held) == (1, 0));
 
     dev.edit("../words/src/lib.rs", "third", "fourth");
     wait_until("the build", || dev.programs() > 2);
     dev.tool.signal("INT");
     wait_until("the end of them all", || dev.programs() == 0);
+    assert_eq!(dev.sessions(), 0);
     dev.tool.finish().assert_success();
+
+    let mut dev = Session::start(desktop, &[&["--continue=1"], arguments].concat());
+    assert_eq!(dev.next("first", |update| update.frame > playing.frame).held, held);
+    dev.tool.signal("KILL");
+    wait_until("the game's end, with its folder", || dev.programs() == 0 && dev.sessions() == 0);
+}
+
+fn activate(x: &Xvfb) {
+    x.xdotool(&["search", "--sync", "--onlyvisible", "--name", "^Edited$", "windowactivate", "--sync"]);
 }
 
 #[test]
-fn on_x11() {
+fn on_x11_with_a_state() {
     let x = Xvfb::with_openbox();
-    an_afternoons_work(&x, || _ = x.xdotool(&["search", "--name", "^Edited$", "windowactivate", "--sync"]));
+    an_afternoons_work(&x, true, || activate(&x));
 }
 
 #[test]
-fn on_wayland() {
-    an_afternoons_work(&Sway::with_devices(), || {});
+fn on_wayland_with_none() {
+    an_afternoons_work(&Sway::with_devices(), false, || {});
+}
+
+#[test]
+fn a_run_and_a_window_outlast_an_abort_and_a_second_program() {
+    let x = Xvfb::with_openbox();
+    let mut dev = Session::start(&x, &["--", "with-state"]);
+    let before = dev.next("first", |update| update.frame > 200);
+    activate(&x);
+    x.tap("a");
+    x.wait_for_picture("the game's death", has_red_bar);
+    fs::create_dir(dev.folder.join("src/bin")).unwrap();
+    fs::write(dev.folder.join("src/bin/tool.rs"), "fn main() {}").unwrap();
+    dev.edit("../words/src/lib.rs", "first", "second");
+    assert!(dev.next("second", |_| true).frame > before.frame / 4);
+    dev.tool.signal("INT");
+    fs::remove_dir_all(dev.folder.join("src/bin")).unwrap();
+    dev.tool.finish().assert_success();
 }
 
 #[test]
 fn the_new_window_takes_the_old_ones_place_and_leaves_the_keyboard_to_the_editor() {
     let x = Xvfb::with_plain_openbox();
-    let mut dev = Session::start(&x);
-    dev.next("first live", |frame, _| frame > 10);
+    let mut dev = Session::start(&x, &[]);
+    let first = dev.next("first", |update| update.frame > 10);
     let window = || x.xdotool(&["search", "--sync", "--onlyvisible", "--name", "^Edited$"]);
     x.xdotool(&["windowmove", "--sync", &window(), "500", "300", "windowsize", &window(), "400", "200"]);
     dev.tool.expect("[400, 200]");
@@ -164,7 +214,8 @@ fn the_new_window_takes_the_old_ones_place_and_leaves_the_keyboard_to_the_editor
     let focused = x.xdotool(&["getwindowfocus"]);
 
     dev.edit("../words/src/lib.rs", "first", "second");
-    assert!(dev.tool.expect("second live").ends_with("[400, 200]"));
+    dev.settle("second", first);
+    assert!(dev.tool.expect("second").ends_with("[400, 200]"));
     assert_eq!(geometry(), before);
     assert_eq!(x.xdotool(&["getwindowfocus"]), focused);
     x.xdotool(&["windowactivate", "--sync", &window(), "key", "alt+F4"]);

@@ -1,19 +1,29 @@
-//! The game that dev/edit.rs edits. It prints each update, and whether that is live.
+//! The game that dev/edit.rs edits. It prints each update, live or not, with its process.
 
 use engine::prelude::*;
+use serde::{Deserialize, Serialize};
 
 const WORD: &str = "first";
 const HAS_BUG: bool = true;
 
-struct Game(u32);
+#[derive(Serialize, Deserialize)]
+struct Game {
+    held: u32,
+    has_state: bool,
+}
 
 impl App for Game {
+    fn state(&mut self) -> Option<&mut dyn engine::State> {
+        if self.has_state { Some(self) } else { None }
+    }
+
     fn update(&mut self, ctx: &mut Context, _: f32) -> AppResult {
-        self.0 += u32::from(ctx.input().is_down(Key::Right));
+        self.held += u32::from(ctx.input().is_down(Key::Right));
         assert!(!(HAS_BUG && ctx.input().was_pressed(Key::P)), "the bug");
-        // Only a live game has real saves.
-        let state = if ctx.saves().folder().is_some() { "live" } else { "recorded" };
-        println!("{WORD} {state} {} {} {}", ctx.time().frame_count(), self.0, ctx.size());
+        if ctx.input().was_pressed(Key::A) {
+            std::process::abort();
+        }
+        println!("{WORD} {} {} {} {}", std::process::id(), ctx.time().frame_count(), self.held, ctx.size());
         Ok(())
     }
 
@@ -24,5 +34,7 @@ impl App for Game {
 }
 
 fn main() -> engine::Result<()> {
-    engine::run(Config::new("Edited").size(320, 240).pause_in_background(false), |_| Ok(Game(0)))
+    let has_state = std::env::args().any(|argument| argument == "with-state");
+    let config = Config::new("Edited").size(320, 240).pause_in_background(false);
+    engine::run(config, move |_| Ok(Game { held: 0, has_state }))
 }

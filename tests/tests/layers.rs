@@ -10,7 +10,7 @@ type Module = Vec<String>;
 
 /// Top first. Each uses only those after it.
 const LAYERS: &str = "testing platform runner overlay config app context window gfx audio jobs saves recording \
-                      scaler profile pacer time input assets random state error system timed pack warn";
+                      scaler profile pacer time input assets random state error origin system timed pack warn";
 
 /// Each module that is not a test, with its code less its comments.
 fn modules(path: &Path, module: Module, found: &mut Vec<(Module, String)>) {

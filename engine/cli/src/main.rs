@@ -24,7 +24,7 @@ const HELP: &str = "\
 Starts a Pageflip game, runs it as it is edited, builds it for the browser, and ships it.
 
 Usage: cargo pageflip new NAME [--engine PATH_OR_GIT_URL]
-       cargo pageflip dev [--target TRIPLE] [BUILD OPTIONS] [-- ARGUMENTS]
+       cargo pageflip dev [--continue[=N]] [--target TRIPLE] [BUILD OPTIONS] [-- ARGUMENTS]
        cargo pageflip web [--serve] [--port N] [BUILD OPTIONS]
        cargo pageflip ship [--web | --target TRIPLE] [--no-check] [BUILD OPTIONS]
 
@@ -32,7 +32,8 @@ new    makes a crate that runs on the desktop and the web. It depends on the eng
        was built from, unless --engine names another.
 
 dev    builds and runs the game. Whenever a source is saved it builds again, and the new game goes on
-       from the same moment. F3 in the game lists the keys that pause, go back and loop.
+       from where the old one was. F3 in the game lists the keys that pause, go back and loop.
+  --continue     go on with the last run, or with =N an earlier one, in place of a new run
 
 web    leaves a static site in pageflip/web under Cargo's target folder.
   --serve        then serve it on this machine only; each save builds it again, and reloads the page
@@ -92,21 +93,25 @@ fn new(mut parser: lexopt::Parser) -> Result {
 }
 
 fn dev(mut parser: lexopt::Parser) -> Result {
-    let (mut target, mut arguments, mut flags) = (None, Vec::new(), Flags::default());
+    let (mut target, mut options, mut flags) = (None, dev::Options::default(), Flags::default());
     loop {
         if let Some(mut rest) =
             parser.try_raw_args().filter(|rest| rest.peek().is_some_and(|next| next == "--"))
         {
-            arguments.extend(rest.by_ref().skip(1));
+            options.arguments.extend(rest.by_ref().skip(1));
         }
         match parser.next()? {
+            Some(Long("continue")) => {
+                let number = parser.optional_value().map(|number| number.parse::<u64>()).transpose()?;
+                options.run = Some(number.map_or("last".into(), |number| number.to_string()));
+            }
             Some(Long("target")) => target = Some(parser.value()?.string()?),
             Some(Long("help") | Short('h')) => return run(lexopt::Parser::from_args(["--help"])),
             Some(other) => flags.add(Flags::name_of(other)?, &mut parser)?,
             None if target.as_deref() == Some(cargo::WEB) => {
                 return Err("for the browser, use: cargo pageflip web --serve".into());
             }
-            None => return dev::run(cargo::Recipe::new(&flags, target.as_deref())?, arguments),
+            None => return dev::run(cargo::Recipe::new(&flags, target.as_deref())?, options),
         }
     }
 }

@@ -1,28 +1,34 @@
 use engine::TouchControls;
 use engine::prelude::*;
+use serde::{Deserialize, Serialize};
 
-/// In pixels a second.
-const SPEED: f32 = 300.0;
-
+/// The whole game. These derives let `cargo pageflip dev` carry it over to the next build.
+#[derive(Serialize, Deserialize)]
 struct Game {
     ship: Texture,
     position: Vec2,
+    /// In pixels a second.
+    speed: f32,
 }
 
 impl Game {
     fn new(ctx: &mut Context) -> AppResult<Self> {
         let ship = Texture::load(ctx, "assets/ship.png")?;
         ctx.set_touch_controls(TouchControls::new().stick([Key::Left, Key::Right, Key::Up, Key::Down]));
-        Ok(Self { ship, position: ctx.bounds().center() })
+        Ok(Self { ship, position: ctx.bounds().center(), speed: 300.0 })
     }
 }
 
 impl App for Game {
+    fn state(&mut self) -> Option<&mut dyn engine::State> {
+        Some(self)
+    }
+
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
         let input = ctx.input();
         let axis = |less: Key, more: Key| input.value(more) - input.value(less);
         let direction = vec2(axis(Key::Left, Key::Right), axis(Key::Up, Key::Down));
-        self.position += direction.clamp_length_max(1.0) * SPEED * dt;
+        self.position += direction.clamp_length_max(1.0) * self.speed * dt;
         Ok(())
     }
 
@@ -57,7 +63,7 @@ mod tests {
         let start = game.app().position;
         game.press(Key::Right);
         game.run_for(1.0)?;
-        assert!(game.app().position.abs_diff_eq(start + vec2(SPEED, 0.0), 0.01));
+        assert!(game.app().position.abs_diff_eq(start + vec2(game.app().speed, 0.0), 0.01));
         Ok(())
     }
 }

@@ -97,7 +97,7 @@ impl Asset {
                 Ok(bytes.clone())
             }
             Source::Disk => {
-                let missing = |tried| Error::NotFound { path: self.path.clone(), tried };
+                let missing = |tried| Error::not_found(&self.path, tried);
                 let file = find_asset(&self.path).map_err(missing)?;
                 read(&file, limit).map(Cow::Owned).map_err(|error| Error::file(file, error))
             }

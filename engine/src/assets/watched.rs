@@ -123,6 +123,8 @@ type Numbered = (u64, Weak<File>, Option<Watch>);
 #[derive(Default)]
 pub(crate) struct Watchers {
     pub reads_disk: bool,
+    /// A replay gets the saves that were recorded. A resumed game has read each file as it is now.
+    pub is_replay: bool,
     files: RefCell<Vec<Numbered>>,
     count: Cell<u64>,
     /// Saves that the game has yet to get.
@@ -174,6 +176,12 @@ impl Watchers {
         }
     }
 
+    pub(crate) fn deliver_recorded(&self, number: u64, bytes: Vec<u8>) {
+        if self.is_replay {
+            self.deliver(number, bytes);
+        }
+    }
+
     /// Gives the game each file again that was saved after so many `saves_seen`: going back does not undo an edit.
     pub(crate) fn deliver_again(&self, saves_seen: u64) {
         for file in self.files() {
@@ -184,7 +192,7 @@ impl Watchers {
 
     /// Makes ready for a game that starts again.
     pub(crate) fn clear(&mut self) {
-        *self = Self { reads_disk: self.reads_disk, ..Self::default() };
+        *self = Self { reads_disk: self.reads_disk, is_replay: self.is_replay, ..Self::default() };
     }
 
     pub(crate) fn paths(&self) -> Vec<PathBuf> {

@@ -25,6 +25,9 @@ pub(super) struct Glide {
     next: Option<Change>,
 }
 
+pack!(Change { to, seconds });
+pack!(Glide { value, change, next });
+
 impl Glide {
     pub(super) fn at(value: f64) -> Self {
         Self { value, change: Change { to: value, seconds: 0.0 }, next: None }

@@ -20,7 +20,11 @@ mod sound;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod track;
+mod tracks;
 mod voice;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use player::Audio;
 pub use sound::Sound;
@@ -28,3 +32,7 @@ pub use voice::Voice;
 
 /// Why a file failed. It ends up in a sentence.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+fn lock<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use super::glide::Change;
+use super::limits;
 
 #[derive(Clone, Copy)]
 pub(super) enum Order {
@@ -19,7 +20,28 @@ pub(super) enum Order {
 #[derive(Default)]
 pub(super) struct Orders(pub Vec<Order>);
 
+/// The constructors take a game's numbers, and keep them within the limits. Each `fade` is in seconds.
 impl Order {
+    pub(super) fn volume(linear: f32, fade: f32) -> Self {
+        Self::Volume(change(limits::volume(linear), fade))
+    }
+
+    pub(super) fn pitch(factor: f32, fade: f32) -> Self {
+        Self::Pitch(change(limits::pitch(factor), fade))
+    }
+
+    pub(super) fn pan(position: f32, fade: f32) -> Self {
+        Self::Pan(change(limits::pan(position), fade))
+    }
+
+    pub(super) fn fade(amplitude: f32, fade: f32) -> Self {
+        Self::Fade(change(limits::level(amplitude).into(), fade))
+    }
+
+    pub(super) fn stop(fade: f32) -> Self {
+        Self::Stop(change(0.0, fade))
+    }
+
     fn is_at_once(self) -> bool {
         match self {
             Self::Volume(change)
@@ -32,8 +54,13 @@ impl Order {
     }
 }
 
+fn change(to: f64, fade: f32) -> Change {
+    Change { to, seconds: limits::fade(fade) }
+}
+
 impl Orders {
-    /// It replaces those of its kind, except that a fade starts from a change at once.
+    /// Replaces earlier orders of the same kind. An instant change is kept before a fade, so that the fade starts from
+    /// its value.
     pub(super) fn add(&mut self, order: Order) {
         self.0.retain(|old| {
             discriminant(old) != discriminant(&order) || (old.is_at_once() && !order.is_at_once())

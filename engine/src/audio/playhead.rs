@@ -91,14 +91,6 @@ impl Playhead {
         self.state == State::Stopped
     }
 
-    /// Lets `seconds` go by unheard. Returns how many seconds of the sound that is.
-    pub(super) fn pass(&mut self, seconds: f64) -> f64 {
-        let (pitch_before, is_moving) = (self.pitch.value, self.is_moving());
-        self.glide(seconds);
-        self.end_fade();
-        if is_moving { seconds * pitch_before.midpoint(self.pitch.value) } else { 0.0 }
-    }
-
     /// Adds its next frames to a short block, in which each lasts `dt` seconds.
     pub(super) fn mix(&mut self, samples: &mut Samples, block: &mut [Stereo], dt: f64) {
         if self.awake.value == 0.0 && self.awake.has_arrived() {

@@ -24,7 +24,7 @@ impl Level {
         self.0.store(amplitude.to_bits(), Ordering::Relaxed);
     }
 
-    fn get(&self) -> f32 {
+    pub(super) fn get(&self) -> f32 {
         f32::from_bits(self.0.load(Ordering::Relaxed))
     }
 }
@@ -99,17 +99,6 @@ impl Playing {
         }
         self.head.resampler.leave_behind(&mut self.samples);
         self.is_heard = true;
-    }
-
-    /// Goes on for `seconds` before it has reached the mixer, and decodes nothing.
-    pub(super) fn pass(&mut self, seconds: f64) {
-        self.take_orders();
-        let from = self.head.seek_to.unwrap_or(0.0).min(self.source.seconds());
-        let to = from + self.head.pass(seconds);
-        self.head.seek_to = self.within_the_sound(to);
-        if self.head.seek_to.is_none() {
-            self.head.state = State::Stopped;
-        }
     }
 
     fn take_orders(&mut self) {

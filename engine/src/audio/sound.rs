@@ -1,6 +1,8 @@
 //! A loaded sound, and how it is to start.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -34,19 +36,42 @@ const MOST_LOADED: u64 = 1 << 27;
 /// # }
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "a sound is only heard when it is passed to Audio::play"]
 pub struct Sound {
-    path: Arc<Path>,
-    pub(super) file: Arc<Followed<Source>>,
+    pub(super) file: File,
     pub(super) volume: f64,
     pub(super) pitch: f64,
     pub(super) pan: f64,
-    pub(super) group: &'static str,
+    pub(super) group: Cow<'static, str>,
     pub(super) start: f64,
     looping: bool,
     loop_from: f64,
     pub(super) fade_in: Option<f64>,
 }
+
+/// The samples, which a sound's clones share.
+#[derive(Clone)]
+pub(super) struct File(Arc<Followed<Source>>);
+
+impl Deref for File {
+    type Target = Arc<Followed<Source>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+#[cfg(feature = "state")]
+serde_as_handle!(
+    File,
+    |it| crate::state::address_of(&it.0),
+    crate::state::source(
+        if matches!(it.get(), Source::Streamed(_)) { "stream" } else { "sound" },
+        [&it.path]
+    ),
+    it.clone()
+);
 
 impl Sound {
     /// Decodes a whole file now, into 8 bytes a sample. Use it for effects.
@@ -70,12 +95,11 @@ impl Sound {
 
     fn new(asset: Asset, load: fn(&[Asset]) -> Result<Source>) -> Result<Self> {
         Ok(Self {
-            path: asset.path().into(),
-            file: Followed::new(load(std::slice::from_ref(&asset))?, vec![asset], load),
+            file: File(Followed::new(load(std::slice::from_ref(&asset))?, vec![asset], load)),
             volume: 1.0,
             pitch: 1.0,
             pan: 0.0,
-            group: "",
+            group: "".into(),
             start: 0.0,
             looping: false,
             loop_from: 0.0,
@@ -115,7 +139,21 @@ impl Sound {
 
     /// Puts it in a group, such as `"music"`, which has [a volume of its own](crate::Audio::set_group_volume).
     pub fn group(self, name: &'static str) -> Self {
-        Self { group: name, ..self }
+        Self { group: name.into(), ..self }
+    }
+
+    pub(super) fn group_named(self, name: &str) -> Self {
+        Self { group: name.to_owned().into(), ..self }
+    }
+
+    /// For a sound that was in a stored state. A file that no longer loads gets a warning.
+    pub(super) fn from_path(path: &Path, is_streamed: bool) -> Option<Self> {
+        let loaded = if is_streamed { Self::stream(path) } else { Self::load(path) };
+        loaded.inspect_err(|error| warn!("{error}")).ok()
+    }
+
+    pub(super) fn is_streamed(&self) -> bool {
+        matches!(self.file.get(), Source::Streamed(_))
     }
 
     /// In seconds, at its own pitch.
@@ -174,6 +212,6 @@ fn read(asset: &Asset, open: fn(Arc<Packets>) -> Result<Opened, Failure>) -> Res
 
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sound").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("Sound").field("path", &self.file.path).finish_non_exhaustive()
     }
 }

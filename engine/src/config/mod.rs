@@ -14,7 +14,6 @@ use crate::context::Overlay;
 use crate::error::{Error, Result};
 use crate::gfx::Scaling;
 use crate::input::Key;
-use crate::recording::Playback;
 use crate::system::IS_WEB;
 use crate::time::{Pacing, Settings};
 use crate::window::OWN_MONITOR;
@@ -260,6 +259,7 @@ impl Config {
 
     /// Runs through a recording as fast as it can, unseen and unheard, and then plays on live: from its end, from
     /// shortly before a panic, or from where the game no longer fits it. [`record`](Self::record) records the whole.
+    /// A resumed game has the recording's saves, and never writes the real ones.
     pub fn resume(self, path: impl Into<PathBuf>) -> Self {
         Self { resume: Some(path.into()), ..self }
     }
@@ -283,10 +283,6 @@ impl Config {
 
     pub(crate) fn settings(&self) -> Result<Settings> {
         Settings::new(self.pacing, self.max_dt, self.frame_cap)
-    }
-
-    pub(crate) fn playback(&self) -> Option<Playback> {
-        self.replay.clone().map(Playback::Replay).or(self.resume.clone().map(Playback::Resume))
     }
 
     /// What can be checked before a window opens.
@@ -316,7 +312,7 @@ impl Config {
                 "a run cannot both resume and replay: use ENGINE_RESUME or ENGINE_REPLAY",
             ));
         }
-        if self.go_to.is_some() && self.playback().is_none() {
+        if self.go_to.is_some() && self.replay.is_none() && self.resume.is_none() {
             return Err(Error::misuse(
                 "only a recording has frames to go to: set ENGINE_REPLAY or ENGINE_RESUME",
             ));

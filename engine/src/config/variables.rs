@@ -18,7 +18,7 @@ impl Config {
         if let Some(folder) =
             HAS_DEV.then(|| lookup("ENGINE_DEV")).flatten().filter(|_| self.replay.is_none())
         {
-            self.join_session(folder.into());
+            self.join_session(folder.into(), lookup("ENGINE_DEV_RUN"));
         }
         self.checked()
     }

@@ -5,14 +5,14 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::Input;
 
 /// A chain with a link for each `FixedStep`. It is no part of an input's value.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct StepInputs {
     lent: OnceLock<Vec<Input>>,
     /// Last frame's, to be filled again without allocating.
     spare: Mutex<Vec<Input>>,
     next: OnceLock<Box<Self>>,
     /// `None` unless the run can go back in time.
-    pub leftovers: Mutex<Option<Vec<Leftover>>>,
+    leftovers: Mutex<Option<Vec<Leftover>>>,
 }
 
 /// What one `FixedStep` carries from a frame to the next. The engine keeps a copy, since `App::save_state` cannot.
@@ -30,6 +30,16 @@ pub(crate) struct Leftover {
 pack!(Leftover { step, remainder, unseen; Self::default() } if |it| (0.0..1.0).contains(&it.remainder));
 
 impl StepInputs {
+    pub(crate) fn leftovers(&self) -> Vec<Leftover> {
+        self.leftovers.lock().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default()
+    }
+
+    /// From here on, leftovers are kept.
+    pub(crate) fn set_leftovers(&mut self, leftovers: &[Leftover], is_restored: bool) {
+        let restored = leftovers.iter().map(|leftover| Leftover { is_restored, ..leftover.clone() });
+        self.leftovers = Mutex::new(Some(restored.collect()));
+    }
+
     /// Calls `advance` with the leftover of the next `FixedStep` of this `step`, if leftovers are kept.
     pub(crate) fn with_leftover<T>(&self, step: f32, advance: impl FnOnce(Option<&mut Leftover>) -> T) -> T {
         let mut leftovers = self.leftovers.lock().unwrap_or_else(PoisonError::into_inner);
@@ -76,6 +86,12 @@ impl Drop for StepInputs {
         while let Some(mut next) = self.next.take() {
             self.next = std::mem::take(&mut next.next);
         }
+    }
+}
+
+impl std::fmt::Debug for StepInputs {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
     }
 }
 

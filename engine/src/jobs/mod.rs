@@ -107,7 +107,7 @@ pub(crate) struct Jobs<C> {
     pending: RefCell<Vec<Pending<C>>>,
     pub started: Cell<u64>,
     /// The run's. Each job's `fastrand` is seeded from it and from the job's number.
-    seed: u64,
+    pub seed: u64,
     /// How many had been started when this frame began.
     earlier: Cell<u64>,
     last_first_step: Cell<Span>,

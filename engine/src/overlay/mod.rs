@@ -1,6 +1,7 @@
 //! The frame-time overlay: its keys, and when it is repainted.
 
 mod caption;
+mod errors;
 mod graph;
 mod label;
 mod panel;
@@ -8,16 +9,17 @@ mod report;
 mod style;
 mod touch;
 
-pub(crate) use caption::draw_caption;
-use glam::vec2;
+use std::cell::Cell;
+
 pub(crate) use touch::draw_touch_controls;
 
+use self::errors::draw_errors;
 use self::panel::Panel;
 use self::report::Report;
-use self::style::{Metrics, PADDING, TEXT};
+use self::style::Metrics;
 use crate::context::{Context, Overlay};
 use crate::error::Result;
-use crate::gfx::{Color, Frame, Rect, TextStyle};
+use crate::gfx::Frame;
 use crate::input::{Event, Key};
 use crate::profile::Stats;
 use crate::system::IS_WEB;
@@ -35,7 +37,10 @@ pub(crate) struct OverlayView {
     key: Option<Key>,
     /// The engine's other keys in this run, as lines of text.
     more_keys: &'static str,
-    pub build_error: Option<String>,
+    /// Of the game and of its build, under `cargo pageflip dev`.
+    pub errors: Vec<String>,
+    /// Of the red bar when it was last drawn, in the display's pixels.
+    bar_height: Cell<f32>,
 }
 
 impl OverlayView {
@@ -95,27 +100,10 @@ impl OverlayView {
     pub(crate) fn draw(&self, frame: &mut Frame) {
         // A page's files never change.
         if !IS_WEB {
-            draw_error(frame, self.build_error.clone());
+            self.bar_height.set(draw_errors(frame, &self.errors));
         }
         if let Some(panel) = &self.panel {
             panel.draw(frame, self.frozen.as_ref().unwrap_or(&frame.ctx().stats));
         }
     }
-}
-
-/// Of the build, and of every file that was saved.
-fn draw_error(frame: &mut Frame, build_error: Option<String>) {
-    let (ctx, unit) = (frame.ctx(), frame.ctx().window().scale_factor());
-    let of_files = [ctx.renderer().reloader.errors(), ctx.followers.errors(), ctx.watchers.errors()];
-    let error = Vec::from_iter(build_error.into_iter().chain(of_files.concat())).join("\n");
-    if error.is_empty() {
-        return;
-    }
-    let (padding, window) = (PADDING * unit, frame.size());
-    let style = TextStyle::new(14.0 * unit).wrap(window.x - 2.0 * padding);
-    // The first lines of a long log matter most.
-    let top =
-        (window.y - frame.ctx().measure_text(&error, style).y - 2.0 * padding).max(window.y / 2.0).round();
-    frame.rect(Rect::new(0.0, top, window.x, window.y - top), Color::rgba8(110, 10, 20, 240));
-    frame.text(&error, vec2(padding, top + padding), style, TEXT);
 }

@@ -66,10 +66,10 @@ impl Pacer {
         self.scheduler.pause(&self.facts);
     }
 
-    /// The game has had frames from a recording, so its next is not its first.
-    pub(crate) fn follow_on(&mut self, last: Tick) {
+    /// The game goes live after a recording, whose `last` frame this was. With `None`, its next frame is its first.
+    pub(crate) fn follow_on(&mut self, last: Option<Tick>) {
         self.pause();
-        self.smoother.last = Some(last);
+        self.smoother.last = last;
     }
 
     pub(crate) fn report(&mut self, report: Report, now: Moment) {

@@ -12,7 +12,7 @@ use crate::error::{AppResult, Result};
 use crate::gfx::{Backbuffer, Device};
 use crate::input::Event;
 use crate::pacer::{Abilities, Presents};
-use crate::runner::{Equipment, Platform, Runner, Start};
+use crate::runner::{Equipment, Host, Platform, Restartable, Runner, Start};
 use crate::saves::{Store, folder_of};
 use crate::time::{Moment, Span};
 use crate::window::{Request, Window};
@@ -25,15 +25,16 @@ const ABILITIES: Abilities =
 
 pub(super) fn run_headless(config: &Config, start: Start) -> Result<()> {
     let store = if config.is_smoke_test { Store::memory_over } else { Store::folder };
-    let (mut app, mut headless) = Headless::start(config, store(folder_of(&config.id)), start)?;
+    let mut app = Restartable::new(start);
+    let mut headless = Headless::open(config, store(folder_of(&config.id)), &mut app)?;
     let (signals, mut outcome) = (Signals::listen(), Ok(()));
     while outcome.is_ok() && headless.runner.is_running() {
         match signals.asked_to_end() {
             true => headless.runner.close(),
-            false => outcome = headless.frame(&mut *app),
+            false => outcome = headless.frame(&mut app),
         }
     }
-    let outcome = headless.stop(&mut *app, outcome);
+    let outcome = headless.stop(&mut app, outcome);
     drop(app);
     outcome
 }
@@ -76,14 +77,22 @@ impl Platform for Virtual {
 }
 
 impl Headless {
-    pub(crate) fn start<A>(
+    pub(crate) fn start<A: App>(
         config: &Config,
         saves: Store,
         start: impl FnOnce(&mut Context) -> AppResult<A>,
     ) -> Result<(A, Self)> {
         let (app, runner) = Runner::start(config, ABILITIES, Self::equipment(config, saves)?, start)?;
+        Ok((app, Self::new(runner)))
+    }
+
+    pub(crate) fn open(config: &Config, saves: Store, host: &mut dyn Host) -> Result<Self> {
+        Runner::open(config, ABILITIES, Self::equipment(config, saves)?, host).map(Self::new)
+    }
+
+    fn new(runner: Runner) -> Self {
         let (platform, clipboard, rumbles) = Default::default();
-        Ok((app, Self { runner, platform, clipboard, rumbles }))
+        Self { runner, platform, clipboard, rumbles }
     }
 
     fn equipment(config: &Config, saves: Store) -> Result<Equipment> {
@@ -97,7 +106,7 @@ impl Headless {
         })
     }
 
-    pub(crate) fn frame(&mut self, app: &mut dyn App) -> Result<()> {
+    pub(crate) fn frame(&mut self, app: &mut dyn Host) -> Result<()> {
         self.answer_requests();
         self.runner.frame(app, &mut self.platform)?;
         self.stall(self.runner.frame_time());
@@ -150,7 +159,7 @@ impl Headless {
         self.stall(self.runner.frame_time() - before);
     }
 
-    pub(crate) fn stop(&mut self, app: &mut dyn App, outcome: Result<()>) -> Result<()> {
+    pub(crate) fn stop(&mut self, app: &mut dyn Host, outcome: Result<()>) -> Result<()> {
         self.runner.stop(app, self.platform.now, outcome)
     }
 }

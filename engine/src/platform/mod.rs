@@ -24,6 +24,9 @@ use crate::system::variable;
 
 /// Opens a window, makes the game with `start`, and runs it until it quits.
 ///
+/// `start` is called again whenever a run goes back in time, under `cargo pageflip dev` or in a replay. Do what
+/// must happen only once, such as installing a logger, before this call.
+///
 /// Call it from the main thread. A process can open a window only once; headless runs have no such limit.
 ///
 /// A panic or an error leaves a [crash log](Config::crash_log). Ctrl+C, SIGTERM and a hang-up end the game
@@ -38,15 +41,15 @@ use crate::system::variable;
 /// `ENGINE_*` variable; or the first error of a hook.
 pub fn run<A: App + 'static>(
     config: Config,
-    start: impl FnOnce(&mut Context) -> AppResult<A> + 'static,
+    mut start: impl FnMut(&mut Context) -> AppResult<A> + 'static,
 ) -> Result<()> {
-    run_boxed(config, Box::new(|ctx| Ok(Box::new(start(ctx)?))))
+    run_boxed(config, Box::new(move |ctx| Ok(Box::new(start(ctx)?))))
 }
 
 /// Not generic, so that a game does not compile the platforms again with each change.
-fn run_boxed(config: Config, start: Start) -> Result<()> {
+fn run_boxed(config: Config, mut start: Start) -> Result<()> {
     let settled = config.clone().with_variables(variable);
-    let start: Start = Box::new(|ctx| {
+    let start: Start = Box::new(move |ctx| {
         note_driver(ctx.gl_info());
         start(ctx)
     });

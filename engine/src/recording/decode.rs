@@ -6,13 +6,14 @@ use std::ops::RangeInclusive;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 
-use super::{ENDS, End, Entry, Header, SIGNATURE, State, VERSION, check_of, tag, times};
+use super::{Cursor, ENDS, End, Entry, Header, SIGNATURE, State, VERSION, tag, times};
 use crate::input::{Event, GamepadAxis, GamepadButton, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
+use crate::pack::Pack;
 use crate::time::{Span, Tick};
 
 const MAX_SIDE: u64 = 16_384;
 const MAX_BLOB: u64 = 1 << 30;
-const SCALES: RangeInclusive<f32> = 1.0 / 64.0..=64.0;
+pub(crate) const SCALES: RangeInclusive<f32> = 1.0 / 64.0..=64.0;
 const DAY: i64 = Span::secs(86_400).as_nanos();
 /// In the order of [`times`]. The engine holds a dt to a day, but a process can be stopped for longer.
 const TIME_LIMITS: [(&str, i64); 6] = [
@@ -42,26 +43,21 @@ impl From<io::Error> for Fault {
 type Decoded<T> = Result<T, Fault>;
 
 pub(super) struct Decoder<R> {
-    source: R,
-    /// How many bytes were decoded.
-    pub offset: u64,
-    pub version: u64,
+    pub source: R,
+    /// After the bytes that were decoded.
+    pub cursor: Cursor,
+    version: u64,
     /// As its mark says, once that is reached.
     pub end: End,
-    last_tick: Tick,
-    crc: crc32fast::Hasher,
 }
 
 impl<R: Read> Decoder<R> {
+    pub(super) fn version(&self) -> u64 {
+        self.version
+    }
+
     pub(super) fn new(source: R) -> Self {
-        Self {
-            source,
-            offset: 0,
-            version: 0,
-            end: End::Stopped,
-            last_tick: Tick::default(),
-            crc: Default::default(),
-        }
+        Self { source, cursor: Cursor::default(), version: 0, end: End::Stopped }
     }
 
     pub(super) fn header(&mut self) -> Decoded<Header> {
@@ -105,18 +101,23 @@ impl<R: Read> Decoder<R> {
             tag::JOB_DONE => Entry::JobDone(self.varint()?),
             tag::FILE_CHANGED => Entry::FileChanged(self.varint()?, self.blob()?),
             tag::DIGEST => Entry::Digest(u64::from_le_bytes(self.array()?)),
+            tag::FINGERPRINT => Entry::Fingerprint(self.packed("a fingerprint")?),
+            tag::SNAPSHOT => Entry::Snapshot(self.blob()?.into()),
+            tag::SAVE_FOUND => {
+                self.packed("a save").map(|(name, contents)| Entry::SaveFound(name, contents))?
+            }
             tag::STATE => Entry::State(State {
                 was_loaded: self.flag()?,
                 elapsed: Span::nanos(self.at_most("the time elapsed", u64::MAX / 4)?.cast_signed()),
                 time_scale: self.float_within("the time scale", 0.0..=f32::MAX)?,
                 jobs_started: self.at_most("a number of jobs", u64::MAX / 2)?,
-                bytes: self.blob()?,
+                bytes: self.blob()?.into(),
             }),
             tag::RENDER_SCALE => {
                 Entry::RenderScale(self.float_within("the render scale", f32::MIN_POSITIVE..=1.0)?)
             }
             tag::SAVE_MISSING => Entry::SaveRead(String::new(), Ok(None)),
-            tag::SAVE_READ => Entry::SaveRead(String::new(), Ok(Some(self.blob()?))),
+            tag::SAVE_READ => Entry::SaveRead(String::new(), Ok(Some(self.blob()?.into()))),
             tag::SAVE_READ_FAILED => Entry::SaveRead(String::new(), Err(self.text()?)),
             tag::SAVE_WRITTEN => Entry::SaveWritten(String::new(), Ok(())),
             tag::SAVE_WRITE_FAILED => Entry::SaveWritten(String::new(), Err(self.text()?)),
@@ -125,7 +126,11 @@ impl<R: Read> Decoder<R> {
         if let (Entry::SaveRead(name, _) | Entry::SaveWritten(name, _), 3..) = (&mut entry, self.version) {
             *name = self.text()?;
         }
-        self.check().map(|()| Some(entry))
+        self.check()?;
+        if let Entry::Update(tick) = entry {
+            self.cursor.count(tick);
+        }
+        Ok(Some(entry))
     }
 
     fn end(&mut self) -> Decoded<()> {
@@ -138,12 +143,17 @@ impl<R: Read> Decoder<R> {
     }
 
     fn check(&mut self) -> Decoded<()> {
-        let crc = self.crc.clone();
-        if self.version >= 3 && self.array()? != check_of(&crc) {
-            return Err(self.damaged("the checksum is wrong"));
+        if self.version < 3 {
+            return Ok(());
         }
-        self.crc = crc;
-        Ok(())
+        let mut stored = [0; 2];
+        self.source.read_exact(&mut stored)?;
+        self.cursor.offset += 2;
+        if stored == self.cursor.check() { Ok(()) } else { Err(self.damaged("the checksum is wrong")) }
+    }
+
+    fn packed<T: Pack>(&mut self, what: &str) -> Decoded<T> {
+        T::unpacked(&self.blob()?).ok_or_else(|| self.damaged(format!("{what} makes no sense")))
     }
 
     fn event(&mut self, tag: u8) -> Decoded<Event> {
@@ -195,7 +205,7 @@ impl<R: Read> Decoder<R> {
     }
 
     fn tick(&mut self, changed: u8) -> Decoded<Tick> {
-        let mut times = times(self.last_tick);
+        let mut times = times(self.cursor.last_tick);
         for (bit, (time, (name, limit))) in times.iter_mut().zip(TIME_LIMITS).enumerate() {
             if changed & (1 << bit) != 0 {
                 let zigzag = self.varint()?;
@@ -206,8 +216,8 @@ impl<R: Read> Decoder<R> {
             }
         }
         let [dt, raw_dt, min_dt, max_dt, period, dropped] = times.map(Span::nanos);
-        self.last_tick = Tick { dt, raw_dt, min_dt, max_dt, period, dropped };
-        Ok(self.last_tick)
+        self.cursor.last_tick = Tick { dt, raw_dt, min_dt, max_dt, period, dropped };
+        Ok(self.cursor.last_tick)
     }
 
     fn keystroke(&mut self, stroke: Keystroke, tag: u8) -> Decoded<Event> {
@@ -277,8 +287,7 @@ impl<R: Read> Decoder<R> {
         self.check()?;
         let mut bytes = Vec::new();
         let found = self.source.by_ref().take(length).read_to_end(&mut bytes)? as u64;
-        self.offset += found;
-        self.crc.update(&bytes);
+        self.cursor.pass(&bytes);
         if found == length { Ok(bytes) } else { Err(Fault::CutOff) }
     }
 
@@ -319,12 +328,11 @@ impl<R: Read> Decoder<R> {
     fn array<const N: usize>(&mut self) -> Decoded<[u8; N]> {
         let mut bytes = [0; N];
         self.source.read_exact(&mut bytes)?;
-        self.offset += N as u64;
-        self.crc.update(&bytes);
+        self.cursor.pass(&bytes);
         Ok(bytes)
     }
 
     fn damaged(&self, reason: impl Display) -> Fault {
-        Fault::Refused(format!("the recording is damaged at byte {}: {reason}", self.offset))
+        Fault::Refused(format!("the recording is damaged at byte {}: {reason}", self.cursor.offset))
     }
 }

@@ -2,23 +2,25 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{End, Entry, Header, SIGNATURE, VERSION, check_of, tag, times};
+use super::{Cursor, End, Entry, Header, SIGNATURE, VERSION, tag, times};
 use crate::input::{Event, Key, Modifiers};
+use crate::pack::Pack;
 use crate::time::Tick;
 
-#[derive(Clone)]
 pub(super) struct Encoder {
     pub bytes: Vec<u8>,
-    /// Times are stored as changes from this.
-    last_tick: Tick,
-    crc: crc32fast::Hasher,
+    /// After those bytes.
+    pub cursor: Cursor,
 }
 
 impl Encoder {
+    pub(super) fn at(cursor: Cursor) -> Self {
+        Self { bytes: Vec::with_capacity(16 << 10), cursor }
+    }
+
     /// Starts with the bytes of `header`.
     pub(super) fn new(header: &Header) -> Self {
-        let mut encoder =
-            Self { bytes: Vec::with_capacity(16 << 10), last_tick: Tick::default(), crc: Default::default() };
+        let mut encoder = Self::at(Cursor::default());
         encoder.raw(SIGNATURE).varint(VERSION).raw(&header.seed.to_le_bytes());
         encoder.size(header.pixel_size).float(header.scale_factor).byte(header.fullscreen.into());
         encoder.byte(super::PACINGS.iter().position(|&mode| mode == header.pacing).unwrap_or(0) as u8);
@@ -33,10 +35,18 @@ impl Encoder {
     pub(super) fn entry(&mut self, entry: &Entry) {
         match entry {
             Entry::Event(event) => self.event(event),
-            Entry::Update(tick) => self.tick(*tick),
+            Entry::Update(tick) => {
+                self.cursor.count(*tick);
+                self.tick(*tick)
+            }
             Entry::JobDone(job) => self.byte(tag::JOB_DONE).varint(*job),
             Entry::FileChanged(file, bytes) => self.byte(tag::FILE_CHANGED).varint(*file).blob(bytes),
             Entry::Digest(digest) => self.byte(tag::DIGEST).raw(&digest.to_le_bytes()),
+            Entry::Fingerprint(print) => self.byte(tag::FINGERPRINT).blob(&print.packed()),
+            Entry::Snapshot(bytes) => self.byte(tag::SNAPSHOT).blob(bytes),
+            Entry::SaveFound(name, contents) => {
+                self.byte(tag::SAVE_FOUND).blob(&(name.clone(), contents.clone()).packed())
+            }
             Entry::State(state) => {
                 self.byte(tag::STATE)
                     .byte(state.was_loaded.into())
@@ -127,14 +137,14 @@ impl Encoder {
     }
 
     fn tick(&mut self, tick: Tick) -> &mut Self {
-        let (now, before) = (times(tick), times(self.last_tick));
+        let (now, before) = (times(tick), times(self.cursor.last_tick));
         let changed = (0..now.len()).filter(|&bit| now[bit] != before[bit]);
         self.byte(changed.clone().fold(tag::UPDATE, |tag, bit| tag | 1 << bit));
         for change in changed.map(|bit| now[bit].wrapping_sub(before[bit])) {
             // Zigzag, so that a small change of either sign is short.
             self.varint(((change << 1) ^ (change >> 63)).cast_unsigned());
         }
-        self.last_tick = tick;
+        self.cursor.last_tick = tick;
         self
     }
 
@@ -168,12 +178,13 @@ impl Encoder {
 
     fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
-        self.crc.update(bytes);
+        self.cursor.pass(bytes);
         self
     }
 
     fn check(&mut self) -> &mut Self {
-        self.bytes.extend(check_of(&self.crc));
+        self.bytes.extend(self.cursor.check());
+        self.cursor.offset += 2;
         self
     }
 }

@@ -1,71 +1,63 @@
-//! Looks through a recording before it is played: how long it is, how it ends, and where a game can start.
+//! Looks through a recording before it is played: which saves it began with, how it ends, and where a game can start.
 
-use std::io::BufReader;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::decode::{Decoder, Fault};
-use super::{End, Entry, State};
-use crate::system::{IS_WEB, open};
+use super::entries::Entries;
+use super::{Contents, Cursor, End, Entry};
 use crate::time::Span;
 
 /// A run that failed is resumed this long before its end.
 const BEFORE_FAILURE: Span = Span::secs(1);
 
-/// A step is an update or a render.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Survey {
-    pub steps: u64,
-    /// The last state that is wanted, and the steps before it.
-    pub state: Option<(u64, State)>,
-    /// For how long the game had run at that state.
-    pub state_time: Span,
-    pub frames: u64,
-    duration: Span,
-    end: End,
+    /// Each save that the recording shows as it was when the run began.
+    pub saves: BTreeMap<String, Contents>,
+    /// Each state that the game was started from, with the place after it.
+    pub states: Vec<(Cursor, Entry)>,
+    /// After the last entry.
+    pub last: Cursor,
+    pub end: End,
 }
 
 impl Survey {
-    /// Up to the end of the frame `until`, or to any damage, which playing will report.
-    pub(crate) fn of(path: &Path, until: u64, is_wanted: fn(&State) -> bool) -> Self {
-        // A pipe can be read only once.
-        let Some(Ok(file)) = (IS_WEB || path.is_file()).then(|| open(path)) else {
-            return Self { steps: u64::MAX, ..Self::default() };
-        };
-        let (mut decoder, mut survey) = (Decoder::new(BufReader::new(file)), Self::default());
-        decoder.header().ok();
-        survey.end = loop {
-            match decoder.entry() {
-                Ok(Some(Entry::Update(_) | Entry::Event(_))) if survey.frames == until => break End::Stopped,
-                Ok(Some(Entry::Update(tick))) => {
-                    survey.steps += 1;
-                    survey.frames += 1;
-                    survey.duration += tick.dt + tick.dropped;
+    /// Goes as far as any damage, which playing will report.
+    pub(crate) fn of(mut entries: Entries) -> Self {
+        let (mut survey, mut written) = (Self::default(), BTreeSet::new());
+        while let Some(entry) = entries.next() {
+            match entry {
+                Entry::SaveFound(name, contents) | Entry::SaveRead(name, contents)
+                    if !written.contains(&name) =>
+                {
+                    survey.saves.entry(name).or_insert(contents);
                 }
-                Ok(Some(Entry::Render)) => survey.steps += 1,
-                Ok(Some(Entry::State(state))) if is_wanted(&state) => {
-                    (survey.state, survey.state_time) = (Some((survey.steps, state)), survey.duration);
-                }
-                Ok(Some(_)) => {}
-                Ok(None) => break decoder.end,
-                // An abort, or a hang that was killed, leaves no end mark.
-                Err(Fault::CutOff) => break End::Failed,
-                // One more step reaches the damage.
-                Err(_) => return Self { steps: survey.steps + 1, ..survey },
+                Entry::SaveWritten(name, Ok(())) => _ = written.insert(name),
+                Entry::State(ref state) if !state.was_loaded => {}
+                Entry::State(_) | Entry::Snapshot(_) => survey.states.push((entries.cursor, entry)),
+                _ => {}
             }
-        };
-        survey
+        }
+        Self { last: entries.cursor, end: entries.outcome().unwrap_or_default(), ..survey }
     }
 
-    /// The same, less the frames that ended the run, which would end a resumed one too.
-    pub(crate) fn to_resume(path: &Path, until: u64, is_wanted: fn(&State) -> bool) -> Self {
-        let whole = Self::of(path, until, is_wanted);
-        let spared = match whole.end {
-            End::Stopped => return whole,
-            End::Quit => 1,
-            End::Failed => {
-                1 + (whole.frames as f64 * (BEFORE_FAILURE / whole.duration.max(BEFORE_FAILURE))) as u64
-            }
-        };
-        Self::of(path, whole.frames.saturating_sub(spared), is_wanted)
+    /// The frame at which to go live. It leaves out the frames that ended the run, which would end a resumed one too.
+    /// `frame_at` gives the last frame that was over by a time.
+    pub(crate) fn frame_to_resume(&self, frame_at: impl FnOnce(Span) -> u64) -> u64 {
+        match self.end {
+            End::Stopped => u64::MAX,
+            End::Quit => self.last.frame.saturating_sub(1),
+            End::Failed => frame_at(self.last.time - BEFORE_FAILURE).min(self.last.frame.saturating_sub(1)),
+        }
+    }
+}
+
+impl Entries {
+    /// The last frame that was over by `time`.
+    pub(crate) fn frame_at(mut self, time: Span) -> u64 {
+        let mut frame = self.cursor.frame;
+        while self.next().is_some() && self.cursor.time <= time {
+            frame = self.cursor.frame;
+        }
+        frame
     }
 }

@@ -3,216 +3,225 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
 use super::writer::Writer;
-use super::{End, Entry, Header};
+use super::{Contents, Cursor, End, Entry, Fingerprint};
 use crate::error::{Error, Result};
 
-/// What a recording is read for.
-#[derive(Clone, Debug)]
-pub(crate) enum Playback {
-    /// A game that does not fit it fails.
-    Replay(PathBuf),
-    /// A game that does not fit it goes live there.
-    Resume(PathBuf),
+#[derive(Default)]
+pub(crate) enum Mode {
+    #[default]
+    Idle,
+    Reading(Reader),
+    /// The game has left the recording at this cursor. Its entries wait here, so that the rest of the file stays whole.
+    Holding(Cursor, Vec<Entry>),
+    Writing(Writer),
+}
+
+/// What happens when a game does not do what it did in the recording.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Fit {
+    /// It is an error, also for the game's own call.
+    Exact,
+    /// The tape stops there with a fault, but the game may use its saves in any way.
+    #[default]
+    Close,
+    /// The tape goes on: the game is meant to differ, as while a stretch is being tuned.
+    Loose,
 }
 
 #[derive(Default)]
 pub(crate) struct Tape {
-    /// The updates and renders that were read.
-    pub steps: Cell<u64>,
-    /// While a stretch is being tuned, the game's state is meant to differ.
-    pub ignores_digests: Cell<bool>,
-    playback: RefCell<Option<Playback>>,
-    reader: RefCell<Option<Reader>>,
-    writer: RefCell<Option<Writer>>,
-    /// Why a resumed game stopped reading.
-    misfit: Cell<Option<String>>,
+    pub fit: Cell<Fit>,
+    /// The game has differed from the recording, whatever the fit.
+    pub has_differed: Cell<bool>,
+    mode: RefCell<Mode>,
+    /// Why the tape has stopped. It stays until the mode changes, since a game may overlook the error of its own call.
+    fault: RefCell<Option<String>>,
 }
 
-type Outcome<T> = Result<T, String>;
-
 impl Tape {
-    /// Closes any files that it had. Returns how the run starts: as `live` says, or as the recording did.
-    pub(crate) fn open(
-        &self,
-        playback: Option<Playback>,
-        record: Option<&Path>,
-        live: Header,
-    ) -> Result<Header> {
-        self.writer.take();
-        let source =
-            playback.as_ref().map(|(Playback::Replay(path) | Playback::Resume(path))| path.as_path());
-        let (reader, header) = source.map(Reader::open).transpose()?.unzip();
-        let header = header.unwrap_or(live);
-        let writer = record.map(|path| match path.canonicalize() {
-            Ok(path)
-                if source.is_some_and(|source| source.canonicalize().is_ok_and(|source| source == path)) =>
-            {
-                Writer::draft(&path, &header)
-            }
-            _ => Writer::create(path, &header),
-        });
-        self.writer.replace(writer.transpose()?);
-        self.reader.replace(reader);
-        self.playback.replace(playback);
-        self.steps.set(0);
-        self.ignores_digests.set(false);
-        self.misfit.take();
-        Ok(header)
+    /// Returns the mode that it had. Dropping a writer ends its file.
+    pub(crate) fn switch(&self, mode: Mode) -> Mode {
+        self.fault.take();
+        self.mode.replace(mode)
     }
 
-    pub(crate) fn playback(&self) -> Option<Playback> {
-        self.playback.borrow().clone()
+    /// Stops reading, if it is, and holds what is recorded from here on.
+    pub(crate) fn hold(&self) {
+        if let Some(cursor) = self.read(|reader| Some(reader.cursor)) {
+            self.switch(Mode::Holding(cursor, Vec::new()));
+        }
     }
 
-    pub(crate) fn is_replay(&self) -> bool {
-        matches!(*self.playback.borrow(), Some(Playback::Replay(_)))
+    /// Where it began to hold, and the entries since. `None` if it is not holding.
+    pub(crate) fn take_held(&self) -> Option<(Cursor, Vec<Entry>)> {
+        match self.is_holding().then(|| self.switch(Mode::Idle))? {
+            Mode::Holding(cursor, entries) => Some((cursor, entries)),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_reading(&self) -> bool {
-        self.reader.borrow().is_some()
+        matches!(*self.mode.borrow(), Mode::Reading(_))
     }
 
-    /// Reads no more. Returns why, if the game did not fit.
-    pub(crate) fn go_live(&self) -> Option<String> {
-        self.reader.take();
-        self.writer.borrow_mut().iter_mut().for_each(Writer::flush);
-        self.misfit.take()
+    pub(crate) fn is_holding(&self) -> bool {
+        matches!(*self.mode.borrow(), Mode::Holding(..))
     }
 
-    /// A live entry is on disk before the hook that it leads to runs, so that a crash or a hang there is on the tape.
+    pub(crate) fn is_recording(&self) -> bool {
+        matches!(*self.mode.borrow(), Mode::Holding(..) | Mode::Writing(_))
+    }
+
+    /// Where the game is in the file, between two frames. `None` if it is not in one.
+    pub(crate) fn cursor(&self) -> Option<Cursor> {
+        match &*self.mode.borrow() {
+            Mode::Reading(reader) => Some(reader.cursor),
+            Mode::Writing(writer) => writer.cursor(),
+            Mode::Idle | Mode::Holding(..) => None,
+        }
+    }
+
+    /// An entry is on disk before the hook that it leads to runs, so that a crash or a hang there is on the tape.
     pub(crate) fn record(&self, entry: &Entry) {
-        if let Some(writer) = &mut *self.writer.borrow_mut() {
-            writer.write(entry);
-            if !self.is_reading() {
+        match &mut *self.mode.borrow_mut() {
+            Mode::Writing(writer) => {
+                writer.write(entry);
                 writer.flush();
             }
+            Mode::Holding(_, held) => held.push(entry.clone()),
+            Mode::Idle | Mode::Reading(_) => {}
         }
     }
 
     /// What the end mark will say, if the run ends now.
     pub(crate) fn set_end(&self, end: End) {
-        self.writer.borrow_mut().iter_mut().for_each(|writer| writer.end = end);
+        if let Mode::Writing(writer) = &mut *self.mode.borrow_mut() {
+            writer.end = end;
+        }
     }
 
-    /// Lets the new recording take the place of the one that was resumed, if they have one name.
-    pub(crate) fn commit(&self) {
-        self.writer.borrow_mut().iter_mut().for_each(Writer::commit);
+    /// `None` unless a recording is being read.
+    fn read<T>(&self, call: impl FnOnce(&mut Reader) -> Option<T>) -> Option<T> {
+        if let Mode::Reading(reader) = &mut *self.mode.borrow_mut() { call(reader) } else { None }
     }
 
-    pub(crate) fn copy_to(&self, path: &Path) -> std::io::Result<()> {
-        self.writer.borrow_mut().iter_mut().try_for_each(|writer| writer.copy_to(path))
+    /// The next step, if it is `wanted` and the tape has no fault. `wanted` may act on it.
+    pub(crate) fn next_if(&self, wanted: impl FnOnce(&Entry) -> bool) -> Option<Entry> {
+        if let Some(damage) =
+            self.read(|reader| reader.entries.outcome().err().filter(|_| reader.next_step.is_none()))
+        {
+            self.stop(damage);
+        }
+        self.expect_saves_used();
+        let step = self.read(|reader| reader.next_step.clone()).filter(|_| self.fault.borrow().is_none());
+        step.filter(wanted).and_then(|_| self.read(Reader::take_step))
     }
 
-    /// With no recording to read, the default.
-    fn read<T: Default>(&self, call: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        let outcome = self.reader.borrow_mut().as_mut().map_or_else(|| Ok(T::default()), call);
-        outcome.or_else(|error| {
-            if self.is_replay() {
-                return Err(error);
-            }
-            self.reader.take();
-            self.misfit.set(Some(if let Error::File { reason, .. } = error {
-                reason
-            } else {
-                error.to_string()
-            }));
-            Ok(T::default())
-        })
+    /// No step is left, and no damage lies ahead.
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.read(|reader| (reader.next_step.is_some() || reader.entries.outcome().is_err()).then_some(()))
+            .is_none()
     }
 
     /// The recording cannot go on.
-    pub(crate) fn refuse(&self, reason: impl Display) -> Result<()> {
-        self.read(|reader| Err(reader.refuse(reason.to_string())))
+    pub(crate) fn stop(&self, reason: impl Display) {
+        self.fault.borrow_mut().get_or_insert_with(|| reason.to_string());
     }
 
-    pub(crate) fn went_another_way(&self, frame: u64, sign: &str) -> Result<()> {
-        self.refuse(format_args!("the replay has gone another way at frame {frame}: {sign}"))
+    /// Returns whether the tape goes on all the same.
+    pub(crate) fn went_another_way(&self, sign: &str) -> bool {
+        self.has_differed.set(true);
+        let frame = self.read(|reader| Some(reader.cursor.frame)).unwrap_or(0);
+        if self.fit.get() != Fit::Loose {
+            self.stop(format_args!("the replay has gone another way at frame {frame}: {sign}"));
+        }
+        self.fit.get() == Fit::Loose
     }
 
-    /// The next entry, whatever it is.
-    pub(crate) fn next(&self) -> Result<Option<Entry>> {
-        self.read(Reader::next).map(|entry| self.counted(entry))
+    pub(crate) fn fault(&self) -> Option<String> {
+        self.fault.borrow().clone()
     }
 
-    /// The next entry, if it is `wanted`.
-    pub(crate) fn next_if(&self, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>> {
-        self.read(|reader| reader.next_if(wanted)).map(|entry| self.counted(entry))
+    /// The fault as an error, if the fit must be exact.
+    pub(crate) fn check(&self) -> Result<()> {
+        let fault = self.fault().filter(|_| self.fit.get() == Fit::Exact);
+        self.read(|reader| Some(Error::file(&reader.entries.path, fault?))).map_or(Ok(()), Err)
     }
 
-    fn counted(&self, entry: Option<Entry>) -> Option<Entry> {
-        self.steps.set(self.steps.get() + u64::from(matches!(entry, Some(Entry::Update(_) | Entry::Render))));
-        entry
-    }
-
-    pub(crate) fn is_at_end(&self) -> Result<bool> {
-        Ok(!self.read(|reader| Ok(reader.peek()?.is_some()))?)
-    }
-
-    pub(crate) fn expect_quit(&self, frame: u64) -> Result<()> {
-        match self.read(|reader| Ok(!reader.may_end()?))? {
-            true => self.went_another_way(frame, "the game quit before the recording's end"),
-            false => Ok(()),
+    /// For a game that has quit. A version 1 can go on after its game has.
+    pub(crate) fn expect_end(&self) {
+        if !self.is_at_end() && self.read(|reader| Some(reader.entries.version())) != Some(1) {
+            self.went_another_way("the game quit before the recording's end");
         }
     }
 
-    /// A recording must have no entries left that the game should have reached by now.
-    pub(crate) fn expect_end(&self) -> Result<()> {
-        self.expect_end_or("the game does not read and write its saves as it did when this was recorded")
+    /// A game may use more saves than it did when it was recorded, but an exact replay must use those.
+    pub(crate) fn expect_saves_used(&self) {
+        // After the last step, they may still be `exit`'s.
+        if !self.is_at_end() {
+            self.expect_exit_done();
+        }
     }
 
-    fn expect_end_or(&self, sign: &str) -> Result<()> {
-        self.next_if(|_| false)?;
-        if self.is_at_end()? { Ok(()) } else { self.read(|reader| Err(reader.went_another_way(sign))) }
+    /// The same, once `exit` has run.
+    pub(crate) fn expect_exit_done(&self) {
+        let unused = self
+            .read(|reader| reader.unused_save().filter(|_| self.fit.get() == Fit::Exact).map(String::from));
+        if let Some(name) = unused {
+            self.went_another_way(&format!(
+                "the game does not read and write its saves as it did, such as {name:?}"
+            ));
+        }
     }
 
     /// A recording from before the game checked its state has nothing to compare.
-    pub(crate) fn check_state(&self, frame: u64, digest: impl FnOnce() -> u64) -> Result<()> {
-        let recorded = self.read(Reader::next_digest)?.filter(|_| !self.ignores_digests.get());
-        if recorded.is_none() && self.writer.borrow().is_none() {
-            return Ok(());
-        }
-        let digest = digest();
-        self.record(&Entry::Digest(digest));
-        match recorded.is_none_or(|recorded| recorded == digest) {
-            true => Ok(()),
-            false => self.went_another_way(frame, "the game's state is not as it was recorded"),
-        }
-    }
-
-    pub(crate) fn lacks_a_read(&self) -> Result<bool> {
-        self.read(Reader::lacks_a_read)
-    }
-
-    pub(crate) fn read_save(
-        &self,
-        name: &str,
-        read: impl FnOnce() -> Outcome<Option<Vec<u8>>>,
-    ) -> Result<Outcome<Option<Vec<u8>>>> {
-        let outcome =
-            match self.read(|reader| reader.next_save(name, |entry| matches!(entry, Entry::SaveRead(..))))? {
-                Some(Entry::SaveRead(_, outcome)) => outcome,
-                _ => {
-                    self.expect_end_or(&format!("the game reads the save {name:?}, where it read none"))?;
-                    read()
-                }
-            };
-        self.record(&Entry::SaveRead(name.into(), outcome.clone()));
-        Ok(outcome)
-    }
-
-    /// While a recording is read, `write` must go only to memory.
-    pub(crate) fn write_save(&self, name: &str, write: impl FnOnce() -> Outcome<()>) -> Result<Outcome<()>> {
-        let outcome = match self
-            .read(|reader| reader.next_save(name, |entry| matches!(entry, Entry::SaveWritten(..))))?
+    pub(crate) fn check_state(&self, digest: impl FnOnce() -> u64) -> Result<()> {
+        if self.is_recording() {
+            self.record(&Entry::Digest(digest()));
+        } else if let Some(recorded) =
+            self.read(|reader| reader.take_aside(|aside| matches!(aside, Entry::Digest(_))))
+            && recorded != Entry::Digest(digest())
         {
-            Some(Entry::SaveWritten(_, outcome)) => outcome.map(|()| drop(write())),
-            _ => write(),
+            self.went_another_way("the game's state is not as it was recorded");
+        }
+        self.check()
+    }
+
+    /// The fingerprint that was taken after the step which was just read, with its place in the file.
+    pub(crate) fn fingerprint(&self) -> Option<(Cursor, Fingerprint)> {
+        self.read(|reader| match reader.take_aside(|aside| matches!(aside, Entry::Fingerprint(_)))? {
+            Entry::Fingerprint(print) => Some((reader.cursor, print)),
+            _ => None,
+        })
+    }
+
+    /// What the recorded game read of the save `name` in this hook, if it read it.
+    pub(crate) fn save_read(&self, name: &str) -> Option<Contents> {
+        let Some(Entry::SaveRead(_, contents)) =
+            self.take_save(name, |aside| matches!(aside, Entry::SaveRead(..)))
+        else {
+            return None;
         };
-        self.record(&Entry::SaveWritten(name.into(), outcome.clone()));
-        Ok(outcome)
+        Some(contents)
+    }
+
+    /// How the recorded game's write of the save `name` went in this hook, if it wrote it.
+    pub(crate) fn save_written(&self, name: &str) -> Option<Result<(), String>> {
+        let taken = self.take_save(name, |aside| matches!(aside, Entry::SaveWritten(..)));
+        if let Some(Entry::SaveWritten(_, outcome)) = taken { Some(outcome) } else { None }
+    }
+
+    /// Only the next use of that save can be taken. A use with no name may be of any.
+    fn take_save(&self, name: &str, is_wanted: fn(&Entry) -> bool) -> Option<Entry> {
+        self.read(|reader| {
+            let is_its = |aside: &Entry| {
+                matches!(aside, Entry::SaveRead(used, _) | Entry::SaveWritten(used, _) if used == name || used.is_empty())
+            };
+            let index = reader.asides.iter().position(is_its).filter(|&index| is_wanted(&reader.asides[index]))?;
+            Some(reader.asides.remove(index))
+        })
     }
 }

@@ -2,8 +2,6 @@ use glam::{uvec2, vec2};
 use proptest::prelude::*;
 use tempfile::NamedTempFile;
 
-use super::reader::Reader;
-use super::writer::Writer;
 use super::*;
 use crate::input::tests::{any_event, seeded};
 use crate::input::{GamepadAxis, GamepadButton, Key, Keystroke, Modifiers, MouseButton, TouchPhase};
@@ -42,8 +40,12 @@ fn record(entries: &[Entry]) -> Vec<u8> {
 fn play(bytes: &[u8]) -> Result<(Header, Vec<Entry>), String> {
     let file = NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
-    let played = Reader::open(file.path()).and_then(|(mut reader, header)| {
-        Ok((header, std::iter::from_fn(|| reader.next().transpose()).collect::<crate::Result<_>>()?))
+    let played = Entries::open(file.path(), None).and_then(|mut entries| {
+        let all = entries.by_ref().collect();
+        entries
+            .outcome()
+            .map(|_| (entries.header, all))
+            .map_err(|damage| crate::Error::file(file.path(), damage))
     });
     played.map_err(|error| {
         assert!(matches!(&error, crate::Error::File { path, .. } if path == file.path()), "{error}");
@@ -68,7 +70,7 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
         ),
         (Entry::Render, b"\x02"),
         (Entry::SaveRead(String::new(), Ok(None)), b"\x03"),
-        (Entry::SaveRead(String::new(), Ok(Some(vec![0, 255]))), b"\x04\x02\0\xff"),
+        (Entry::SaveRead(String::new(), Ok(Some([0, 255].into()))), b"\x04\x02\0\xff"),
         (Entry::SaveRead(String::new(), Err("no".into())), b"\x05\x02no"),
         (Entry::SaveWritten(String::new(), Ok(())), b"\x06"),
         (Entry::SaveWritten(String::new(), Err("full".into())), b"\x07\x04full"),
@@ -136,18 +138,45 @@ fn versions_1_and_2_play() {
 }
 
 #[test]
-fn the_format_is_pinned() {
-    let entries = vec![Entry::Render, Entry::SaveRead("best".into(), Ok(Some(b"7".into())))];
+fn version_3_plays() {
+    let entries = vec![Entry::Render, Entry::SaveRead("best".into(), Ok(Some(b"7"[..].into())))];
     let file = b"pageflip-recording\x0a\x03\x02\x01\x00\x00\x00\x00\x00\x00\xa0\x06d\x00\x00\xc0\x3f\x01\x03\xdc\x02\
         \xc8\x01\x04\x01\x00\xad\x4b\x02\xbf\x18\x04\x01\x62\x59\x37\x04\x24\xb4best\x95\x11\x01\x00pageflip-recording\x0a\x55\x7e";
+    assert_eq!(play(file), Ok((HEADER, entries)));
+}
+
+#[test]
+fn the_format_is_pinned() {
+    let entries = vec![
+        Entry::SaveFound("best".into(), Ok(Some(b"7"[..].into()))),
+        Entry::Fingerprint(Fingerprint { build: 1, drawn: 300, state: Some((2, vec![3])) }),
+        Entry::Snapshot([9].into()),
+    ];
+    let file = b"pageflip-recording\n\x04\x02\x01\0\0\0\0\0\0\xa0\x06d\0\0\xc0?\x01\x03\xdc\x02\xc8\x01\x04\x01\0\x05\xb7\
+        \x0f\t\xe7\xef\x04best\x01\x01\x017\xb0\n\x0e\x07\xc1u\x01\xac\x02\x01\x02\x01\x03\xe8\xb4\r\x01\xc4\xa5\t%\x8a\
+        \x01\0pageflip-recording\nty";
     assert_eq!(record(&entries), file);
     assert_eq!(play(file), Ok((HEADER, entries)));
 }
 
 #[test]
+fn a_file_can_be_read_and_written_on_from_any_cursor() {
+    let entries: Vec<_> = every_kind().into_iter().map(|(entry, _)| entry).collect();
+    let (file, whole) = (NamedTempFile::new().unwrap(), record(&entries));
+    for done in 0..entries.len() {
+        std::fs::write(&file, &whole).unwrap();
+        let mut first = Entries::open(file.path(), None).unwrap();
+        first.by_ref().take(done).for_each(drop);
+        assert!(Entries::open(file.path(), Some(first.cursor)).unwrap().eq(entries[done..].iter().cloned()));
+        Writer::from(file.path(), first.cursor).unwrap().write(&entries[1]);
+        assert_eq!(std::fs::read(&file).unwrap(), record(&[&entries[..done], &entries[1..2]].concat()));
+    }
+}
+
+#[test]
 fn states_and_render_scales_come_back() {
     let state = State {
-        bytes: vec![1, 2],
+        bytes: [1, 2].into(),
         was_loaded: true,
         elapsed: Span::secs(9),
         time_scale: 0.5,
@@ -192,14 +221,7 @@ fn what_is_flushed_is_there_while_the_writer_lives() {
     writer.write(&Entry::Render);
     writer.flush();
     writer.write(&Entry::Update(TICK));
-    let (mut reader, _) = Reader::open(file.path()).unwrap();
-    for _ in 0..2 {
-        assert_eq!(reader.peek().unwrap(), Some(&Entry::Render));
-    }
-    assert_eq!(reader.next().unwrap(), Some(Entry::Render));
-    assert_eq!(reader.peek().unwrap(), None);
-    drop(writer);
-    assert_eq!(reader.next().unwrap(), None);
+    assert!(Entries::open(file.path(), None).unwrap().eq([Entry::Render]));
 }
 
 #[test]
@@ -225,10 +247,10 @@ fn floats_keep_their_bits() {
 #[test]
 fn foreign_newer_and_missing_files_are_refused_by_name() {
     assert!(play(b"\x89PNG").unwrap_err().contains("not a Pageflip recording"));
-    assert!(play(b"pageflip-recording\n\x04").unwrap_err().contains("version 4, newer"));
+    assert!(play(b"pageflip-recording\n\x05").unwrap_err().contains("version 5, newer"));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("absent/bug.rec");
-    for error in [Reader::open(&path).err(), Writer::create(&path, &HEADER).err()] {
+    for error in [Entries::open(&path, None).err(), Writer::create(&path, &HEADER).err()] {
         assert!(error.unwrap().to_string().contains("bug.rec"));
     }
 }
@@ -272,7 +294,7 @@ fn any_entry() -> impl Strategy<Value = Entry> {
         tick.prop_map(Entry::Update),
         Just(Entry::Render),
         any::<(String, Result<Option<Vec<u8>>, String>)>()
-            .prop_map(|(name, read)| Entry::SaveRead(name, read)),
+            .prop_map(|(name, read)| Entry::SaveRead(name, read.map(|bytes| bytes.map(Into::into)))),
         any::<(String, Result<(), String>)>().prop_map(|(name, written)| Entry::SaveWritten(name, written)),
     ]
 }

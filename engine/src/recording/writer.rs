@@ -1,13 +1,12 @@
 //! Appends entries to a file.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::encode::Encoder;
-use super::{End, Entry, Header};
+use super::{Cursor, End, Entry, Header};
 use crate::error::{Error, Result};
-use crate::system::{Sink, create};
+use crate::system::{Sink, create, cut_short};
 
 /// While nothing is at stake, entries are written this many bytes at a time.
 const CHUNK: usize = 1 << 16;
@@ -16,49 +15,33 @@ const CHUNK: usize = 1 << 16;
 pub(crate) struct Writer {
     pub end: End,
     path: PathBuf,
-    /// It is a draft, which is thrown away unless it is committed to take this file's place.
-    replaces: Option<PathBuf>,
     /// `None` after a failed write: a full disk must not stop the game, and a gap would spoil the rest.
     file: Option<Sink>,
     encoder: Encoder,
+}
+
+fn refusal(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| Error::file(path, format!("cannot write the recording: {error}"))
 }
 
 impl Writer {
     /// Replaces the file. The header is written at once, so that a bad place is an error at the start.
     pub(crate) fn create(path: &Path, header: &Header) -> Result<Self> {
         let mut encoder = Encoder::new(header);
-        let file = create(path)
-            .and_then(|mut file| file.write_all(&encoder.bytes).map(|()| file))
-            .map_err(|error| Error::file(path, format!("cannot write the recording: {error}")))?;
+        let file = create(path).and_then(|mut file| file.write_all(&encoder.bytes).map(|()| file));
         encoder.bytes.clear();
-        Ok(Self { end: End::Stopped, path: path.into(), replaces: None, file: Some(file), encoder })
+        Ok(Self { end: End::Stopped, path: path.into(), file: Some(file.map_err(refusal(path))?), encoder })
     }
 
-    /// For a file that is still being read.
-    pub(crate) fn draft(path: &Path, header: &Header) -> Result<Self> {
-        let mut draft = path.as_os_str().to_owned();
-        draft.push(".part");
-        let mut writer = Self::create(Path::new(&draft), header)?;
-        writer.replaces = Some(path.into());
-        Ok(writer)
+    /// Goes on from `cursor`, and throws away what the file has after it.
+    pub(crate) fn from(path: &Path, cursor: Cursor) -> Result<Self> {
+        let file = cut_short(path, cursor.offset).map_err(refusal(path))?;
+        Ok(Self { end: End::Stopped, path: path.into(), file: Some(file), encoder: Encoder::at(cursor) })
     }
 
-    pub(crate) fn commit(&mut self) {
-        let Some(path) = self.replaces.take_if(|_| self.file.is_some()) else { return };
-        match fs::rename(&self.path, &path) {
-            Ok(()) => self.path = path,
-            Err(error) => warn!("the recording stays in {}: {error}", self.path.display()),
-        }
-    }
-
-    /// Writes a whole recording of the run so far.
-    pub(crate) fn copy_to(&mut self, path: &Path) -> io::Result<()> {
-        self.flush();
-        let mut ending = self.encoder.clone();
-        ending.end(End::Stopped);
-        let mut copy = fs::File::create_new(path)?;
-        io::copy(&mut fs::File::open(&self.path)?, &mut copy)?;
-        copy.write_all(&ending.bytes)
+    /// `None` after a failed write.
+    pub(crate) fn cursor(&self) -> Option<Cursor> {
+        self.file.as_ref().map(|_| self.encoder.cursor)
     }
 
     /// May buffer `entry` until the next [`flush`](Self::flush).
@@ -87,9 +70,6 @@ impl Drop for Writer {
     fn drop(&mut self) {
         self.encoder.end(self.end);
         self.flush();
-        if self.replaces.is_some() {
-            fs::remove_file(&self.path).ok();
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::game::Game;
 use crate::app::App;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gfx::{Backbuffer, Screen, Surface};
 use crate::overlay::draw_touch_controls;
 use crate::recording::Entry;
@@ -16,9 +16,8 @@ impl Game {
         is_seen: bool,
     ) -> Result<()> {
         let (ctx, layout) = (&self.ctx, self.ctx.layout());
-        self.tape.record(&Entry::Render);
-        self.has_picture = is_seen;
-        let surface = match (is_seen, self.off_screen || !self.is_live) {
+        ctx.tape.record(&Entry::Render);
+        let surface = match (is_seen, self.off_screen || ctx.tape.is_reading()) {
             (false, _) => Surface::Nothing,
             (true, true) => Surface::Target,
             (true, false) => Surface::Window,
@@ -28,17 +27,19 @@ impl Game {
             self.overlay.paint(ctx)?;
         }
         let screen = Screen::begin(ctx, layout, surface, self.scales_itself)?;
-        app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
+        self.hooks.draw(ctx, || app.render(&mut screen.game()))?;
         ctx.renderer().flush();
         let calls = ctx.renderer().draw_calls;
         let mut above = screen.above_game();
         // Copying a canvas is not the game's doing.
         ctx.renderer().flush();
         ctx.renderer().draw_calls = calls;
-        app.render_over_canvas(&mut screen.ui(ctx.window.scale_factor))
-            .map_err(|error| Error::from_hook("render", error))?;
+        self.hooks.draw(ctx, || app.render_over_canvas(&mut screen.ui(ctx.window.scale_factor)))?;
         ctx.renderer().flush();
         self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);
+        if let Some(picture) = self.picture.as_mut().filter(|_| is_seen && backbuffer.is_some()) {
+            picture.copy(&mut above)?;
+        }
         draw_touch_controls(&mut screen.ui(ctx.window.scale_factor));
         self.overlay.draw(&mut above);
         screen.end(backbuffer)

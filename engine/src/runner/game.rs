@@ -1,17 +1,18 @@
 //! Calls a game's hooks. Whatever reaches them from outside goes by the tape.
 
-use std::path::Path;
-use std::rc::Rc;
+use std::cell::Cell;
 
+use super::witness::Witness;
 use crate::app::App;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
-use crate::gfx::{Backbuffer, GpuTimer};
+use crate::gfx::{Backbuffer, GpuTimer, LastPicture};
 use crate::input::Event;
 use crate::overlay::OverlayView;
 use crate::profile::{Hook, Profiler};
-use crate::recording::{Entry, Header, Playback, State, Tape};
-use crate::time::{Moment, Span, Tick, Time};
+use crate::random::with_fastrand;
+use crate::recording::Entry;
+use crate::time::{Moment, Span, Tick};
 
 /// A recorded dt up to this long is played, whatever the game now allows.
 const ALWAYS_BELIEVED: Span = Span::secs(10);
@@ -20,188 +21,130 @@ pub(super) struct Game {
     pub overlay: OverlayView,
     pub profiler: Profiler,
     pub gpu: GpuTimer,
-    pub tape: Rc<Tape>,
-    pub header: Header,
+    pub hooks: Hooks,
+    pub witness: Witness,
     /// Live frames too are drawn into a target, from which they can be read.
     pub off_screen: bool,
     /// The engine may lower the render scale at any frame.
     pub scales_itself: bool,
-    /// Until it goes live, a recording's frames are drawn into a target of their own size.
-    pub is_live: bool,
-    /// That target shows the game as it is now.
-    pub has_picture: bool,
+    /// Only under `cargo pageflip dev`.
+    pub picture: Option<LastPicture>,
     pub ctx: Context,
 }
 
+/// What surrounds each call of the game's own code.
+#[derive(Default)]
+pub(super) struct Hooks {
+    /// The state of `fastrand`'s global generator, as the game sees it.
+    pub fastrand: Cell<u64>,
+    /// This frame's drawing calls are to be tallied.
+    tallies: bool,
+}
+
+impl Hooks {
+    pub(super) fn call(&self, hook: &'static str, code: impl FnOnce() -> AppResult) -> Result<()> {
+        with_fastrand(&self.fastrand, code).map_err(|error| Error::from_hook(hook, error))
+    }
+
+    pub(super) fn draw(&self, ctx: &Context, code: impl FnOnce() -> AppResult) -> Result<()> {
+        ctx.tally.set_on(self.tallies);
+        let drawn = self.call("render", code);
+        ctx.tally.set_on(false);
+        drawn
+    }
+}
+
 /// What a recording held for one frame.
+#[derive(Default)]
 pub(super) struct Replayed {
     pub dt: Span,
-    pub rendered: bool,
-    pub is_empty: bool,
+    pub is_seen: bool,
 }
 
 impl Game {
-    /// Sets all that a game can read before its first frame.
-    pub(super) fn set_beginning(&mut self) {
-        let (Header { pixel_size, scale_factor, fullscreen, tick, ignores_taps, .. }, ctx) =
-            (self.header, &mut self.ctx);
-        (ctx.window.pixel_size, ctx.window.scale_factor) = (pixel_size, scale_factor);
-        (ctx.window.fullscreen, ctx.window.focused, ctx.window.hidden) = (fullscreen, true, false);
-        (ctx.time, ctx.input, ctx.auto_scale) =
-            (Time::new(ctx.time.settings(), tick), Default::default(), 1.0);
-        ctx.input.ignores_taps = ignores_taps;
-    }
-
-    /// Goes back to the start of a recording, and records anew.
-    pub(super) fn reopen(&mut self, path: &Path) -> Result<()> {
-        self.header = self.tape.open(Some(Playback::Resume(path.into())), Some(path), self.header)?;
-        self.set_beginning();
-        Ok(())
-    }
-
-    /// From here on, what the game does is not heard, and leaves the real saves alone.
-    pub(super) fn fall_silent(&mut self) {
-        self.is_live = false;
-        self.ctx.saves.set_catching_up(true);
-        #[cfg(feature = "audio")]
-        self.ctx.audio.hold();
-    }
-
-    /// Ends that, and lets go of whatever the recording held down.
-    pub(super) fn go_live(&mut self, app: &mut dyn App) -> Result<()> {
-        self.is_live = true;
-        self.ctx.saves.set_catching_up(false);
-        #[cfg(feature = "audio")]
-        self.ctx.audio.release();
-        self.release_all(app)
-    }
-
-    /// Records the game's own state, if it has one and no job is under way. Returns its size.
-    pub(super) fn keep_state(&self, app: &dyn App) -> usize {
-        let Context { time, jobs, .. } = &self.ctx;
-        let _scope = self.ctx.scope("save_state");
-        let Some(bytes) = (time.frame_count() > 0 && jobs.is_idle()).then(|| app.save_state()).flatten()
-        else {
-            return 0;
-        };
-        let (size, time_scale, jobs_started) = (bytes.len(), time.scale(), jobs.started.get());
-        self.tape.record(&Entry::State(State {
-            bytes,
-            was_loaded: false,
-            elapsed: time.elapsed,
-            time_scale,
-            jobs_started,
-        }));
-        size
-    }
-
-    /// For a game that has just been made. The sounds that it started with have played for `time` since.
-    #[cfg_attr(not(feature = "audio"), expect(unused_variables))]
-    pub(super) fn load_state(&mut self, app: &mut dyn App, state: &State, time: Span) -> AppResult {
-        #[cfg(feature = "audio")]
-        let sounds = self.ctx.audio.begin_skip(time);
-        let loaded = app.load_state(&mut self.ctx, &state.bytes);
-        #[cfg(feature = "audio")]
-        self.ctx.audio.end_skip(time, loaded.is_ok().then_some(sounds));
-        loaded
-    }
-
-    /// Brings the engine to where the game is, now that it has loaded the `state` that follows so many `steps`.
-    pub(super) fn skip_to(&mut self, steps: u64, state: State) -> Result<()> {
-        let (tape, ctx) = (&self.tape, &mut self.ctx);
-        while let Some(entry) = tape.next()? {
-            match &entry {
-                Entry::State(_) if tape.steps.get() >= steps => break,
-                Entry::Event(event) => {
-                    ctx.input.notice_device(event);
-                    ctx.input.apply(event);
-                    ctx.window.apply(event);
-                    ctx.input.end_frame();
-                }
-                Entry::Update(tick) => ctx.time.advance(*tick),
-                Entry::JobDone(job) => _ = ctx.jobs.finish(ctx, *job),
-                Entry::RenderScale(share) => ctx.auto_scale = *share,
-                _ => {}
-            }
-            tape.record(&entry);
-        }
-        (ctx.time.elapsed, self.has_picture) = (state.elapsed, false);
-        ctx.time.scale.set(state.time_scale);
-        ctx.jobs.started.set(state.jobs_started);
-        tape.record(&Entry::State(State { was_loaded: true, ..state }));
-        Ok(())
-    }
-
-    /// Nothing is drawn to the screen before the tape's step `seen_from`.
+    /// Plays the tape's next frame, or as much of it as comes before a fault. `is_seen` is asked once the frame has been read.
     pub(super) fn replay_frame(
         &mut self,
         app: &mut dyn App,
         backbuffer: Option<Backbuffer>,
-        seen_from: u64,
+        is_seen: impl FnOnce(&Context) -> bool,
     ) -> Result<Replayed> {
-        let mut replayed = Replayed { dt: Span::ZERO, rendered: false, is_empty: true };
-        let between_frames = |entry: &Entry| {
-            matches!(
-                entry,
-                Entry::Event(_) | Entry::JobDone(_) | Entry::FileChanged(..) | Entry::RenderScale(_)
-            )
-        };
-        while let Some(entry) = self.tape.next_if(between_frames)? {
-            match entry {
+        let mut replayed = Replayed::default();
+        while let Some(step) = self.ctx.tape.next_if(|step| self.comes_before_update(step)) {
+            match step {
                 Entry::Event(event) => self.input(app, event)?,
-                // A resumed game has read the file as it is now.
-                Entry::FileChanged(file, bytes) if self.tape.is_replay() => {
-                    self.ctx.watchers.deliver(file, bytes)
-                }
-                Entry::JobDone(job) if self.ctx.jobs.finish(&self.ctx, job) => self.tape.record(&entry),
-                Entry::JobDone(_) => {
-                    self.tape.went_another_way(self.ctx.time.frame_count(), "a job is missing")?
-                }
+                Entry::FileChanged(file, bytes) => self.ctx.watchers.deliver_recorded(file, bytes),
                 Entry::RenderScale(share) => self.set_auto_scale(share),
                 _ => {}
             }
-            replayed.is_empty = false;
         }
-        if let Some(Entry::Update(tick)) = self.tape.next_if(|entry| matches!(entry, Entry::Update(_)))? {
-            self.check_believable(tick.dt)?;
-            if self.tape.is_reading() {
-                self.update(app, tick, 1.0)?;
-            }
-            (replayed.dt, replayed.is_empty) = (tick.dt, false);
+        if let Some(Entry::Update(tick)) = self.ctx.tape.next_if(|step| self.is_believable_update(step)) {
+            self.update(app, tick, 1.0)?;
+            replayed.dt = tick.dt;
         }
-        if self.tape.next_if(|entry| matches!(entry, Entry::Render))?.is_some() {
-            self.render(app, backbuffer, self.tape.steps.get() >= seen_from)?;
-            (replayed.rendered, replayed.is_empty) = (true, false);
+        if self.ctx.tape.next_if(|step| *step == Entry::Render).is_some() {
+            replayed.is_seen = is_seen(&self.ctx);
+            self.draw(app, backbuffer.filter(|_| replayed.is_seen), replayed.is_seen)?;
         }
         Ok(replayed)
     }
 
-    pub(super) fn set_auto_scale(&mut self, share: f32) {
-        if std::mem::replace(&mut self.ctx.auto_scale, share) != share {
-            self.tape.record(&Entry::RenderScale(share));
+    /// A job's step is finished here, since it must stay on the tape if the game has no such job.
+    fn comes_before_update(&self, step: &Entry) -> bool {
+        match *step {
+            Entry::JobDone(job) => {
+                self.ctx.jobs.finish(&self.ctx, job) || self.ctx.tape.went_another_way("a job is missing")
+            }
+            _ => !matches!(step, Entry::Update(_) | Entry::Render),
         }
     }
 
     /// A game's fixed steps can make one huge dt cost minutes and gigabytes.
-    fn check_believable(&self, dt: Span) -> Result<()> {
-        let max_dt = self.ctx.time.settings().max_dt;
-        if dt <= ALWAYS_BELIEVED.max(max_dt + max_dt) {
-            return Ok(());
+    fn is_believable_update(&self, step: &Entry) -> bool {
+        let (Entry::Update(Tick { dt, .. }), max_dt) = (step, self.ctx.time.settings().max_dt) else {
+            return false;
+        };
+        let is_believable = *dt <= ALWAYS_BELIEVED.max(max_dt + max_dt);
+        if !is_believable {
+            let (frame, dt, max_dt) = (self.ctx.time.frame_count() + 1, dt.as_secs(), max_dt.as_secs());
+            self.ctx
+                .tape
+                .stop(format_args!("frame {frame} has a dt of {dt} s, and this game's max_dt is {max_dt} s"));
         }
-        let (frame, dt, max_dt) = (self.ctx.time.frame_count() + 1, dt.as_secs(), max_dt.as_secs());
-        self.tape
-            .refuse(format_args!("frame {frame} has a dt of {dt} s, and this game's max_dt is {max_dt} s"))
+        is_believable
+    }
+
+    /// Renders, and now and then records the game's fingerprint or compares it with the recorded one.
+    pub(super) fn draw(
+        &mut self,
+        app: &mut dyn App,
+        backbuffer: Option<Backbuffer>,
+        is_seen: bool,
+    ) -> Result<()> {
+        let recorded = self.ctx.tape.fingerprint();
+        self.hooks.tallies = recorded.is_some() || self.witness.is_due(&self.ctx);
+        self.render(app, backbuffer, is_seen)?;
+        if self.hooks.tallies {
+            self.witness.look(app, &self.ctx, recorded);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_auto_scale(&mut self, share: f32) {
+        if std::mem::replace(&mut self.ctx.auto_scale, share) != share {
+            self.ctx.tape.record(&Entry::RenderScale(share));
+        }
     }
 
     /// Jobs that are done, and watched files that were saved.
     pub(super) fn live_news(&mut self, stopwatch: fn() -> Moment) {
-        self.ctx.jobs.advance(&self.ctx, stopwatch, |job| self.tape.record(&Entry::JobDone(job)));
+        self.ctx.jobs.advance(&self.ctx, stopwatch, |job| self.ctx.tape.record(&Entry::JobDone(job)));
         self.deliver_saved_files();
     }
 
     pub(super) fn deliver_saved_files(&mut self) {
         for (file, bytes) in std::mem::take(&mut self.ctx.watchers.news) {
-            self.tape.record(&Entry::FileChanged(file, bytes.clone()));
+            self.ctx.tape.record(&Entry::FileChanged(file, bytes.clone()));
             self.ctx.watchers.deliver(file, bytes);
         }
     }
@@ -223,20 +166,28 @@ impl Game {
             return Ok(());
         }
         if event == Event::FocusLost {
-            self.release_all(app)?;
+            self.release_all(app, |_| false)?;
         }
         let as_mouse = self.ctx.input.as_mouse(&event);
         self.input(app, placed)?;
         as_mouse.into_iter().flatten().try_for_each(|event| self.live_event(app, event))
     }
 
-    fn release_all(&mut self, app: &mut dyn App) -> Result<()> {
-        let releases: Vec<_> = self.ctx.input.held_releases().collect();
+    /// Lifts every thumb, and lets go of every button but those whose release `is_spared`.
+    pub(super) fn release_all(
+        &mut self,
+        app: &mut dyn App,
+        is_spared: impl Fn(&Event) -> bool,
+    ) -> Result<()> {
+        // The thumbs come first, since they hold keys too.
+        let thumbs: Vec<_> = self.ctx.thumbs.get_mut().releases().collect();
+        thumbs.into_iter().try_for_each(|release| self.input(app, release))?;
+        let releases: Vec<_> = self.ctx.input.held_releases().filter(|release| !is_spared(release)).collect();
         releases.into_iter().try_for_each(|release| self.input(app, release))
     }
 
     fn input(&mut self, app: &mut dyn App, event: Event) -> Result<()> {
-        self.tape.record(&Entry::Event(event.clone()));
+        self.ctx.tape.record(&Entry::Event(event.clone()));
         // Frames with neither update nor render leave no mark on a tape, so there each event stands alone.
         if self.ctx.is_paused() && self.ctx.window.hidden {
             self.ctx.input.end_frame();
@@ -274,7 +225,7 @@ impl Game {
         if *event == Event::CloseRequested {
             self.ctx.quit();
         }
-        app.input(&mut self.ctx, event).map_err(|error| Error::from_hook("input", error))
+        self.hooks.call("input", || app.input(&mut self.ctx, event))
     }
 
     pub(super) fn update(&mut self, app: &mut dyn App, paced: Tick, speed: f64) -> Result<()> {
@@ -283,8 +234,7 @@ impl Game {
         } else {
             Tick { dt: paced.dt * speed, min_dt: paced.min_dt * speed, ..paced }
         };
-        self.has_picture = false;
-        self.tape.record(&Entry::Update(tick));
+        self.ctx.tape.record(&Entry::Update(tick));
         // The game may have changed its controls.
         self.press_for_thumbs(app)?;
         self.ctx.time.advance(tick);
@@ -293,7 +243,7 @@ impl Game {
         self.profiler.lap(Hook::Input);
         self.profiler.updating(self.ctx.time.frame_count(), paced);
         let dt = self.ctx.time.dt();
-        app.update(&mut self.ctx, dt).map_err(|error| Error::from_hook("update", error))?;
+        self.hooks.call("update", || app.update(&mut self.ctx, dt))?;
         self.profiler.lap(Hook::Update);
         Ok(())
     }

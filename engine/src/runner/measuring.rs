@@ -1,8 +1,8 @@
 //! Passes what is known of each frame's times on: to the pacer, the profiler and the scaler.
 
+use super::Runner;
 use super::game::Game;
 use super::seam::Platform;
-use super::{Phase, Runner};
 use crate::gfx::GpuTime;
 use crate::profile::{GPU_BEHIND, Waits};
 use crate::time::{Moment, Span};
@@ -35,21 +35,22 @@ impl Runner {
 
     /// A replay's frames are timed as they run here, also several to a swap or on a virtual clock.
     pub(super) fn timing_clock(&self, now: Moment) -> Moment {
-        if self.phase == Phase::Replaying { (self.stopwatch)() } else { now }
+        if self.timeline.plays_in_real_time() { (self.stopwatch)() } else { now }
     }
 
     pub(super) fn end_timing(&mut self, now: Moment) {
         let due = self.frame_due().unwrap_or(self.ended).max(self.ended);
-        let planned = match self.phase {
-            Phase::Live => self.pacer.planned_wait(),
-            _ => (due - self.ended - self.pacer.min_dt()).max(Span::ZERO),
+        let planned = if self.timeline.is_live() {
+            self.pacer.planned_wait()
+        } else {
+            (due - self.ended - self.pacer.min_dt()).max(Span::ZERO)
         };
         let overslept = if self.is_headless || self.began > self.ended { Span::ZERO } else { now - due };
         let (waits, now) = (Waits { planned, overslept }, self.timing_clock(now));
         let Game { profiler, scales_itself, ctx, .. } = &mut self.game;
         if let Some(timing) = profiler.end_frame(now, waits, &mut ctx.stats, &self.pacer)
             && *scales_itself
-            && self.phase == Phase::Live
+            && self.timeline.is_live()
         {
             let budget = self.pacer.shortest_frame().max(ctx.time.tick.period).as_secs();
             self.scaler.add(&timing, budget, ctx.render_scale.get());

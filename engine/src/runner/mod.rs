@@ -1,8 +1,18 @@
 //! The loop. Every platform runs every frame, swap included, through [`Runner::frame`].
+//!
+//! - A *run* is a game from its start on. It outlasts rebuilds, and can go back in time.
+//! - The *tape* is the run's recording. A frame is *live*, from the platform's events and the pacer's dt, or from the tape.
+//! - To *seek* is to put everything back to a frame of the tape. To *catch up* is to play the tape unseen, at full speed.
+//! - A *snapshot* is the game's state with all that the engine holds for it. A seek starts from one if it can.
+//! - A *misfit* is the point at which an edited game no longer does what the tape says.
+//! - A *lap* is one playing of a loop.
+//! - The *transport* is the keys that pause, step and slow the game.
 
 mod dev;
 mod drawing;
 mod game;
+mod host;
+mod live;
 mod measuring;
 mod playback;
 mod present;
@@ -11,27 +21,32 @@ mod seam;
 mod simulation;
 mod start;
 mod surroundings;
+mod suspects;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod transport;
 mod visibility;
+mod watching;
+mod witness;
 
 use std::mem::discriminant;
 use std::path::PathBuf;
 
-pub(crate) use seam::{Equipment, Platform, Start};
+pub(crate) use host::{Host, Restartable, Start};
+pub(crate) use seam::{Equipment, Platform};
 pub(crate) use visibility::Visibility;
 
 use self::dev::Dev;
 use self::game::Game;
 use self::surroundings::Surroundings;
+use self::timeline::{Pace, Source, Timeline};
 use self::transport::Transport;
-use crate::app::App;
 use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::gfx::{Backbuffer, Fences, GpuWatch};
+use crate::error::Result;
+use crate::gfx::{Fences, GpuWatch};
 use crate::input::Event;
-use crate::pacer::{Pacer, SwapPlan, Timeline};
+use crate::pacer::{self, Pacer, SwapPlan};
 use crate::recording::End;
 use crate::scaler::Scaler;
 use crate::time::{Moment, Span};
@@ -42,51 +57,19 @@ const IDLE_INTERVAL: Span = Span::millis(250);
 /// A paused game answers events, such as a resize, this quickly.
 const IDLE_RESPONSE: Span = Span::millis(30);
 
-/// A reason to stop that the game cannot refuse.
-#[derive(Clone, Copy, PartialEq)]
-enum Ending {
-    TapeEnded,
-    /// A replay's window was closed, any window was destroyed, or the system asked.
-    Closed,
-}
-
-/// Where frames come from.
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Live,
-    /// From a recording that has yet to be looked through.
-    Opening {
-        go_to: Option<u64>,
-    },
-    /// From a recording, at its own speed.
-    Replaying,
-    /// From a recording, unseen and at full speed, until so many of its steps are done.
-    CatchingUp {
-        steps: u64,
-    },
-    /// From nowhere: a resumed game waits for its player.
-    HandingOver {
-        until: Moment,
-    },
-}
-
 /// It does not hold the game, so that it is compiled once and not for each `App`. Drop the game first.
 pub(crate) struct Runner {
+    /// Before `game`, since its snapshots hold GL objects.
+    timeline: Timeline,
     game: Game,
     pacer: Pacer,
     scaler: Scaler,
     fences: Fences,
     gpu_watch: GpuWatch,
-    phase: Phase,
     transport: Transport,
     surroundings: Surroundings,
     dev: Option<Dev>,
-    /// A resumed game has left its recording, and nobody has played on yet. Until then the old recording is kept whole,
-    /// so that the edit can be undone.
-    awaits_player: bool,
     is_headless: bool,
-    /// When the next recorded frame is due, for a replay to run at its true speed.
-    replay_due: Moment,
     ended: Moment,
     inbox: Vec<Event>,
     /// Events of earlier frames that the game has yet to get.
@@ -100,7 +83,8 @@ pub(crate) struct Runner {
     failed_swaps: u32,
     keeps_awake: bool,
     watches_display: bool,
-    ending: Option<Ending>,
+    /// The run ends, and the game cannot refuse: its window was destroyed, or closed while it was not live, or the system asked.
+    is_closed: bool,
 }
 
 impl Runner {
@@ -113,46 +97,31 @@ impl Runner {
     }
 
     /// Runs one whole frame.
-    pub(crate) fn frame(&mut self, app: &mut dyn App, platform: &mut dyn Platform) -> Result<()> {
-        if self.dev().is_some() {
-            self.poll_tool(app, platform.now());
-            if !self.is_running() || (self.stands_still() && self.frame_due() > Some(platform.now())) {
-                return Ok(());
-            }
-        }
-        // Unless the frame gets to its end.
-        self.game.tape.set_end(End::Failed);
-        if let Phase::Opening { go_to } = self.phase {
-            self.begin_playback(app, go_to)?;
+    pub(crate) fn frame(&mut self, host: &mut dyn Host, platform: &mut dyn Platform) -> Result<()> {
+        if self.was_woken_for_nothing(platform.now()) {
+            return Ok(());
         }
         self.hear_of_earlier_frames(platform);
         let began = platform.now();
         self.begin(began);
-        self.take_keys(app, began)?;
+        self.guarded(|this| this.take_commands(host))?;
 
-        let phase = self.phase;
-        let drawn = match phase {
-            _ if self.ending.is_some() => false,
-            Phase::Opening { .. } => false,
-            Phase::Live => self.play(app, began, platform.backbuffer())?,
-            Phase::Replaying => self.replay(app, began, platform)?,
-            Phase::CatchingUp { steps } => self.catch_up(app, steps, platform)?,
-            Phase::HandingOver { until } => self.hand_over(app, until, platform)?,
-        };
-        let paced = phase == Phase::Live && !self.stands_still() && self.ending.is_none();
-        let plan = if paced { self.pacer.swap_plan(platform.now()) } else { SwapPlan::at_once(1) };
-        let timeline = if drawn { self.present(platform, began, plan)? } else { Timeline::instant(began) };
-        if paced {
-            self.pacer.end_frame(&timeline, drawn.then_some((self.swaps, plan)));
+        let is_live = self.timeline.is_live();
+        let drawn = self.guarded(|this| match is_live {
+            _ if this.is_closed => Ok(false),
+            true => this.play_live(host.app(), began, platform.backbuffer()),
+            false => this.play_tape(host, began, platform.backbuffer()),
+        })?;
+        let is_paced = is_live && !self.stands_still() && !self.is_closed;
+        let plan = if is_paced { self.pacer.swap_plan(platform.now()) } else { SwapPlan::at_once(1) };
+        let times =
+            if drawn { self.present(platform, began, plan)? } else { pacer::Timeline::instant(began) };
+        if is_paced {
+            self.pacer.end_frame(&times, drawn.then_some((self.swaps, plan)));
         }
 
-        self.pacer.configure(self.game.ctx.time.settings());
-        self.transport.end_frame();
-        #[cfg(feature = "audio")]
-        self.ctx().audio.set_paused(self.stands_still() || self.is_catching_up() || self.ctx().is_paused());
-        self.game.ctx.input.end_frame();
+        self.guarded(|this| this.end(host))?;
         self.grant_requests(platform);
-        self.game.tape.set_end(if self.ctx().quitting.get() { End::Quit } else { End::Stopped });
         self.ended = platform.now();
         Ok(())
     }
@@ -164,11 +133,10 @@ impl Runner {
         self.end_timing(if put_away { now.min(self.began + self.pacer.min_dt()) } else { now });
         self.game.profiler.begin_frame(self.timing_clock(now));
         self.began = now;
-        let build_error = (now >= self.reload_at).then(|| self.dev().and_then(Dev::build_error));
         let Game { overlay, ctx, .. } = &mut self.game;
         ctx.renderer().tidy();
-        if let Some(build_error) = build_error {
-            (self.reload_at, overlay.build_error) = (now + IDLE_INTERVAL, build_error);
+        if now >= self.reload_at {
+            self.reload_at = now + IDLE_INTERVAL;
             ctx.watchers.poll();
             ctx.followers.poll();
             let renderer = &mut *ctx.renderer();
@@ -176,60 +144,35 @@ impl Runner {
         }
         for event in &self.inbox {
             overlay.input(ctx, event);
-            self.surroundings.notice(event);
         }
     }
 
-    /// Input, update and render. Returns whether it drew.
-    fn play(&mut self, app: &mut dyn App, now: Moment, backbuffer: Option<Backbuffer>) -> Result<bool> {
-        self.game.live_news(self.stopwatch);
-        self.game.set_auto_scale(self.scaler.share());
-        if self.stands_still() || self.transport.is_paused {
-            self.pacer.pause();
-        }
-        // While the game is held, a tap waits for the step that can see it.
-        let waiting = std::mem::take(&mut self.waiting);
-        self.inbox.splice(..0, waiting);
-        if self.transport.holds() && self.inbox.iter().all(|event| !Window::is_about_it(event)) {
-            self.waiting.append(&mut self.inbox);
-        }
-        for event in self.inbox.drain(..) {
-            self.awaits_player &= event.pressed_button().is_none();
-            self.game.live_event(app, event)?;
-            if self.game.ctx.is_paused() {
-                self.pacer.pause();
-            }
-        }
-        let hidden = self.ctx().window.hidden;
-        self.pacer.set_hidden(hidden);
-        let updates = !self.stands_still();
-        if updates {
-            if !self.awaits_player {
-                self.game.tape.commit();
-            }
-            self.pacer.configure(self.game.ctx.time.settings());
-            self.game.update(app, self.pacer.begin_frame(now), self.transport.speed())?;
-        }
-        if !hidden {
-            self.game.render(app, backbuffer, true)?;
-        }
-        if updates && self.dev().is_some() {
-            self.played_on(app);
-        }
-        Ok(!hidden)
+    fn end(&mut self, host: &mut dyn Host) -> Result<()> {
+        let stands_still = self.stands_still();
+        self.pacer.configure(self.game.ctx.time.settings());
+        self.transport.end_frame(!stands_still && !self.is_catching_up());
+        #[cfg(feature = "audio")]
+        self.ctx().audio.set_paused(stands_still || self.ctx().is_paused());
+        self.game.ctx.input.end_frame();
+        self.ctx().tape.set_end(if self.ctx().quitting.get() { End::Quit } else { End::Stopped });
+        self.timeline.end_frame(&mut self.game, host.app());
+        self.tell_the_tool();
+        Ok(())
     }
 
     fn stands_still(&self) -> bool {
-        self.transport.holds() || (self.phase == Phase::Live && self.ctx().is_paused())
+        match self.timeline.source {
+            Source::Live => self.transport.holds() || self.ctx().is_paused(),
+            Source::Tape(player) => match player.pace {
+                Pace::Unseen => false,
+                Pace::RealTime { .. } => self.transport.holds(),
+                Pace::Halted => true,
+            },
+        }
     }
 
-    /// It is running through a recording, or has only just done so.
     pub(crate) fn is_catching_up(&self) -> bool {
-        match self.phase {
-            Phase::Opening { go_to } => go_to.is_some() || !self.game.tape.is_replay(),
-            Phase::CatchingUp { .. } | Phase::HandingOver { .. } => true,
-            Phase::Live | Phase::Replaying => false,
-        }
+        self.timeline.pace() == Some(Pace::Unseen)
     }
 
     pub(crate) fn grant_requests(&mut self, platform: &mut dyn Platform) {
@@ -241,21 +184,23 @@ impl Runner {
         if std::mem::replace(&mut self.keeps_awake, in_play) != in_play {
             platform.grant(Request::KeepAwake(in_play));
         }
-        let requests = self.game.ctx.window.requests.get_mut();
-        // Whoever watches a recording keeps their clipboard, and their gamepad still.
-        if !self.game.is_live {
-            requests.retain(|request| {
-                !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. })
-            });
+        if !self.timeline.is_live() {
+            self.thin_requests();
         }
-        if matches!(self.phase, Phase::Opening { .. } | Phase::CatchingUp { .. }) {
-            // Only the last of each kind will matter.
-            for request in std::mem::take(requests) {
+        if !self.is_catching_up() {
+            self.game.ctx.window.requests.get_mut().drain(..).for_each(|request| platform.grant(request));
+        }
+    }
+
+    /// Keeps the last request of each kind that recorded frames made. Whoever watches them keeps their clipboard,
+    /// and their gamepad still.
+    fn thin_requests(&mut self) {
+        let requests = self.game.ctx.window.requests.get_mut();
+        for request in std::mem::take(requests) {
+            if !matches!(request, Request::Copy(_) | Request::Paste | Request::Rumble { .. }) {
                 requests.retain(|earlier| discriminant(earlier) != discriminant(&request));
                 requests.push(request);
             }
-        } else {
-            requests.drain(..).for_each(|request| platform.grant(request));
         }
     }
 
@@ -277,7 +222,7 @@ impl Runner {
 
     /// Ends the game, whatever it says.
     pub(crate) fn close(&mut self) {
-        self.ending = Some(Ending::Closed);
+        self.is_closed = true;
     }
 
     /// When the next frame should start, if not at once.
@@ -287,15 +232,14 @@ impl Runner {
     }
 
     fn frame_due(&self) -> Option<Moment> {
-        match self.phase {
-            Phase::Opening { .. } | Phase::CatchingUp { .. } => None,
-            Phase::HandingOver { until } => Some(until.min(self.began + IDLE_RESPONSE)),
-            _ if self.stands_still() => {
-                let is_idle = self.inbox.is_empty() && (self.waiting.is_empty() || self.transport.holds());
-                Some(self.began + if is_idle { IDLE_INTERVAL } else { IDLE_RESPONSE })
-            }
-            Phase::Replaying => Some(self.replay_due),
-            Phase::Live => self.pacer.wake_at(),
+        if self.stands_still() {
+            let is_idle = self.inbox.is_empty() && (self.waiting.is_empty() || self.transport.holds());
+            return Some(self.began + if is_idle { IDLE_INTERVAL } else { IDLE_RESPONSE });
+        }
+        match self.timeline.pace() {
+            None => self.pacer.wake_at(),
+            Some(Pace::RealTime { due }) => Some(due),
+            Some(Pace::Unseen | Pace::Halted) => None,
         }
     }
 
@@ -306,39 +250,30 @@ impl Runner {
 
     pub(crate) fn is_running(&self) -> bool {
         let out_of_frames = self.frame_limit.is_some_and(|limit| self.ctx().time.frame_count() >= limit);
-        !self.ctx().quitting.get() && !out_of_frames && self.ending.is_none()
+        !self.ctx().quitting.get() && !out_of_frames && !self.is_closed && !self.timeline.has_ended()
     }
 
     /// For a viewer who has no terminal. `None` unless this is a replay.
     #[allow(dead_code, reason = "only a web page asks")]
     pub(crate) fn how_the_replay_ended(&self) -> Option<String> {
-        let how = match (self.ctx().quitting.get(), self.ending) {
+        let how = match (self.ctx().quitting.get(), self.timeline.has_ended()) {
             (true, _) => "the game quit, as it did for the player",
-            (false, Some(Ending::TapeEnded)) => "the recording ends there",
+            (false, true) => "the recording ends there",
             _ => "it was stopped",
         };
         let frame = self.ctx().time.frame_count();
-        self.game.tape.is_replay().then(|| format!("The replay has ended at frame {frame}: {how}."))
+        self.timeline.is_replay().then(|| format!("The replay has ended at frame {frame}: {how}."))
     }
 
     /// Shuts down in order, whatever `outcome` the frames had. The first error wins.
-    pub(crate) fn stop(&mut self, app: &mut dyn App, now: Moment, outcome: Result<()>) -> Result<()> {
+    pub(crate) fn stop(&mut self, host: &mut dyn Host, now: Moment, outcome: Result<()>) -> Result<()> {
         self.end_timing(now);
-        let Game { profiler, tape, ctx, .. } = &mut self.game;
-        let frame = ctx.time.frame_count();
+        let Game { profiler, ctx, .. } = &mut self.game;
         profiler.settle(&mut ctx.stats, &self.pacer, true);
         ctx.renderer().flush();
         let saved =
             self.screenshot.as_ref().map_or(Ok(()), |path| ctx.renderer().screenshot()?.save_png(path));
-        let exited = app.exit(ctx).map_err(|error| Error::from_hook("exit", error));
-        ctx.jobs.end();
-        // macOS may end the process without dropping anything.
-        ctx.saves.finish();
-        let in_step = match self.ending {
-            Some(Ending::TapeEnded) => tape.expect_end(),
-            None if ctx.quitting.get() && tape.is_replay() => tape.expect_quit(frame),
-            _ => Ok(()),
-        };
-        outcome.and(exited).and(saved).and(in_step)
+        let ended = self.timeline.end_run(&mut self.game, host.app());
+        outcome.and(ended).and(saved)
     }
 }

@@ -1,16 +1,11 @@
 //! All that the runner knows of a platform.
 
-use crate::app::App;
-use crate::context::Context;
-use crate::error::{AppResult, Result};
+use crate::error::Result;
 use crate::gfx::{Backbuffer, Device};
 use crate::pacer::{Abilities, Hold, Report};
 use crate::saves::Store;
 use crate::time::Moment;
 use crate::window::{Request, Window};
-
-/// Makes the game.
-pub(crate) type Start = Box<dyn FnOnce(&mut Context) -> AppResult<Box<dyn App>>>;
 
 /// What a platform hands over at the start.
 pub(crate) struct Equipment {

@@ -3,47 +3,65 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::Runner;
 use super::dev::Dev;
 use super::game::Game;
+use super::host::{Host, NoGame, Once};
 use super::seam::Equipment;
 use super::surroundings::Surroundings;
+use super::timeline::Opening;
 use super::transport::{DEV_KEYS, REPLAY_KEYS, Transport};
-use super::{Phase, Runner};
+use super::witness::Witness;
+use crate::app::App;
 use crate::assets::Followers;
 use crate::config::{Config, HAS_DEV};
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
-use crate::gfx::{GpuTimer, Renderer};
+use crate::gfx::{GpuTimer, LastPicture, Renderer};
 use crate::jobs::{Jobs, Patience};
 use crate::overlay::OverlayView;
 use crate::pacer::{Abilities, Pacer, Presents};
 use crate::profile::{Profiler, Scopes, Stats, Trace};
+use crate::random::Random;
 use crate::recording::{Header, Tape};
 use crate::saves::Saves;
 use crate::scaler::Scaler;
 use crate::time::{Moment, Time};
 
 impl Runner {
-    /// Also gives the game that `make` made.
-    pub(crate) fn start<A>(
+    /// For a game that is made only once, and is given back with its own type.
+    pub(crate) fn start<A: App>(
         config: &Config,
         abilities: Abilities,
         equipment: Equipment,
         make: impl FnOnce(&mut Context) -> AppResult<A>,
     ) -> Result<(A, Self)> {
-        let mut runner = Self::new(config, abilities, equipment)?;
-        let (ctx, forced_pacing) = (&mut runner.game.ctx, runner.game.header.pacing);
-        forced_pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
-        let app = make(ctx).map_err(|error| Error::from_hook("start", error))?;
-        // It also overrides a mode that the game has just set, such as a saved one.
-        forced_pacing.into_iter().for_each(|mode| ctx.time.set_pacing(mode));
-        Ok((app, runner))
+        let mut host = Once { app: Err(NoGame), start: Some(make) };
+        let runner = Self::open(config, abilities, equipment, &mut host)?;
+        Ok((host.app.map_err(|NoGame| Error::misuse("the game did not start"))?, runner))
     }
 
-    fn new(config: &Config, abilities: Abilities, equipment: Equipment) -> Result<Self> {
-        let Equipment { window, device, mut saves, seed, refresh_rate, stopwatch } = equipment;
-        saves.resumes_own_run = config.plan.as_ref().is_some_and(|plan| plan.is_own_run);
-        let headless = abilities.presents == Presents::Nowhere;
+    /// Has `host` make the game.
+    pub(crate) fn open(
+        config: &Config,
+        abilities: Abilities,
+        equipment: Equipment,
+        host: &mut dyn Host,
+    ) -> Result<Self> {
+        let (dev, death) = config.plan.as_ref().filter(|_| HAS_DEV).map(Dev::join).unzip();
+        let mut runner = Self::new(config, abilities, equipment, dev)?;
+        // The next build must find the run, even if the game's start ends this process.
+        runner.tell_the_tool();
+        match death.flatten() {
+            Some(death) => runner.halt(death),
+            None => runner.guarded(|this| this.timeline.start(&mut this.game, host))?,
+        }
+        Ok(runner)
+    }
+
+    fn new(config: &Config, abilities: Abilities, equipment: Equipment, dev: Option<Dev>) -> Result<Self> {
+        let Equipment { window, device, saves, seed, refresh_rate, stopwatch } = equipment;
+        let (headless, plan) = (abilities.presents == Presents::Nowhere, dev.as_ref().map(|dev| &dev.plan));
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);
         let live = Header {
             seed: config.seed.unwrap_or(seed),
@@ -55,11 +73,12 @@ impl Runner {
             saves_will_last: saves.will_last(),
             ignores_taps: false,
         };
-        let (tape, plan) = (Rc::new(Tape::default()), config.plan.clone().filter(|_| HAS_DEV));
-        let header = tape.open(config.playback(), config.record.as_deref(), live)?;
+        let (mut opening, store) = Opening::find(config, plan, saves, live)?;
+        let (tape, header) = (Rc::new(Tape::default()), opening.header());
         let mut surroundings =
-            Surroundings::new(&window, plan.as_ref().is_some_and(|plan| plan.leaves_focus));
+            Surroundings::new(&window, config.plan.as_ref().is_some_and(|plan| plan.leaves_focus));
         surroundings.window.fullscreen = live.fullscreen;
+        window.title.replace(config.title.clone());
 
         let (gl_info, gpu, scopes) = (device.info.clone(), GpuTimer::new(&device), Scopes::new(stopwatch));
         let trace =
@@ -75,15 +94,15 @@ impl Runner {
             time: Time::new(config.settings()?, header.tick),
             stats: Stats::default(),
             scopes,
-            saves: Saves::new(saves, header.saves_will_last, Rc::clone(&tape)),
-            tape: Rc::clone(&tape),
+            saves: Saves::new(store, opening.take_sandbox(), Rc::clone(&tape)),
+            tape,
             jobs: Jobs::new(if headless { Patience::Wait } else { Patience::GoOn }, header.seed),
             watchers: Default::default(),
             #[cfg(feature = "audio")]
             audio: crate::audio::Audio::new(&config.title, headless, followers.clone()),
             followers,
             seed: header.seed,
-            random: crate::random::Random::new(header.seed),
+            random: Random::new(header.seed),
             tally: Default::default(),
             canvas: config.canvas,
             render_scale: Cell::new(1.0),
@@ -95,45 +114,39 @@ impl Runner {
             renderer: renderer.into(),
             window,
         };
-        ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replay();
-        let keys = match (tape.is_replay(), &plan) {
-            (true, _) => REPLAY_KEYS,
-            (_, Some(_)) => DEV_KEYS,
-            _ => "",
+        let timeline = opening.into_timeline(config, &ctx);
+        ctx.watchers.is_replay = timeline.is_replay();
+        ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !timeline.is_replay();
+        let (keys, transport) = match plan {
+            Some(plan) => (DEV_KEYS, Transport::new(plan.is_paused, plan.speed)),
+            None if timeline.is_replay() => {
+                (REPLAY_KEYS, Transport::new(config.go_to.is_some() && !headless, 0))
+            }
+            None => ("", Transport::default()),
         };
-        let mut game = Game {
+        let game = Game {
             overlay: OverlayView::new(config.overlay_key, keys),
             profiler,
             gpu,
-            tape,
-            header,
+            hooks: Default::default(),
+            witness: Witness::new(plan.is_some_and(|plan| !plan.has_named_suspects)),
             off_screen: headless || config.screenshot.is_some(),
             // A virtual clock is never late, and pixel art has no pixels to spare.
             scales_itself: config.scale_share.is_none() && !headless && !ctx.layout().is_pixel_art,
-            is_live: true,
-            has_picture: false,
+            picture: plan.map(|_| LastPicture::Inherited(None)),
             ctx,
         };
-        game.set_beginning();
-        let phase = if game.tape.is_reading() { Phase::Opening { go_to: config.go_to } } else { Phase::Live };
-        if phase != Phase::Live {
-            game.fall_silent();
-        }
         Ok(Self {
+            timeline,
             game,
             pacer,
             scaler: Scaler::new(config.scale_share.unwrap_or(1.0), config.least_render_scale),
             fences: Default::default(),
             gpu_watch: Default::default(),
-            phase,
-            transport: plan
-                .as_ref()
-                .map_or_else(Transport::default, |plan| Transport::new(plan.is_paused, plan.speed)),
+            transport,
             surroundings,
-            dev: plan.map(Dev::new),
-            awaits_player: false,
+            dev,
             is_headless: headless,
-            replay_due: Moment::ORIGIN,
             ended: Moment::ORIGIN,
             inbox: Vec::new(),
             waiting: Vec::new(),
@@ -146,7 +159,7 @@ impl Runner {
             failed_swaps: 0,
             keeps_awake: false,
             watches_display: false,
-            ending: None,
+            is_closed: false,
         })
     }
 }

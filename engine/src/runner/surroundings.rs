@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::input::{Event, Input};
+use crate::input::{Event, Input, Key};
 use crate::window::Window;
+
+/// More keys than ten fingers hold, so that play never allocates.
+const ROOM: usize = 32;
 
 pub(super) struct Surroundings {
     pub window: Window,
@@ -11,19 +14,31 @@ pub(super) struct Surroundings {
     pub tells_focus: bool,
     gamepads: BTreeSet<usize>,
     labels: Vec<Event>,
+    /// The press of each key that is down.
+    presses: Vec<Event>,
 }
 
 impl Surroundings {
     pub(super) fn new(real: &Window, leaves_focus: bool) -> Self {
         let mut window = Window::new(None, real.pixel_size, real.scale_factor);
-        (window.fullscreen, window.focused) = (real.fullscreen, !leaves_focus);
-        Self { window, tells_focus: leaves_focus, gamepads: BTreeSet::new(), labels: Vec::new() }
+        window.fullscreen = real.fullscreen;
+        window.focused = !leaves_focus;
+        Self {
+            window,
+            tells_focus: leaves_focus,
+            gamepads: BTreeSet::new(),
+            labels: Vec::new(),
+            presses: Vec::with_capacity(ROOM),
+        }
     }
 
     pub(super) fn notice(&mut self, event: &Event) {
         self.window.apply(event);
         match *event {
             Event::FocusGained => self.tells_focus = true,
+            Event::FocusLost => self.presses.clear(),
+            Event::KeyPressed { .. } if !self.holds(event) => self.presses.push(event.clone()),
+            Event::KeyReleased { .. } => self.presses.retain(|press| key_of(press) != key_of(event)),
             Event::GamepadConnected { gamepad } => _ = self.gamepads.insert(gamepad),
             Event::GamepadDisconnected { gamepad } => _ = self.gamepads.remove(&gamepad),
             Event::KeyLabeled { key, .. } => {
@@ -33,6 +48,11 @@ impl Surroundings {
             }
             _ => {}
         }
+    }
+
+    /// Whether `event` is of a key that is really down.
+    pub(super) fn holds(&self, event: &Event) -> bool {
+        self.presses.iter().any(|press| key_of(press) == key_of(event))
     }
 
     /// The events that tell all this to a game whose input is `recorded`. Most will be no news to it.
@@ -49,6 +69,11 @@ impl Surroundings {
         events.extend(gone.map(|gamepad| Event::GamepadDisconnected { gamepad }));
         events.extend(self.gamepads.iter().map(|&gamepad| Event::GamepadConnected { gamepad }));
         events.extend_from_slice(&self.labels);
+        events.extend_from_slice(&self.presses);
         events
     }
+}
+
+fn key_of(event: &Event) -> Option<Key> {
+    if let Event::KeyPressed { key, .. } | Event::KeyReleased { key, .. } = *event { Some(key) } else { None }
 }

@@ -1,5 +1,6 @@
 //! The keys that pause, step and slow a replay or a game in development, and the line that says what they did.
 
+use super::timeline::Command;
 use crate::input::{Event, Key, Modifiers};
 
 pub(super) const REPLAY_KEYS: &str = "F6 pause  F7 step  F8 speed\na number and Enter: go to that frame\n";
@@ -11,16 +12,8 @@ const SPEEDS: [f64; 5] = [1.0, 0.5, 0.125, 2.0, 8.0];
 const LIVE_SPEEDS: usize = 3;
 /// A message stays for this many updates, so also for as long as the game waits behind the editor.
 const MESSAGE_FRAMES: u64 = 360;
-
-/// What a key asks of more than the transport.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Command {
-    GoTo(u64),
-    GoBack,
-    StartAfresh,
-    Loop,
-    Keep,
-}
+/// The terminal has the rest.
+const MAX_MESSAGES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Transport {
@@ -30,8 +23,8 @@ pub(super) struct Transport {
     /// Its place in `SPEEDS`.
     pub speed: usize,
     typed: Option<u64>,
-    /// With the frame at which it goes.
-    message: Option<(String, u64)>,
+    /// Each with the number of updates for which it still shows.
+    messages: Vec<(String, u64)>,
 }
 
 impl Transport {
@@ -39,9 +32,9 @@ impl Transport {
         Self { is_paused, speed: speed % LIVE_SPEEDS, ..Self::default() }
     }
 
-    /// Takes its keys out of the game's `events`.
-    pub(super) fn take_keys(&mut self, events: &mut Vec<Event>, is_replay: bool) -> Option<Command> {
-        let mut command = None;
+    /// Takes its keys out of the game's `events`. Returns what they ask of the timeline.
+    pub(super) fn take_keys(&mut self, events: &mut Vec<Event>, is_replay: bool) -> Vec<Command> {
+        let mut commands = Vec::new();
         events.retain(|event| {
             let (key, is_repeat) = match *event {
                 Event::KeyPressed { key, modifiers, .. } if modifiers == Modifiers::default() => (key, false),
@@ -55,21 +48,29 @@ impl Transport {
                 _ => return true,
             };
             match key {
-                Key::F7 => (self.is_paused, self.steps) = (true, u32::from(self.is_paused)),
+                Key::F7 => {
+                    self.steps = u32::from(self.is_paused);
+                    self.is_paused = true;
+                }
                 _ if is_repeat => return true,
                 Key::F6 => self.is_paused = !self.is_paused,
                 Key::F8 => self.speed = (self.speed + 1) % if is_replay { SPEEDS.len() } else { LIVE_SPEEDS },
-                Key::Enter | Key::NumpadEnter if is_replay => command = self.typed.take().map(Command::GoTo),
+                Key::Enter | Key::NumpadEnter if is_replay => {
+                    commands.extend(self.typed.take().map(Command::GoTo))
+                }
                 _ if is_replay => return true,
-                Key::F2 => command = Some(Command::Keep),
-                Key::F4 => command = Some(Command::GoBack),
-                Key::F5 => command = Some(Command::StartAfresh),
-                Key::F9 => command = Some(Command::Loop),
+                Key::F2 => commands.push(Command::Keep),
+                Key::F4 => commands.push(Command::GoBack),
+                Key::F5 => {
+                    *self = Self::default();
+                    commands.push(Command::StartAfresh);
+                }
+                Key::F9 => commands.push(Command::Loop),
                 _ => return true,
             }
             false
         });
-        command
+        commands
     }
 
     /// Whether the game is to stand still in this frame.
@@ -77,27 +78,32 @@ impl Transport {
         self.is_paused && self.steps == 0
     }
 
-    pub(super) fn end_frame(&mut self) {
+    /// `has_moved` says whether the game was updated in view.
+    pub(super) fn end_frame(&mut self, has_moved: bool) {
         self.steps = 0;
+        self.messages.retain_mut(|(_, left)| {
+            *left -= u64::from(has_moved);
+            *left > 0
+        });
     }
 
     pub(super) fn speed(&self) -> f64 {
         SPEEDS[self.speed]
     }
 
-    pub(super) fn say(&mut self, frame: u64, message: impl Into<String>) {
-        self.message = Some((message.into(), frame + MESSAGE_FRAMES));
+    pub(super) fn show(&mut self, message: String) {
+        self.messages.retain(|(shown, _)| *shown != message);
+        self.messages.drain(..(self.messages.len() + 1).saturating_sub(MAX_MESSAGES));
+        self.messages.push((message, MESSAGE_FRAMES));
     }
 
-    /// Empty if there is nothing to say.
-    pub(super) fn caption(&self, frame: u64) -> String {
+    pub(super) fn caption(&self, frame: u64) -> impl Iterator<Item = String> {
         let lines = [
-            self.message.as_ref().filter(|(_, until)| frame < *until).map(|(message, _)| message.clone()),
             self.typed.map(|typed| format!("Go to frame {typed}? Enter does.")),
             self.is_paused.then(|| format!("Paused at frame {frame}. F6 goes on, and F7 steps.")),
             (self.speed > 0).then(|| format!("At {} times the speed. F8 changes it.", self.speed())),
         ];
-        Vec::from_iter(lines.into_iter().flatten()).join("\n")
+        self.messages.iter().map(|(message, _)| message.clone()).chain(lines.into_iter().flatten())
     }
 }
 
@@ -107,7 +113,7 @@ mod tests {
 
     fn press(transport: &mut Transport, key: Key, is_replay: bool) -> (Option<Command>, usize) {
         let mut events = vec![Event::tap(key)[0].clone()];
-        (transport.take_keys(&mut events, is_replay), events.len())
+        (transport.take_keys(&mut events, is_replay).pop(), events.len())
     }
 
     #[test]
@@ -116,7 +122,7 @@ mod tests {
         assert_eq!((press(&mut transport, Key::F7, false), transport.holds()), ((None, 0), true));
         press(&mut transport, Key::F7, false);
         assert!(!transport.holds());
-        transport.end_frame();
+        transport.end_frame(true);
         assert!(transport.holds());
     }
 

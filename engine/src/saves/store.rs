@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crate::system::{LONGEST_SAVE, SaveFolder, check_length};
@@ -13,13 +12,9 @@ type Lock = dyn Send + Sync;
 #[derive(Default)]
 pub(crate) struct Store {
     folder: Option<SaveFolder>,
-    /// Takes the writes where the folder must not, and what a resumed game has read from its recording.
-    memory: Mutex<HashMap<String, Option<Vec<u8>>>>,
+    /// Takes the writes where the folder must not.
+    memory: Mutex<HashMap<String, Vec<u8>>>,
     spares_folder: bool,
-    /// The same, while a resumed game catches up.
-    pub(super) is_catching_up: AtomicBool,
-    /// A resumed recording is of the run that wrote the folder's saves, so none of them is worth keeping aside.
-    pub(crate) resumes_own_run: bool,
     unreadable: Mutex<HashSet<String>>,
     lock: Mutex<Option<Weak<Lock>>>,
 }
@@ -30,7 +25,7 @@ impl Store {
     }
 
     pub(crate) fn memory(files: &[(&str, &[u8])]) -> Self {
-        let files = files.iter().map(|&(name, bytes)| (name.into(), Some(bytes.into())));
+        let files = files.iter().map(|&(name, bytes)| (name.into(), bytes.into()));
         Self { memory: Mutex::new(files.collect()), ..Self::default() }
     }
 
@@ -41,11 +36,16 @@ impl Store {
 
     /// The one that writes go to.
     fn real_folder(&self) -> Option<&SaveFolder> {
-        self.folder.as_ref().filter(|_| !self.spares_folder && !self.is_catching_up.load(Ordering::Relaxed))
+        self.folder.as_ref().filter(|_| !self.spares_folder)
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
         self.real_folder()?.path()
+    }
+
+    /// The folder that it reads, whether or not it writes there.
+    pub(crate) fn source(&self) -> Option<&Path> {
+        self.folder.as_ref()?.path()
     }
 
     /// A test's saves stand for a player's.
@@ -57,16 +57,7 @@ impl Store {
         let in_memory = locked(&self.memory).get(name).cloned();
         match (in_memory, &self.folder) {
             (None, Some(folder)) => folder.read(name),
-            // What a resumed game had as it caught up counts where the player has no such save.
-            (Some(bytes), Some(folder)) if self.real_folder().is_some() => Ok(folder.read(name)?.or(bytes)),
-            (bytes, _) => Ok(bytes.flatten()),
-        }
-    }
-
-    /// Notes what a game was given from its recording.
-    pub(super) fn was_read_as(&self, name: &str, bytes: &Option<Vec<u8>>) {
-        if self.is_catching_up.load(Ordering::Relaxed) {
-            locked(&self.memory).insert(name.into(), bytes.clone());
+            (bytes, _) => Ok(bytes),
         }
     }
 
@@ -83,29 +74,20 @@ impl Store {
     pub(super) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         check_length(bytes.len() as u64, LONGEST_SAVE)?;
         if let Some(folder) = self.real_folder() {
-            match self.reason_to_keep(folder, name).filter(|_| folder.has(name)) {
-                Some(reason) => {
-                    let kept = folder.write_keeping_old(name, bytes, reason)?;
-                    warn!("the old save was kept as {}", kept.display());
-                }
-                None => folder.write(name, bytes)?,
+            // A game does not replace a file that it could not read.
+            if locked(&self.unreadable).contains(name) && folder.has(name) {
+                warn!(
+                    "the old save was kept as {}",
+                    folder.write_keeping_old(name, bytes, "unreadable")?.display()
+                );
+            } else {
+                folder.write(name, bytes)?;
             }
-            locked(&self.memory).remove(name);
         } else {
-            locked(&self.memory).insert(name.into(), Some(bytes.into()));
+            locked(&self.memory).insert(name.into(), bytes.into());
         }
         self.set_unreadable(name, false);
         Ok(())
-    }
-
-    /// A game does not replace what it has not seen: a file that it could not read, or one that its recording did not have.
-    fn reason_to_keep(&self, folder: &SaveFolder, name: &str) -> Option<&'static str> {
-        if locked(&self.unreadable).contains(name) {
-            return Some("unreadable");
-        }
-        let memory = locked(&self.memory);
-        let recorded = memory.get(name).filter(|_| !self.resumes_own_run)?;
-        (folder.read(name).ok().as_ref() != Some(recorded)).then_some("before-resume")
     }
 
     /// Keeps other copies of the game out until the result is dropped. This copy may take it again meanwhile.

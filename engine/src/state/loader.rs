@@ -31,7 +31,7 @@ impl<'a> Loader<'a> {
     }
 
     fn inner(self, stored: Option<Node<'a>>, new_start: Option<Node<'a>>) -> Self {
-        Self { place: Place { stored, old_start: None, new_start }, depth: self.depth + 1, ..self }
+        Self { place: Place { new_start, ..Place::of(stored) }, depth: self.depth + 1, ..self }
     }
 
     /// `None` asks for a zero.
@@ -76,7 +76,7 @@ impl<'a> Loader<'a> {
 
     fn fields(mut self, owner: &'a str, wanted: Option<&'static [&'static str]>) -> Loaded<Named<'a>> {
         if self.place.stored.is_none() {
-            self.place.stored = self.merge.sample(owner);
+            self.place.stored = self.merge.sample_for(owner, self.place);
         }
         let stored = match self.view()? {
             None => Fields::default(),

@@ -18,8 +18,14 @@ pub(crate) struct Change {
     field: String,
     why: Why,
     takes: Takes,
-    /// The value is a list or a map, which a game's start may have filled at random.
-    pub is_collection: bool,
+    is_collection: bool,
+}
+
+impl Change {
+    /// A whole list or map was replaced, which is also what happens to one that the game's start fills at random.
+    pub(crate) fn may_be_random(&self) -> bool {
+        self.why == Why::Edited && self.is_collection
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +67,8 @@ pub(super) struct Place<'a> {
     /// `None` within a list, a map or an enum, which keep their stored value as a whole.
     pub old_start: Option<Node<'a>>,
     pub new_start: Option<Node<'a>>,
+    /// The index of the change that tells of this value.
+    pub change: Option<usize>,
 }
 
 impl<'a> Place<'a> {
@@ -129,6 +137,7 @@ impl<'a> Merge<'a> {
             stored: Some(Node(stored)),
             old_start: was_edited.then_some(Node(old_start)),
             new_start: Some(Node(new_start)),
+            change: None,
         };
         let mut merge = Self::with(root, Node(new_start), handles, make);
         for node in Node(new_start).branches() {
@@ -256,8 +265,12 @@ impl<'a> Merge<'a> {
         for name in names {
             let [stored, old_start, new_start] =
                 [place.stored, place.old_start, place.new_start].map(|node| node?.field(name));
-            let field =
-                self.field(owner, name, Place { stored, old_start, new_start }, place.stored.is_some());
+            let field = self.field(
+                owner,
+                name,
+                Place { stored, old_start, new_start, change: None },
+                place.stored.is_some(),
+            );
             let field = field.filter(|field| field.stored.and_then(Node::tag) != Some(tag::SKIPPED));
             given.extend(field.map(|field| (name, field)));
         }
@@ -272,10 +285,10 @@ impl<'a> Merge<'a> {
             let is_collection = matches!(node.and_then(Node::tag), Some(tag::LIST | tag::MAP));
             let change = Change { field: format!("{owner}.{name}"), why, takes, is_collection };
             let mut changes = self.changes.borrow_mut();
-            if was_stored && !changes.contains(&change) {
-                changes.push(change);
-            }
-            Place::of(node)
+            let is_news = was_stored
+                && !changes.iter().any(|told| (&told.field, &told.why) == (&change.field, &change.why));
+            changes.extend(is_news.then_some(change));
+            Place { change: is_news.then(|| changes.len() - 1), ..Place::of(node) }
         };
         if let (Some(stored), None) = (place.stored, misfit) {
             let is_untouched = place.old_start == Some(stored) && stored.tag() != Some(tag::STRUCT);
@@ -303,7 +316,16 @@ impl<'a> Merge<'a> {
         }
     }
 
-    pub(super) fn sample(&self, name: &str) -> Option<Node<'a>> {
+    /// What stands in for the zero of a struct of this name at `place`.
+    pub(super) fn sample_for(&self, name: &str, place: Place) -> Option<Node<'a>> {
+        let sample = self.sample(name)?;
+        if let Some(index) = place.change {
+            self.changes.borrow_mut()[index].takes = Takes::Sample;
+        }
+        Some(sample)
+    }
+
+    fn sample(&self, name: &str) -> Option<Node<'a>> {
         self.samples.get(name).copied()
     }
 

@@ -36,20 +36,21 @@ use self::writer::Writer;
 /// `Deserialize` is one.
 #[diagnostic::on_unimplemented(note = "add `#[derive(serde::Serialize, serde::Deserialize)]` to `{Self}`")]
 pub trait State {
+    // The names are long because nearly every type has these methods wherever the trait is in scope.
     #[doc(hidden)]
-    fn write(&self, writer: &mut Writer) -> Result<(), Problem>;
+    fn write_state_tree(&self, writer: &mut Writer) -> Result<(), Problem>;
 
     /// Changes nothing if it fails.
     #[doc(hidden)]
-    fn replace(&mut self, loader: Loader) -> Result<(), Problem>;
+    fn load_state_tree(&mut self, loader: Loader) -> Result<(), Problem>;
 }
 
 impl<T: Serialize + DeserializeOwned> State for T {
-    fn write(&self, writer: &mut Writer) -> Result<(), Problem> {
+    fn write_state_tree(&self, writer: &mut Writer) -> Result<(), Problem> {
         self.serialize(writer)
     }
 
-    fn replace(&mut self, loader: Loader) -> Result<(), Problem> {
+    fn load_state_tree(&mut self, loader: Loader) -> Result<(), Problem> {
         *self = T::deserialize(loader)?;
         Ok(())
     }
@@ -77,14 +78,14 @@ impl Saved {
 /// Outside [`Saved::of`], every handle has the id 0, so equal states give equal bytes.
 pub(crate) fn tree_of(state: &dyn State) -> Result<Vec<u8>, String> {
     let mut writer = Writer::default();
-    state.write(&mut writer).map_err(|problem| problem.to_string())?;
+    state.write_state_tree(&mut writer).map_err(|problem| problem.to_string())?;
     Ok(writer.bytes)
 }
 
 /// Returns what did not come from the stored state. serde stops at the first problem, so each one costs another try.
 pub(crate) fn load(state: &mut dyn State, mut merge: Merge) -> Result<Vec<Change>, String> {
     loop {
-        match handles::lending(|| state.replace(Loader::root(&merge))) {
+        match handles::lending(|| state.load_state_tree(Loader::root(&merge))) {
             Ok(()) => return Ok(merge.into_changes()),
             Err(problem) if merge.learn(&problem) => {}
             Err(problem) => return Err(problem.to_string()),

@@ -24,12 +24,39 @@ pub struct Time {
     dt: f32,
     updates: u64,
     pub(crate) elapsed: Span,
-    unscaled_elapsed: Span,
+    pub(crate) unscaled_elapsed: Span,
     pub(crate) scale: Cell<f32>,
     settings: Cell<Settings>,
 }
 
+pack_as!(Span as i64, |span| span.as_nanos(), |nanos| (nanos >= 0).then_some(Span::nanos(nanos)));
+pack!(Tick { dt, raw_dt, min_dt, max_dt, period, dropped });
+pack!(Pacing: one of Pacing::ALL);
+pack!(Settings { mode, cap, max_dt } if |it| it.max_dt > Span::ZERO && it.cap != Some(Span::ZERO));
+// The settings and the scale are stored with the other things that a game sets.
+pack!(Time { tick, dt, updates, elapsed, unscaled_elapsed; Self::before(Tick::default()) } if |time| {
+    time.updates < u64::MAX / 2
+});
+
 impl Time {
+    /// The times before a run's first frame, for [`set_times`](Self::set_times). Its settings mean nothing.
+    pub(crate) fn before(tick: Tick) -> Self {
+        Self::new(Settings { mode: Pacing::Smooth, cap: None, max_dt: tick.max_dt }, tick)
+    }
+
+    /// Takes the times of `other`, and keeps its own settings and scale.
+    pub(crate) fn set_times(&mut self, other: &Self) {
+        *self = Self { scale: self.scale.clone(), settings: self.settings.clone(), ..*other };
+    }
+
+    pub(crate) fn copy(&self) -> Self {
+        Self { scale: self.scale.clone(), settings: self.settings.clone(), ..*self }
+    }
+
+    pub(crate) fn set_settings(&self, settings: Settings) {
+        self.settings.set(settings);
+    }
+
     pub(crate) fn new(settings: Settings, tick: Tick) -> Self {
         let (scale, settings) = (Cell::new(1.0), Cell::new(settings));
         Self { tick, dt: 0.0, updates: 0, elapsed: Span::ZERO, unscaled_elapsed: Span::ZERO, scale, settings }

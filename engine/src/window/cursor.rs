@@ -75,3 +75,18 @@ pub(crate) enum Pointer {
     /// With the pixel that points.
     Image(Image, UVec2),
 }
+
+// These lists give the codes in stored files: add to their ends.
+pack!(Cursor: one of [Cursor::Normal, Cursor::Hidden, Cursor::Confined, Cursor::Grabbed]);
+pack!(CursorShape: one of {
+    use CursorShape::*;
+    [Arrow, Text, Hand, Crosshair, Grab, Grabbing, ResizeHorizontal, ResizeVertical, ResizeDiagonal, Wait, Forbidden]
+});
+pack_as!(
+    Pointer as Result<CursorShape, (Image, UVec2)>,
+    |pointer| match pointer {
+        Pointer::Shape(shape) => Ok(*shape),
+        Pointer::Image(image, point) => Err((image.clone(), *point)),
+    },
+    |stored| Some(stored.map_or_else(|(image, point)| Pointer::Image(image, point), Pointer::Shape))
+);

@@ -63,13 +63,15 @@ pub struct Window {
     pub(crate) requests: RefCell<Vec<Request>>,
     /// As last asked for, so that a game can set these in every frame.
     pub(crate) pointer: RefCell<Pointer>,
+    pub(crate) cursor: Cell<Cursor>,
+    pub(crate) title: RefCell<String>,
     pub(crate) text_input: Cell<Option<Rect>>,
     handles: Option<Rc<dyn Handles>>,
 }
 
 impl Window {
     pub(crate) fn new(handles: Option<Rc<dyn Handles>>, pixel_size: UVec2, scale_factor: f32) -> Self {
-        let (fullscreen, hidden, monitors, requests, text_input) = Default::default();
+        let (fullscreen, hidden, monitors, requests, cursor, title, text_input) = Default::default();
         let pointer = RefCell::new(Pointer::Shape(CursorShape::Arrow));
         Self {
             pixel_size,
@@ -80,6 +82,8 @@ impl Window {
             monitors,
             requests,
             pointer,
+            cursor,
+            title,
             text_input,
             handles,
         }
@@ -169,7 +173,8 @@ impl Window {
 
     /// Sets the title.
     pub fn set_title(&self, title: impl Into<String>) {
-        self.request(Request::Title(title.into()));
+        self.title.replace(title.into());
+        self.request(Request::Title(self.title.borrow().clone()));
     }
 
     /// Asks for a size in logical pixels.
@@ -180,6 +185,7 @@ impl Window {
 
     /// Hides or holds the pointer. It is free while the window has no focus.
     pub fn set_cursor(&self, cursor: Cursor) {
+        self.cursor.set(cursor);
         self.request(Request::Cursor(cursor));
     }
 

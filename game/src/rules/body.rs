@@ -7,14 +7,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// Its centre.
-    #[serde(with = "super::foreign::Point")]
     pub position: Vec2,
     /// In units a second.
-    #[serde(with = "super::foreign::Point")]
     pub velocity: Vec2,
     /// Half its width.
     pub radius: f32,
-    #[serde(with = "super::foreign::Point")]
     previous: Vec2,
 }
 

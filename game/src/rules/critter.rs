@@ -1,7 +1,7 @@
 //! The kinds of critter, and how each behaves.
 
+use engine::Random;
 use engine::{Rect, prelude::Vec2};
-use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, any_direction};
@@ -73,7 +73,6 @@ pub struct Critter {
     pub wind_up: f32,
     /// A random angle that sets it apart from its kin.
     pub quirk: f32,
-    #[serde(with = "super::foreign::Point")]
     heading: Vec2,
     /// The seconds until it next turns or attacks.
     patience: f32,
@@ -81,7 +80,7 @@ pub struct Critter {
 
 impl Critter {
     /// A critter at rest, already hatched.
-    pub fn new(kind: Kind, position: Vec2, rng: &mut Rng) -> Self {
+    pub fn new(kind: Kind, position: Vec2, random: &Random) -> Self {
         let Traits { radius, health, .. } = kind.traits();
         Self {
             kind,
@@ -90,9 +89,9 @@ impl Critter {
             hatching: 0.0,
             flash: 0.0,
             wind_up: 0.0,
-            quirk: rng.f32() * std::f32::consts::TAU,
-            heading: any_direction(rng),
-            patience: 1.0 + 2.0 * rng.f32(),
+            quirk: random.range(0.0..std::f32::consts::TAU),
+            heading: any_direction(random),
+            patience: random.range(1.0..3.0),
         }
     }
 
@@ -102,7 +101,7 @@ impl Critter {
         ship: Option<Vec2>,
         haste: f32,
         arena: Rect,
-        rng: &mut Rng,
+        random: &Random,
         dt: f32,
     ) -> Option<Body> {
         self.flash = (self.flash - 8.0 * dt).max(0.0);
@@ -121,8 +120,8 @@ impl Critter {
         self.wind_up = if armed { (1.0 - self.patience / WIND_UP).max(0.0) } else { 0.0 };
         let mut spit = None;
         if self.patience <= 0.0 {
-            self.patience = 1.8 + 1.5 * rng.f32();
-            self.heading = any_direction(rng);
+            self.patience = random.range(1.8..3.3);
+            self.heading = any_direction(random);
             match self.kind {
                 Kind::Darter if sees_ship => self.body.velocity = toward * MAX_SPEED,
                 Kind::Spitter if sees_ship => spit = Some(Body::new(self.body.position, toward * 2.2, 0.08)),

@@ -9,7 +9,6 @@ const CELL: f32 = 2.0 * super::MAX_RADIUS;
 /// Points sorted into square cells. Rebuilding it takes linear time and reuses its memory.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Grid {
-    #[serde(with = "super::foreign::Point")]
     origin: Vec2,
     columns: usize,
     rows: usize,
@@ -100,8 +99,8 @@ mod tests {
 
     #[test]
     fn the_grid_finds_what_testing_everything_finds() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let mut anywhere = || Vec2::new(rng.f32(), rng.f32()) * 44.0 - 22.0;
+        let random = engine::Random::new(1);
+        let anywhere = || Vec2::new(random.range(-22.0..22.0), random.range(-22.0..22.0));
         let mut grid = Grid::new(Rect::new(-20.0, -20.0, 40.0, 40.0));
         for count in [2000, 0, 500] {
             let points: Vec<Vec2> = (0..count).map(|_| anywhere()).collect();

@@ -4,13 +4,12 @@
 mod autopilot;
 mod body;
 mod critter;
-mod foreign;
 mod grid;
 mod ship;
 mod waves;
 
+use engine::Random;
 use engine::prelude::{Rect, Vec2, vec2};
-use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 pub use autopilot::autopilot;
@@ -49,7 +48,6 @@ pub struct Gift {
     /// What it gives.
     pub power: Power,
     /// Where it lies.
-    #[serde(with = "foreign::Point")]
     pub position: Vec2,
     /// Until it is gone.
     pub seconds: f32,
@@ -78,7 +76,6 @@ pub enum Happening {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct World {
     /// The walls, around the origin.
-    #[serde(with = "foreign::Area")]
     pub arena: Rect,
     /// The player.
     pub ship: Ship,
@@ -106,21 +103,20 @@ pub struct World {
     waiting: Vec<Kind>,
     next_egg: f32,
     grid: Grid,
-    #[serde(with = "foreign::Seed")]
-    rng: Rng,
+    random: Random,
 }
 
 impl World {
     /// A game that starts at `wave`. With a `crowd`, that many critters of all kinds replace the wave's own.
     pub fn new(seed: u64, wave: u32, crowd: Option<u32>) -> Self {
-        let (mut rng, ship, wave) = (Rng::with_seed(seed), Ship::new(), wave.max(1));
+        let (random, ship, wave) = (Random::new(seed), Ship::new(), wave.max(1));
         let growth = (crowd.unwrap_or(0) as f32 / CAPACITY).sqrt().max(1.0);
         let arena = Rect::from_center(Vec2::ZERO, ARENA * growth);
-        let mut waiting = waves::roster(if crowd.is_some() { 5 } else { wave }, &mut rng);
+        let mut waiting = waves::roster(if crowd.is_some() { 5 } else { wave }, &random);
         let mut critters = Vec::new();
         if let Some(count) = crowd {
             let kinds = std::mem::take(&mut waiting).into_iter().cycle().take(count as usize);
-            critters.extend(kinds.map(|kind| waves::egg(kind, arena, ship.body.position, &mut rng)));
+            critters.extend(kinds.map(|kind| waves::egg(kind, arena, ship.body.position, &random)));
         }
         Self {
             arena,
@@ -138,7 +134,7 @@ impl World {
             waiting,
             next_egg: 0.0,
             grid: Grid::new(arena),
-            rng,
+            random,
         }
     }
 
@@ -159,7 +155,7 @@ impl World {
         }
         let (ship, haste) = ((self.lives > 0).then_some(self.ship.body.position), waves::haste(self.wave));
         for critter in &mut self.critters {
-            if let Some(spit) = critter.step(ship, haste, self.arena, &mut self.rng, dt) {
+            if let Some(spit) = critter.step(ship, haste, self.arena, &self.random, dt) {
                 self.spit.push(spit);
             }
         }
@@ -186,7 +182,7 @@ impl World {
                 self.gifts.push(Gift { power: Power::Life, position: Vec2::ZERO, seconds: 15.0 });
             }
             self.wave += 1;
-            self.waiting = waves::roster(self.wave, &mut self.rng);
+            self.waiting = waves::roster(self.wave, &self.random);
             self.next_egg = 1.0;
             self.news.push(Happening::Wave(self.wave));
         }
@@ -195,7 +191,7 @@ impl World {
             && let Some(kind) = self.waiting.pop()
         {
             self.next_egg = 0.3 / waves::haste(self.wave);
-            self.critters.push(waves::egg(kind, self.arena, self.ship.body.position, &mut self.rng));
+            self.critters.push(waves::egg(kind, self.arena, self.ship.body.position, &self.random));
         }
     }
 
@@ -282,21 +278,21 @@ impl World {
 
             let young = kind.traits().splits_into;
             let turn = Vec2::from_angle(std::f32::consts::TAU / young.len().max(1) as f32);
-            let mut way = any_direction(&mut self.rng);
+            let mut way = any_direction(&self.random);
             for &kind in young {
                 way = turn.rotate(way);
-                let mut critter = Critter::new(kind, position + way * radius * 0.7, &mut self.rng);
+                let mut critter = Critter::new(kind, position + way * radius * 0.7, &self.random);
                 critter.body.velocity = way * 1.8;
                 self.critters.push(critter);
             }
-            if self.rng.u32(..28) == 0 {
-                let power = if self.rng.bool() { Power::Spread } else { Power::Rapid };
+            if self.random.chance(1.0 / 28.0) {
+                let power = if self.random.chance(0.5) { Power::Spread } else { Power::Rapid };
                 self.gifts.push(Gift { power, position, seconds: 8.0 });
             }
         }
     }
 }
 
-pub(crate) fn any_direction(rng: &mut Rng) -> Vec2 {
-    Vec2::from_angle(rng.f32() * std::f32::consts::TAU)
+pub(crate) fn any_direction(random: &Random) -> Vec2 {
+    Vec2::from_angle(random.range(0.0..std::f32::consts::TAU))
 }

@@ -30,7 +30,6 @@ pub struct Ship {
     /// Where it is. The body is smaller than the picture, so a near miss is a miss.
     pub body: Body,
     /// Where it shoots, 1 long.
-    #[serde(with = "super::foreign::Point")]
     pub facing: Vec2,
     /// Safe from harm, after losing a life.
     pub shield: f32,

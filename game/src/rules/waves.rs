@@ -1,7 +1,7 @@
 //! Which critters come, and when.
 
+use engine::Random;
 use engine::{Rect, prelude::*};
-use fastrand::Rng;
 
 use super::{Critter, Kind};
 
@@ -11,7 +11,7 @@ pub const HATCH_SECONDS: f32 = 1.0;
 const SAFE_DISTANCE: f32 = 2.0;
 
 /// The critters of a wave, shuffled. Each of the first five waves brings a new kind.
-pub(super) fn roster(wave: u32, rng: &mut Rng) -> Vec<Kind> {
+pub(super) fn roster(wave: u32, random: &Random) -> Vec<Kind> {
     let counts = [
         (Kind::BigBlob, 6 + wave / 3),
         (Kind::Snapper, 3 * (wave - 1)),
@@ -21,7 +21,7 @@ pub(super) fn roster(wave: u32, rng: &mut Rng) -> Vec<Kind> {
     ];
     let mut kinds: Vec<Kind> =
         counts.iter().flat_map(|&(kind, count)| (0..count).map(move |_| kind)).collect();
-    rng.shuffle(&mut kinds);
+    random.shuffle(&mut kinds);
     kinds
 }
 
@@ -31,12 +31,13 @@ pub(super) fn haste(wave: u32) -> f32 {
 }
 
 /// An egg somewhere in the arena, clear of the ship.
-pub(super) fn egg(kind: Kind, arena: Rect, ship: Vec2, rng: &mut Rng) -> Critter {
+pub(super) fn egg(kind: Kind, arena: Rect, ship: Vec2, random: &Random) -> Critter {
     let inside = arena.inflate(-0.5);
     loop {
-        let position = inside.position() + inside.size() * vec2(rng.f32(), rng.f32());
+        let position =
+            inside.position() + inside.size() * vec2(random.range(0.0..1.0), random.range(0.0..1.0));
         if position.distance(ship) > SAFE_DISTANCE {
-            let mut egg = Critter::new(kind, position, rng);
+            let mut egg = Critter::new(kind, position, random);
             egg.hatching = HATCH_SECONDS;
             return egg;
         }

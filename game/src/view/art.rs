@@ -2,6 +2,7 @@
 
 use engine::prelude::*;
 use engine::{Filter, embed};
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Kind, Power};
 
@@ -15,7 +16,7 @@ pub(super) const MIST: Color = Color::hex(0xa9c4dc);
 pub(super) const BODY: f32 = 0.64;
 
 /// The cells of the sheet, four to a row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Cell {
     Blob,
     Snapper,
@@ -35,6 +36,7 @@ pub(super) enum Cell {
     Lily,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Art {
     sheet: Texture,
     pub(super) floor: Texture,

@@ -1,8 +1,9 @@
 //! Particles, floating words, shakes and flashes: what is seen, but changes nothing in the game.
 
+use engine::Random;
 use engine::prelude::*;
 use engine::{Align, Blend};
-use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::art::{self, Art, CYAN, Cell, GOLD, PINK};
 use super::view;
@@ -11,6 +12,7 @@ use crate::rules::{Happening, Kind, World, any_direction};
 const WORD_SECONDS: f32 = 0.8;
 const EXHAUST_PER_SECOND: f32 = 50.0;
 
+#[derive(Serialize, Deserialize)]
 struct Particle {
     cell: Cell,
     color: Color,
@@ -21,6 +23,7 @@ struct Particle {
     age: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Word {
     text: String,
     color: Color,
@@ -29,6 +32,7 @@ struct Word {
 }
 
 /// The numbers fade from 1 to 0.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Effects {
     pub(super) shake: f32,
     pub(super) hurt: f32,
@@ -39,7 +43,7 @@ pub(super) struct Effects {
     words: Vec<Word>,
     exhaust_due: f32,
     /// Not the world's: how many sparks fly must not change the game.
-    rng: Rng,
+    random: Random,
 }
 
 impl Effects {
@@ -53,7 +57,7 @@ impl Effects {
             particles: Vec::new(),
             words: Vec::new(),
             exhaust_due: 0.0,
-            rng: Rng::with_seed(0),
+            random: Random::new(0),
         }
     }
 
@@ -103,8 +107,8 @@ impl Effects {
 
     fn spray(&mut self, at: Vec2, color: Color, count: u32, speed: f32) {
         for _ in 0..count {
-            let velocity = any_direction(&mut self.rng) * speed * (0.3 + self.rng.f32());
-            let (width, seconds) = (0.05 + 0.11 * self.rng.f32(), 0.35 + 0.5 * self.rng.f32());
+            let velocity = any_direction(&self.random) * speed * self.random.range(0.3..1.3);
+            let (width, seconds) = (self.random.range(0.05..0.16), self.random.range(0.35..0.85));
             self.add(Cell::Dot, color, at, velocity, width, seconds);
         }
     }
@@ -137,7 +141,7 @@ impl Effects {
         self.exhaust_due += EXHAUST_PER_SECOND * dt * f32::from(world.lives > 0);
         while self.exhaust_due >= 1.0 {
             self.exhaust_due -= 1.0;
-            let velocity = any_direction(&mut self.rng) * 0.3 - ship.facing * 1.2;
+            let velocity = any_direction(&self.random) * 0.3 - ship.facing * 1.2;
             let width = if ship.is_dashing() { 0.7 } else { 0.28 };
             self.add(Cell::Glow, CYAN, ship.body.position - ship.facing * 0.2, velocity, width, 0.35);
         }

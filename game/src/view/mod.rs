@@ -9,6 +9,7 @@ mod scene;
 
 use engine::prelude::*;
 use engine::{Shader, embed};
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Happening, World};
 use art::Art;
@@ -21,6 +22,7 @@ const VIEW: Vec2 = vec2(7.6, 5.7);
 /// The most pixels that a software renderer can post-process at a playable rate.
 const SOFTWARE_POST_PIXELS: u32 = 1024 * 768;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct View {
     art: Art,
     post: Shader,

@@ -1,8 +1,8 @@
 //! The pond and what lives in it, in world units.
 
 use engine::Blend;
+use engine::Random;
 use engine::prelude::*;
-use fastrand::Rng;
 
 use super::View;
 use super::art::{self, BODY, CYAN, Cell, INK};
@@ -52,9 +52,10 @@ impl View {
         for tile in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| vec2(x as f32, y as f32)))
         {
             // Seeded by the tile, so that a lily is in the same place every frame.
-            let mut rng = Rng::with_seed((tile.x * 7919.0 + tile.y * 104.0) as i64 as u64);
-            let (place, turn) = (0.2 + 0.6 * vec2(rng.f32(), rng.f32()), 6.0 * rng.f32());
-            let lily = self.art.sprite(Cell::Lily, 0.5 + 0.5 * rng.f32());
+            let random = Random::new((tile.x * 7919.0 + tile.y * 104.0) as i64 as u64);
+            let (place, turn) =
+                (vec2(random.range(0.2..0.8), random.range(0.2..0.8)), random.range(0.0..6.0));
+            let lily = self.art.sprite(Cell::Lily, random.range(0.5..1.0));
             frame.sprite(lily.rotation(turn + 0.1 * self.swing(0.7, turn)), (tile + place) * TILE);
         }
 

@@ -12,7 +12,7 @@ use engine_tests::probe::{BACKGROUND, MARKER, MARKER_SIDE, SIZE};
 
 const WATCHED_KEYS: [Key; 3] = [Key::W, Key::Space, Key::Right];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Options {
     /// The hook that returns an error.
     fail: String,
@@ -275,7 +275,7 @@ fn main() -> AppResult {
         log::set_max_level(log::LevelFilter::Warn);
     }
     let (config, options) = parse_arguments()?;
-    let result = engine::run(config, |ctx| Probe::new(ctx, options));
+    let result = engine::run(config, move |ctx| Probe::new(ctx, options.clone()));
     if let Err(Error::NoDisplay { .. }) = result {
         println!("matched NoDisplay");
     }

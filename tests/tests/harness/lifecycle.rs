@@ -13,11 +13,11 @@ use crate::probe::*;
 fn run(config: Config, react: fn(Call, &Context) -> AppResult) -> (engine::Result<()>, Vec<Call>) {
     let calls = Rc::new(RefCell::new(Vec::new()));
     let noted = Rc::clone(&calls);
-    let probe = Probe::new(move |call, ctx| {
+    let mut probe = Some(Probe::new(move |call, ctx| {
         noted.borrow_mut().push(call.clone());
         react(call, ctx)
-    });
-    (engine::run(config.headless(true), |_| Ok(probe)), calls.take())
+    }));
+    (engine::run(config.headless(true), move |_| Ok(probe.take().unwrap())), calls.take())
 }
 
 #[test]

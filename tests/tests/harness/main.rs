@@ -1,6 +1,7 @@
 //! The loop's contract as a game sees it, through the public harness and headless runs.
 #![allow(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod another_game;
 mod input;
 mod jobs;
 mod lifecycle;

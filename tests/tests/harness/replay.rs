@@ -278,14 +278,14 @@ fn a_foreign_newer_empty_or_missing_file_is_refused_by_name() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn a_game_that_uses_its_saves_differently_is_told_so() {
+fn a_game_may_read_more_saves_than_it_did_and_is_told_if_it_reads_fewer() {
     let [with_saves, without] = [(); 2].map(|()| NamedTempFile::new().unwrap());
     witness(config().record(with_saves.path())).step(3).unwrap();
     start(config().record(without.path())).step(3).unwrap();
-    let extra = Harness::new(config().replay(without.path()), Witness::new).unwrap_err();
+    let mut reads_more = Harness::new(config().replay(without.path()), Witness::new).unwrap();
+    assert_eq!(reads_more.run_to_end().and_then(|()| reads_more.finish()).unwrap().best, None);
     let mut game = start(config().replay(with_saves.path()));
     let missing = game.run_to_end().and_then(|()| game.finish()).map(drop).unwrap_err();
-    assert_says(extra, &["frame 0", "reads the save \"best\""]);
     assert_says(missing, &["frame 0", "does not read and write its saves"]);
 }
 

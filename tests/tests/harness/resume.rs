@@ -5,10 +5,10 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use engine::prelude::*;
-use engine::{Harness, Job, Parsed, RenderTarget};
+use engine::{GamepadButton, Harness, Job, Parsed, RenderTarget, TouchControls, TouchPhase};
 use tempfile::TempDir;
 
-use crate::probe::{Call, assert_says, config, start, start_with};
+use crate::probe::{Call, assert_near, assert_says, config, start, start_with};
 use crate::process::{in_child, warnings};
 
 thread_local!(static AT_EXIT: Cell<(f32, u32)> = const { Cell::new((0.0, 0)) });
@@ -196,7 +196,7 @@ fn a_run_that_failed_resumes_a_second_before() {
         let mut game = start_with(config().record(&file), fail.clone());
         assert!(!matches!(catch_unwind(AssertUnwindSafe(|| game.step(300))), Ok(Ok(()))));
         drop(game);
-        assert_eq!(start_with(config().resume(&file), fail).ctx().time().frame_count(), 139);
+        assert_eq!(start_with(config().resume(&file), fail).ctx().time().frame_count(), 140);
     }
 }
 
@@ -237,28 +237,45 @@ fn a_watched_file_gives_its_first_contents_and_as_edited_wins_over_the_recording
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn catching_up_writes_no_real_save_and_playing_on_does() {
-    let Some(home) = in_child("resume::catching_up_writes_no_real_save_and_playing_on_does", &[]) else {
-        return;
-    };
-    let (folder, headless) = (TempDir::new().unwrap(), || config().id("probe").headless(true));
+fn a_resumed_game_counts_on_from_its_recordings_saves_and_knows_its_folder_from_the_start() {
+    let name =
+        "resume::a_resumed_game_counts_on_from_its_recordings_saves_and_knows_its_folder_from_the_start";
+    let Some(home) = in_child(name, &[]) else { return };
     let count = |call: Call, ctx: &Context| {
-        let parse = |bytes: &[u8]| Ok(str::from_utf8(bytes)?.parse::<u32>()?);
+        let parse = |bytes: &[u8]| Ok(str::from_utf8(bytes)?.parse::<u64>()?);
         if matches!(call, Call::Update(_)) {
             ctx.saves().update("a", parse, |count| (count.unwrap_or(0) + 1).to_string())?;
             ctx.saves().update_in_background("b", parse, |count| (count.unwrap_or(0) + 1).to_string())?;
+        } else if call == Call::Exit {
+            assert_eq!([ctx.saves().load("a", parse)?, ctx.saves().load("b", parse)?], [Some(12); 2]);
         }
         Ok(())
     };
-    let file = folder.path().join("run.rec");
-    start_with(config().record(&file), count).step(10).unwrap();
-    let saved =
-        || ["a", "b"].map(|name| fs::read_to_string(home.join("probe").join(name)).unwrap_or_default());
-    for (frames, expected) in [(10, ""), (12, "12")] {
-        engine::run(headless().resume(&file).frames(frames), move |_| Ok(crate::probe::Probe::new(count)))
-            .unwrap();
-        assert_eq!(saved(), [expected; 2]);
+    start_with(config().record("run.rec"), count).step(10).unwrap();
+    let real = home.join("probe");
+    engine::run(config().id("probe").headless(true).resume("run.rec").frames(12), move |ctx| {
+        assert_eq!(ctx.saves().folder(), Some(&*real));
+        Ok(crate::probe::Probe::new(count))
+    })
+    .unwrap();
+    assert!(!home.join("probe").exists());
+}
+
+/// Version 0.3.0 made it under `cargo pageflip dev`: 121 frames at a speed of 24, an edit, and 60 more at 48.
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_recording_of_version_3_plays_from_the_state_that_was_loaded() {
+    let file = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/harness/version-3.rec");
+    for config in [config().replay(&file), config().resume(&file)] {
+        let mut game = Harness::new(config, painter(48.0, Some(1))).unwrap();
+        while game.is_running() && game.ctx().time().frame_count() < 181 {
+            game.step(1).unwrap();
+        }
+        assert_near(game.app().x, 24.0, 1e-3);
+        assert_near(game.ctx().time().elapsed(), 3.0, 1e-6);
     }
+    let refusal = Harness::new(config().replay(&file), painter(48.0, Some(2))).unwrap_err();
+    assert_says(refusal, &["version-3.rec", "another format"]);
 }
 
 #[test]
@@ -271,22 +288,36 @@ fn in_development_a_games_own_state_is_carried_over_or_else_it_is_replayed() {
         engine::run(config().headless(true).frames(frames), painter(speed, Some(format))).unwrap();
         AT_EXIT.get()
     };
-    // The last state is kept at frame 121, two seconds after the first.
     let (x, _) = run(121, 24.0, 1);
     let (further, renders) = run(181, 48.0, 1);
-    assert!((further - x - 12.0).abs() < 1e-3 && renders == 61, "{x}, {further}, {renders}");
-
-    let mut replay = Harness::new(config().replay("run.rec"), painter(48.0, Some(1))).unwrap();
-    replay.run_to_end().unwrap();
-    assert_eq!((replay.app().x, replay.ctx().time().frame_count()), (further, 181));
-
-    let loads_options =
-        |ctx: &mut Context| ctx.saves().load("options", |_| Ok(())).map(|_| painter(48.0, Some(1))(ctx))?;
-    engine::run(config().headless(true).frames(190), loads_options).unwrap();
-    assert!(AT_EXIT.get().1 < 80, "a new way to start does not cost the state");
-
+    assert!((further - x - 12.0).abs() < 1e-3 && renders == 60, "{x}, {further}, {renders}");
     let said = warnings("another format", || assert_eq!(run(100, 24.0, 2).1, 100));
     assert_says(said.concat(), &["Replayed from the start"]);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_player_gets_the_controls_with_no_thumb_on_them() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let open = |config: Config| {
+        let start = |ctx: &mut Context| {
+            ctx.set_touch_controls(
+                TouchControls::new().stick([Key::A, Key::D, Key::W, Key::S]).button("", GamepadButton::South),
+            );
+            Ok(crate::probe::Probe::new(|_, _| Ok(())))
+        };
+        Harness::new(config.size(800, 400), start).unwrap()
+    };
+    let held = |game: &Harness<_>| {
+        [game.ctx().input().value(Key::D), game.ctx().input().value(GamepadButton::South)]
+    };
+    let mut game = open(config().record(file.path()));
+    game.touch(1, TouchPhase::Began, vec2(140.0, 325.0));
+    game.touch(2, TouchPhase::Began, vec2(750.0, 350.0));
+    game.step(5).unwrap();
+    assert_eq!(held(&game), [1.0; 2]);
+    drop(game);
+    assert_eq!(held(&open(config().resume(file.path()))), [0.0; 2]);
 }
 
 #[test]
@@ -328,35 +359,6 @@ fn a_replay_is_timed_as_it_runs_also_headless() {
     });
     replay.run_to_end().unwrap();
     let (stats, worst) = (replay.ctx().stats(), replay.ctx().stats().worst_hitches().next().unwrap());
-    assert!(worst.frame.number == 20 && worst.to_string().starts_with("render 1"), "{worst}");
+    assert!(worst.frame.number == 20 && worst.frame.render >= 1.0, "{worst}");
     assert!(stats.frames().all(|frame| frame.total >= frame.update + frame.render && frame.total > 0.0));
-}
-
-#[test]
-#[cfg(debug_assertions)]
-#[ignore = "needs OpenGL; run tests/run"]
-fn a_loop_stays_in_its_window_when_the_states_layout_has_changed() {
-    let name = "resume::a_loop_stays_in_its_window_when_the_states_layout_has_changed";
-    let Some(_) = in_child(name, &[("ENGINE_DEV", ".")]) else { return };
-    engine::run(config().headless(true).frames(130), painter(24.0, Some(1))).unwrap();
-    fs::write("plan", "until 121\nloop_end 125").unwrap();
-
-    struct Laps(Painter, u32);
-    impl App for Laps {
-        fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
-            self.1 += u32::from(ctx.time().frame_count() == 124);
-            if self.1 == 3 { Err("the third lap".into()) } else { self.0.update(ctx, dt) }
-        }
-        fn render(&mut self, _: &mut Frame) -> AppResult {
-            Ok(())
-        }
-        fn save_state(&self) -> Option<Vec<u8>> {
-            self.0.save_state()
-        }
-        fn load_state(&mut self, ctx: &mut Context, bytes: &[u8]) -> AppResult {
-            self.0.load_state(ctx, bytes)
-        }
-    }
-    let outcome = engine::run(config().headless(true), |ctx| Ok(Laps(painter(24.0, Some(2))(ctx)?, 0)));
-    assert_says(outcome.unwrap_err(), &["the third lap"]);
 }

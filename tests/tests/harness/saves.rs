@@ -57,20 +57,24 @@ fn a_bad_name_or_bad_contents_is_an_error_that_names_the_save() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn a_replay_does_not_hand_over_another_save_even_to_a_game_that_overlooks_errors() {
+fn a_replay_lets_a_game_read_one_more_save_and_never_hands_it_anothers_bytes() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let play = |config, name: &'static str| {
-        let mut game = start_with(config, move |call, ctx| {
-            let loaded = (call == Call::Render).then(|| ctx.saves().load(name, |_| Ok(())));
-            assert!(loaded.is_none_or(|loaded| loaded.is_ok() == (name == "options")));
+    let play = |config, saves: &[(&str, &[u8])], names: &'static [&str]| {
+        let read = move |call, ctx: &Context| {
+            for &name in names.iter().filter(|_| call == Call::Render) {
+                assert_eq!(
+                    ctx.saves().load(name, |bytes| Ok(bytes.len()))?,
+                    (name == "options").then_some(4)
+                );
+            }
             Ok(())
-        });
+        };
+        let mut game = Harness::with_saves(config, saves, |_| Ok(Probe::new(read)))?;
         game.step(3).and_then(|()| game.finish()).map(drop)
     };
-    play(config().record(file.path()), "options").unwrap();
-    assert_says(play(config().replay(file.path()), "world").unwrap_err(), &["frame 1", "world", "options"]);
-    start(config().record(file.path())).step(3).unwrap();
-    assert_says(play(config().replay(file.path()), "world").unwrap_err(), &["frame 1", "world", "read none"]);
+    play(config().record(file.path()), &[("options", b"loud")], &["options"]).unwrap();
+    play(config().replay(file.path()), &[], &["world", "options", "options"]).unwrap();
+    assert_says(play(config().replay(file.path()), &[], &["world"]).unwrap_err(), &["frame 1", "options"]);
 }
 
 #[test]
@@ -188,18 +192,14 @@ mod real {
 
     #[test]
     #[ignore = "needs OpenGL; run tests/run"]
-    fn a_resumed_game_keeps_a_save_that_its_recording_did_not_have() {
-        let name = "saves::real::a_resumed_game_keeps_a_save_that_its_recording_did_not_have";
+    fn a_resumed_game_has_its_recordings_saves_and_never_writes_the_real_ones() {
+        let name = "saves::real::a_resumed_game_has_its_recordings_saves_and_never_writes_the_real_ones";
         let Some(home) = in_child(name, &[]) else { return };
-        let resume = |real: &str| {
-            fs::write(home.join("probe/best"), real).unwrap();
-            play(config().resume("run.rec").go_to(1)).unwrap();
-            files(&home)
-        };
         play(config()).unwrap();
-        play(config().record("run.rec")).unwrap();
-        assert_eq!(resume("1"), ["best=2"]);
-        assert_eq!(resume("900"), ["best.before-resume-1=900", "best=2"]);
+        let recorded = play(config().record("run.rec"));
+        fs::write(home.join("probe/best"), "900").unwrap();
+        assert_eq!(play(config().resume("run.rec").go_to(1)), recorded);
+        assert_eq!(files(&home), ["best=900"]);
     }
 
     #[test]

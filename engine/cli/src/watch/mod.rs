@@ -15,6 +15,7 @@ use crate::Result;
 use crate::cargo::{Recipe, WEB};
 
 pub(crate) enum News {
+    Building,
     Built(Made),
     /// The first errors, in short. The terminal has them all.
     Broken(String),
@@ -58,6 +59,7 @@ fn build_and_watch(
     news: &Sender<News>,
 ) -> Result {
     loop {
+        news.send(News::Building).ok();
         let built = compiler.build(recipe)?;
         built.iter().for_each(|made| sources.add_inputs(&made.artifacts));
         news.send(built.map_or_else(News::Broken, News::Built)).map_err(|_| "the tool has ended")?;

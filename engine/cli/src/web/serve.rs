@@ -32,6 +32,7 @@ pub(crate) fn serve(recipe: Recipe, port: u16) -> Result {
     let (builds, mut server, mut page) = (Builds::start(Arc::clone(&recipe))?, Some(server), None);
     for news in &builds.news {
         let assembled = match news {
+            News::Building => continue,
             News::Built(made) => {
                 recipe.built(&made.artifacts).and_then(|built| assemble(&built, &recipe.flags, &site))
             }

@@ -121,18 +121,38 @@ fn an_effect_that_has_begun_waits_with_a_hidden_tab() {
 }
 
 #[test]
-fn a_skip_moves_on_the_sounds_before_it_and_not_those_that_start_in_it() {
-    let (mut bench, by) = (Bench::new(), crate::time::Span::secs(600));
-    bench.audio.hold();
-    let before = bench.audio.play(&tone().pitch(2.0));
-    let sounds = bench.audio.begin_skip(by);
-    let within = bench.audio.play(&tone());
-    bench.audio.end_skip(by, Some(sounds));
-    bench.audio.release();
-    bench.audio.set_paused(false);
-    assert_eq!((before.is_playing(), within.position()), (false, 0.0));
-    bench.render(0.1);
-    assert!(is_tone(&bench.render(0.2), 440.0, [0.5; 2]));
+fn going_back_moves_the_music_keeps_its_fade_and_ends_what_began_later() {
+    for sound in ramps() {
+        let mut bench = Bench::new();
+        bench.audio.reset();
+        let music = bench.audio.play(&sound);
+        music.set_volume(0.0, 2.0);
+        bench.audio.advance(Span::millis(500));
+        let voices = bench.audio.voices().unwrap();
+        music.stop(0.0);
+        let later = bench.audio.play(&tone().looping(true));
+        bench.render(0.3);
+
+        bench.audio.set_muted(true);
+        bench.audio.restore(&voices, crate::recording::Arrival::InPlace);
+        bench.audio.set_muted(false);
+        assert_eq!((music.is_playing(), music.position(), later.is_playing()), (true, 0.5, false));
+        // One second into the ramp, at half the volume.
+        assert!((4.0 * bench.render(0.5).last().unwrap()[0] - 0.5).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_paused_voice_comes_back_paused_and_can_be_resumed() {
+    let mut bench = Bench::new();
+    bench.audio.reset();
+    let voice = bench.audio.play(&tone().looping(true));
+    voice.pause(0.0);
+    bench.audio.advance(Span::millis(100));
+    [true, false].into_iter().for_each(|is_muted| bench.audio.set_muted(is_muted));
+    assert!(is_silent(&bench.settled()));
+    voice.resume(0.0);
+    assert!(is_tone(&bench.settled(), 440.0, [0.5; 2]));
 }
 
 #[test]
@@ -382,17 +402,17 @@ fn a_crossfade_dips_by_no_more_than_3_db() {
 }
 
 #[test]
-fn held_sounds_are_unheard_and_then_go_on_from_where_the_game_is() {
+fn muted_sounds_are_unheard_and_then_go_on_from_where_the_game_is() {
     for sound in ramps() {
         let mut bench = Bench::new();
-        bench.audio.hold();
+        bench.audio.reset();
+        bench.audio.set_muted(true);
         bench.audio.play(&tone());
         let music = bench.audio.play(&sound.loop_from(1.0));
         music.set_pitch(2.0, 0.0);
         (0..260).for_each(|_| bench.audio.advance(Span::millis(10)));
         assert!(is_silent(&bench.settled()));
-        bench.audio.release();
-        bench.audio.set_paused(false);
+        bench.audio.set_muted(false);
         assert!((4.0 * bench.render(0.1).last().unwrap()[0] - 1.4).abs() < 0.01);
     }
 }

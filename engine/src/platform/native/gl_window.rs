@@ -62,9 +62,8 @@ impl GlWindow {
         ));
         let plan = config.plan.as_ref().filter(|_| HAS_DEV);
         let leaves_focus = plan.is_some_and(|plan| plan.leaves_focus);
-        // X11 must be told of that between making the window and showing it.
-        let is_shown_later = leaves_focus && matches!(display_handle, RawDisplayHandle::Xlib(_));
-        let mut attributes = attributes.with_active(!leaves_focus).with_visible(!is_shown_later);
+        // Under `cargo pageflip dev`, the old build's window stays in view until this one has something to show.
+        let mut attributes = attributes.with_active(!leaves_focus).with_visible(plan.is_none());
         attributes.position =
             plan.and_then(|plan| plan.position).map(|at| PhysicalPosition::new(at.x, at.y).into());
         // WGL needs the window before the pixel format, and X11 the pixel format before the window.
@@ -101,9 +100,8 @@ impl GlWindow {
         #[cfg(target_os = "linux")]
         super::x11::outlive(raw(&window)?, display_handle);
         #[cfg(target_os = "linux")]
-        if is_shown_later {
+        if leaves_focus {
             super::x11::decline_focus(raw(&window)?, display_handle);
-            window.set_visible(true);
         }
         let [width, height] = non_zero(pixel_size(&window));
         let surface = SurfaceAttributesBuilder::<WindowSurface>::new().build(raw(&window)?, width, height);
@@ -142,9 +140,21 @@ impl GlWindow {
         pixel_size(&self.window)
     }
 
-    /// Of its frame's corner. Wayland does not tell.
+    pub(super) fn show(&self) {
+        if self.window.is_visible() == Some(false) {
+            self.window.set_visible(true);
+        }
+    }
+
+    /// The position that opens another window in this one's place: the content's corner on macOS, and the frame's
+    /// elsewhere. `None` on Wayland, which does not tell, and while it is minimised: Windows then moves it off the screen.
     pub(super) fn position(&self) -> Option<IVec2> {
-        self.window.outer_position().ok().map(|at| IVec2::new(at.x, at.y))
+        let corner = if cfg!(target_os = "macos") {
+            self.window.inner_position()
+        } else {
+            self.window.outer_position()
+        };
+        corner.ok().filter(|_| self.window.is_minimized() != Some(true)).map(|at| IVec2::new(at.x, at.y))
     }
 
     pub(super) fn resize_surface(&self, size: UVec2) {

@@ -12,12 +12,11 @@ use super::labels::labels;
 use super::translate::Translator;
 #[cfg(target_os = "linux")]
 pub(super) use super::x11::loss;
-use crate::app::App;
 use crate::config::Config;
 use crate::error::Result;
 use crate::input::Event;
 use crate::platform::input::pasted;
-use crate::runner::{Equipment, Platform, Runner, Start};
+use crate::runner::{Equipment, Platform, Restartable, Runner, Start};
 use crate::saves::{Store, folder_of};
 use crate::system::Clipboard;
 use crate::time::{Moment, Span};
@@ -36,7 +35,7 @@ const FOCUS_SETTLES: Span = Span::secs(1);
 
 pub(super) struct Session {
     /// First, so that the game is dropped while the engine still stands.
-    app: Box<dyn App>,
+    app: Restartable,
     runner: Runner,
     translator: Translator,
     focus_changed_at: Moment,
@@ -67,7 +66,9 @@ impl Session {
             refresh_rate: gl.refresh_rate(),
             stopwatch: now,
         };
-        let (app, mut runner) = Runner::start(config, desktop.abilities(), equipment, start)?;
+        let mut app = Restartable::new(start);
+        let mut runner = Runner::open(config, desktop.abilities(), equipment, &mut app)?;
+        gl.show();
         // SAFETY: the window keeps its display alive.
         runner.inbox().extend(unsafe { labels(gl.display) });
         Ok(Self {
@@ -103,7 +104,7 @@ impl Session {
             outcome = loss;
             std::mem::forget(self.desktop.gl.clone());
         }
-        self.runner.stop(&mut *self.app, now(), outcome)
+        self.runner.stop(&mut self.app, now(), outcome)
     }
 
     pub(super) fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
@@ -179,7 +180,7 @@ impl Session {
             self.desktop.gamepads.poll(self.runner.inbox());
             let texts = std::iter::from_fn(|| self.desktop.clipboard.next_pasted());
             self.runner.inbox().extend(texts.filter_map(|text| pasted(&text)));
-            self.runner.frame(&mut *self.app, &mut self.desktop)?;
+            self.runner.frame(&mut self.app, &mut self.desktop)?;
         }
         if self.desktop.resized {
             self.resized();

@@ -11,20 +11,19 @@ use super::gamepads::Gamepads;
 use super::keys::Keys;
 use super::webgl::WebGl;
 use super::{events, logger};
-use crate::app::App;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::gfx::Device;
 use crate::input::{Event, TouchPhase};
 use crate::pacer::Report;
-use crate::runner::{Equipment, Platform, Runner, Start, Visibility};
+use crate::runner::{Equipment, Platform, Restartable, Runner, Start, Visibility};
 use crate::saves::{Store, folder_of};
 use crate::system::page::{self, Listener, Page};
 use crate::window::Window;
 
 struct Session {
     /// First, so that the game is dropped while the engine still stands.
-    app: Box<dyn App>,
+    app: Restartable,
     runner: Runner,
     gl: Rc<WebGl>,
     canvas: Canvas,
@@ -54,7 +53,8 @@ pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
         refresh_rate: None,
         stopwatch: now,
     };
-    let (app, runner) = Runner::start(&config, canvas.abilities(), equipment, start)?;
+    let mut app = Restartable::new(start);
+    let runner = Runner::open(&config, canvas.abilities(), equipment, &mut app)?;
     let (page, element) = (canvas.page.clone(), canvas.element.clone());
     let mut visibility = Visibility::default();
     visibility.set_focus(page.document.has_focus().unwrap_or(false));
@@ -93,7 +93,7 @@ impl Session {
             .extend([Event::Resized { pixel_size, scale_factor }, Event::FullscreenChanged { fullscreen }]);
         self.canvas.text.poll(self.runner.inbox());
         self.gamepads.poll(&self.canvas.page.window.navigator(), self.runner.inbox());
-        self.failure = self.runner.frame(&mut *self.app, &mut self.canvas).err();
+        self.failure = self.runner.frame(&mut self.app, &mut self.canvas).err();
     }
 
     /// A hidden tab gets no animation frames, so the game hears of it at once.
@@ -113,7 +113,7 @@ impl Session {
     }
 
     fn end(mut self) {
-        let outcome = self.runner.stop(&mut *self.app, now(), self.failure.take().map_or(Ok(()), Err));
+        let outcome = self.runner.stop(&mut self.app, now(), self.failure.take().map_or(Ok(()), Err));
         match outcome {
             // Any error is only a sign of that.
             _ if self.gl.is_lost() => page::lost_graphics(),

@@ -4,6 +4,8 @@ mod heavy;
 mod light;
 mod modes;
 mod properties;
+#[cfg(all(debug_assertions, feature = "audio", feature = "state"))]
+mod timeline;
 mod truth;
 
 use super::simulation::{Blocking, Seen, Simulation, Stamps, Work, World, now};

@@ -12,7 +12,9 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(crate) use clipboard::Clipboard;
-pub(crate) use files::{Sink, Source, create, open, read, write};
+pub(crate) use files::{
+    Sink, Source, can_reopen, create, cut_short, files_under, modified, open, program_stamp, read, write,
+};
 pub(crate) use saves::SaveFolder;
 pub(crate) use search::find_asset;
 

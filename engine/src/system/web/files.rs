@@ -62,3 +62,24 @@ pub(crate) fn create(path: &Path) -> io::Result<Sink> {
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create(path)?.write_all(bytes)
 }
+
+pub(crate) fn cut_short(_path: &Path, _length: u64) -> io::Result<Sink> {
+    Err(io::Error::other("a page cannot change a file"))
+}
+
+pub(crate) fn can_reopen(_path: &Path) -> bool {
+    true
+}
+
+/// A page's files never change, and it cannot tell one build from another.
+pub(crate) fn files_under(_folder: &Path) -> Vec<PathBuf> {
+    Vec::new()
+}
+
+pub(crate) fn modified(_path: &Path) -> Option<std::time::SystemTime> {
+    None
+}
+
+pub(crate) fn program_stamp() -> Option<()> {
+    None
+}

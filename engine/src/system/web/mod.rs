@@ -9,7 +9,10 @@ pub(crate) mod speaker;
 use std::ffi::{CStr, OsString, c_void};
 use std::fmt::Display;
 
-pub(crate) use files::{Sink, Source, create, find_asset, open, read, write};
+pub(crate) use files::{
+    Sink, Source, can_reopen, create, cut_short, files_under, find_asset, modified, open, program_stamp,
+    read, write,
+};
 pub(crate) use page::write_in_monospace;
 pub(crate) use saves::SaveFolder;
 use web_sys::UrlSearchParams;

@@ -21,6 +21,10 @@ impl SaveFolder {
         Self { prefix: format!("pageflip/{name}/") }
     }
 
+    pub(crate) fn at(path: PathBuf) -> Self {
+        Self::new(&path.to_string_lossy())
+    }
+
     pub(crate) fn path(&self) -> Option<&Path> {
         None
     }
@@ -48,6 +52,10 @@ impl SaveFolder {
     /// Browsers have no lock that can be waited for here.
     pub(crate) fn lock(&self) -> io::Result<impl Send + Sync + use<>> {
         Ok(())
+    }
+
+    pub(crate) fn is_locked(&self) -> bool {
+        false
     }
 
     /// Writes, and returns the first free `NAME.REASON-N`, where the old save now is.

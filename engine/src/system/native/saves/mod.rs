@@ -37,6 +37,10 @@ impl SaveFolder {
         Self { path: moved.or_else(dirs::data_dir).map(|data| data.join(name)) }
     }
 
+    pub(crate) fn at(path: PathBuf) -> Self {
+        Self { path: Some(path) }
+    }
+
     /// `None` if the user has no home; every read and write then says so.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
@@ -106,6 +110,11 @@ impl SaveFolder {
         let folder = self.folder()?;
         fs::create_dir_all(folder)?;
         patiently(|| lock(folder))
+    }
+
+    /// Whether anything holds that lock at this moment.
+    pub(crate) fn is_locked(&self) -> bool {
+        self.folder().and_then(lock).is_err()
     }
 
     fn folder(&self) -> io::Result<&Path> {

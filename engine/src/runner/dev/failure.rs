@@ -1,0 +1,48 @@
+//! A panic or an error that has halted a game in development.
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use crate::error::{Error, panic_message};
+use crate::origin::place_of;
+use crate::system::modified;
+use crate::warn::say;
+
+pub(in crate::runner) struct Failure {
+    /// With its place in the game's code, where that is known.
+    pub text: String,
+    /// The files that could fix it, each with its time when it failed. A missing one has none.
+    files: Vec<(PathBuf, Option<SystemTime>)>,
+}
+
+impl Failure {
+    pub(in crate::runner) fn of_error(error: &Error) -> Self {
+        let message = error.to_string();
+        let place = place_of(Some(&message)).map(|place| format!("{place}: ")).unwrap_or_default();
+        say(format_args!("error: {place}{message}"));
+        let (message, files) = match error {
+            // The terminal has the places that were tried.
+            Error::NotFound { path, tried } => (format!("cannot find {}", path.display()), tried.clone()),
+            Error::File { path, .. } => (message, vec![path.clone()]),
+            _ => (message, Vec::new()),
+        };
+        let files = files.into_iter().map(|file| (modified(&file), file)).map(|(time, file)| (file, time));
+        Self { text: format!("{place}{message}"), files: files.collect() }
+    }
+
+    /// Rust has printed it already.
+    pub(in crate::runner) fn of_panic(panic: &(dyn Any + Send)) -> Self {
+        let place = place_of(None).map(|place| format!("{place}: ")).unwrap_or_default();
+        Self::told(format!("{place}panicked: {}", panic_message(panic)))
+    }
+
+    pub(in crate::runner) fn told(text: String) -> Self {
+        Self { text, files: Vec::new() }
+    }
+
+    /// Whether a file that it names has been made or saved since.
+    pub(super) fn may_be_fixed(&self) -> bool {
+        self.files.iter().any(|(file, time)| modified(file).is_some_and(|now| Some(now) != *time))
+    }
+}

@@ -1,0 +1,447 @@
+//! Where a run's frames come from. Replaying, resuming, going back and looping are one act: seek to a frame, play to
+//! another, and then do something. docs/architecture.md draws the states.
+
+mod commands;
+#[cfg_attr(not(feature = "state"), path = "underived.rs")]
+mod derived;
+mod held;
+mod opening;
+mod reel;
+mod restorer;
+mod runs;
+mod shelf;
+mod snapshot;
+mod wishes;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub(super) use self::commands::Command;
+pub(super) use self::opening::Opening;
+use self::reel::{Part, Reel};
+use self::restorer::Restorer;
+use self::runs::Notes;
+use self::shelf::Shelf;
+use self::snapshot::Snapshot;
+use super::game::{Game, Replayed};
+use super::host::Host;
+use super::witness::interval_for;
+use crate::app::App;
+use crate::config::HAS_DEV;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::gfx::Backbuffer;
+use crate::recording::{Cursor, End, Fit, Mode, Reader, Writer};
+use crate::time::{Moment, Span};
+use crate::warn::say;
+
+/// As a frame to play to.
+const TAPES_END: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Source {
+    Live,
+    Tape(Player),
+}
+
+/// Plays the tape unseen up to the frame `from`, in real time up to `until`, and `then` does something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Player {
+    pub pace: Pace,
+    from: u64,
+    until: u64,
+    then: Then,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pace {
+    Unseen,
+    /// With the moment at which the next frame is due.
+    RealTime {
+        due: Moment,
+    },
+    /// No frame runs: the replay has ended, the game has failed, or this build has left the run to the next.
+    Halted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Then {
+    Stop,
+    GoLive,
+    Repeat,
+}
+
+impl Player {
+    fn new(from: u64, until: u64, then: Then) -> Self {
+        Self { pace: Pace::Unseen, from, until, then }
+    }
+
+    fn resuming_at(frame: u64) -> Self {
+        Self::new(frame, frame, Then::GoLive)
+    }
+}
+
+pub(super) struct Timeline {
+    pub source: Source,
+    /// For the screen. The terminal has had them.
+    pub messages: Vec<String>,
+    reel: Reel,
+    /// Where `Config::record` wants the whole run.
+    record: Option<PathBuf>,
+    restorer: Restorer,
+    shelf: Shelf,
+    /// The state from which this build has played the run, if any. A copy of the tape replays from there.
+    origin: Option<Rc<Snapshot>>,
+    /// Before this frame the game has differed from the tape, and the programmer has played on from there.
+    trusted_from: u64,
+    /// On the game's unscaled clock.
+    snapshot_due: Span,
+    /// The tape's last frame, for showing progress.
+    last_frame: u64,
+    /// The commands that came while catching up.
+    queued: Vec<Command>,
+    /// The seed of every new run, if `Config` gives one.
+    fixed_seed: Option<u64>,
+}
+
+impl Timeline {
+    pub(super) fn is_live(&self) -> bool {
+        self.source == Source::Live
+    }
+
+    /// `None` while live.
+    pub(super) fn pace(&self) -> Option<Pace> {
+        if let Source::Tape(player) = self.source { Some(player.pace) } else { None }
+    }
+
+    pub(super) fn plays_in_real_time(&self) -> bool {
+        matches!(self.pace(), Some(Pace::RealTime { .. }))
+    }
+
+    pub(super) fn is_replay(&self) -> bool {
+        matches!(self.reel, Reel::Replay(_))
+    }
+
+    fn is_dev(&self) -> bool {
+        HAS_DEV && matches!(self.reel, Reel::Dev(_))
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.is_replay() && self.pace() == Some(Pace::Halted)
+    }
+
+    pub(super) fn has_left(&self) -> bool {
+        matches!(&self.reel, Reel::Dev(run) if run.lock.is_none())
+    }
+
+    pub(super) fn set_due(&mut self, moment: Moment) {
+        if let Source::Tape(Player { pace: Pace::RealTime { due }, .. }) = &mut self.source {
+            *due = moment;
+        }
+    }
+
+    /// Whether the game is heard, and whether its saves reach the disk, follow from the source alone.
+    fn set_source(&mut self, ctx: &Context, source: Source) {
+        self.source = source;
+        #[cfg(feature = "audio")]
+        ctx.audio.set_muted(!self.is_live() && !self.plays_in_real_time());
+        ctx.saves.set_mirroring(self.is_live() && !ctx.tape.is_holding());
+    }
+
+    /// Puts everything back to the last snapshot before the `player`'s first frame, or else to the run's beginning.
+    fn seek(&mut self, game: &mut Game, host: &mut dyn Host, player: Player) -> Result<()> {
+        self.last_frame = self.last_frame.max(game.ctx.time.frame_count());
+        self.set_source(&game.ctx, Source::Tape(player));
+        game.ctx.cancel_quit();
+        game.ctx.tape.has_differed.set(false);
+        self.origin = self.shelf.before(player.from);
+        if let Some(snapshot) = self.origin.clone() {
+            self.read_from(game, Some(snapshot.cursor))?;
+            game.witness.rewind(true, snapshot.start.is_some());
+            match self.restorer.restore(game, host, &snapshot)? {
+                Ok(changes) => changes.into_iter().for_each(|change| self.say(change)),
+                Err(why) if self.is_replay() || !host.can_restart() => {
+                    return Err(Error::file(
+                        self.reel.path(),
+                        format!("the game cannot load the state that it starts from: {why}"),
+                    ));
+                }
+                Err(why) => {
+                    self.warn(format!("Replayed from the start, since the old state does not load: {why}"));
+                    self.origin = None;
+                }
+            }
+        }
+        if self.origin.is_none() {
+            self.read_from(game, None)?;
+            game.witness.rewind(false, true);
+            self.restorer.start(game, host, Default::default())?;
+        }
+        self.arrive_if_there(game, host.app());
+        Ok(())
+    }
+
+    fn read_from(&mut self, Game { ctx, .. }: &Game, cursor: Option<Cursor>) -> Result<()> {
+        // A writer ends its file as it is dropped, which must come before the file is read.
+        ctx.tape.switch(Mode::Idle);
+        let reader = Reader::open(&self.reel.path(), cursor)?;
+        self.restorer.header = reader.entries.header;
+        ctx.tape.switch(Mode::Reading(reader));
+        ctx.tape.fit.set(self.fit(0));
+        Ok(())
+    }
+
+    /// How closely the frame after `frame` must follow the tape.
+    fn fit(&self, frame: u64) -> Fit {
+        match self.source {
+            Source::Tape(Player { then: Then::Stop, .. }) => Fit::Exact,
+            Source::Tape(Player { then: Then::Repeat, .. }) => Fit::Loose,
+            // The few frames after a snapshot are not worth losing the rest for.
+            _ if frame + 1 < self.trusted_from || (self.is_dev() && self.origin.is_some()) => Fit::Loose,
+            _ => Fit::Close,
+        }
+    }
+
+    /// Plays the tape's next frame, and then does what follows. `last_frame` is seen even while catching up.
+    pub(super) fn step(
+        &mut self,
+        game: &mut Game,
+        host: &mut dyn Host,
+        backbuffer: Option<Backbuffer>,
+        last_frame: Option<u64>,
+    ) -> Result<Replayed> {
+        let mut replayed = Replayed::default();
+        let (Source::Tape(player), frame) = (self.source, game.ctx.time.frame_count()) else {
+            return Ok(replayed);
+        };
+        if frame < player.until {
+            game.ctx.tape.fit.set(self.fit(frame));
+            let seen_from = player.from.min(last_frame.unwrap_or(TAPES_END));
+            let is_seen = |ctx: &Context| ctx.time.frame_count() >= seen_from || ctx.tape.is_at_end();
+            replayed = game.replay_frame(host.app(), backbuffer, is_seen)?;
+            game.ctx.input.end_frame();
+        }
+        self.settle(game, host).map(|()| replayed)
+    }
+
+    /// Does what follows once the player has got to a frame that it was going to, or the game no longer fits the tape.
+    pub(super) fn settle(&mut self, game: &mut Game, host: &mut dyn Host) -> Result<()> {
+        // Only a replay ends when its game quits.
+        if !self.is_replay() && game.ctx.quitting.take() {
+            game.ctx.tape.expect_end();
+        }
+        game.ctx.tape.check()?;
+        if let Some(misfit) = game.ctx.tape.fault() {
+            return self.go_live(game, host.app(), Some(misfit));
+        }
+        self.arrive_if_there(game, host.app());
+        let (Source::Tape(player), frame) = (self.source, game.ctx.time.frame_count()) else { return Ok(()) };
+        match player.then {
+            _ if frame < player.until && !game.ctx.tape.is_at_end() => {}
+            Then::Stop => self.set_source(&game.ctx, Source::Tape(Player { pace: Pace::Halted, ..player })),
+            Then::Repeat if frame > player.from => {
+                self.seek(game, host, Player { pace: Pace::Unseen, ..player })?
+            }
+            Then::Repeat | Then::GoLive => self.go_live(game, host.app(), None)?,
+        }
+        Ok(())
+    }
+
+    /// Ends catching up, for a player that goes on in real time.
+    fn arrive_if_there(&mut self, game: &mut Game, app: &mut dyn App) {
+        let Source::Tape(player @ Player { pace: Pace::Unseen, .. }) = self.source else { return };
+        if game.ctx.time.frame_count() < player.from || player.then == Then::GoLive {
+            return;
+        }
+        // Later laps start from this build's own state, which needs neither a start nor a merge.
+        let is_from_here =
+            self.origin.as_ref().is_some_and(|origin| self.restorer.is_own(origin, player.from));
+        if player.then == Then::Repeat && !is_from_here {
+            self.keep_snapshot(game, app);
+        }
+        self.set_source(
+            &game.ctx,
+            Source::Tape(Player { pace: Pace::RealTime { due: Moment::ORIGIN }, ..player }),
+        );
+    }
+
+    /// After a `misfit`, the rest of the tape stays until somebody plays on, so that undoing the edit brings it back.
+    fn go_live(&mut self, game: &mut Game, app: &mut dyn App, misfit: Option<String>) -> Result<()> {
+        let cursor = game.ctx.tape.cursor().unwrap_or_default();
+        game.ctx.tape.hold();
+        if self.is_dev() {
+            self.origin = self.restorer.take(game, app, cursor).map(Rc::new).or(self.origin.take());
+        }
+        // A loop's first mark lasts across builds, unless the run no longer reaches it.
+        let was_looping = matches!(self.source, Source::Tape(Player { then: Then::Repeat, .. }));
+        self.shelf.pinned.take_if(|&mut mark| was_looping || mark > cursor.frame);
+        self.set_source(&game.ctx, Source::Live);
+        match misfit {
+            Some(misfit) => self.warn(format!("Live from frame {}, since {misfit}", cursor.frame)),
+            None => self.commit(game)?,
+        }
+        Ok(())
+    }
+
+    /// Makes the live frames the run, in place of whatever the tape had after the point where they began.
+    pub(super) fn commit(&mut self, game: &mut Game) -> Result<()> {
+        let Some((cursor, entries)) = game.ctx.tape.take_held() else { return Ok(()) };
+        self.last_frame = 0;
+        self.trusted_from =
+            if game.ctx.tape.has_differed.get() { u64::MAX } else { self.trusted_from }.min(cursor.frame + 1);
+        self.shelf.forget_after(cursor.offset);
+        game.witness.forget_from(cursor.offset + 1);
+        let writer = match (&self.reel, &self.record) {
+            (Reel::Dev(run), _) => Some(Writer::from(&run.tape(), cursor)?),
+            (_, Some(path)) => Some(self.reel.copy_to(path, &self.part(&game.ctx, cursor, false))?),
+            (_, None) => None,
+        };
+        game.ctx.tape.switch(writer.map_or(Mode::Idle, Mode::Writing));
+        entries.iter().for_each(|entry| game.ctx.tape.record(entry));
+        if let Some(origin) = self.origin.clone().filter(|_| self.is_dev()) {
+            self.keep(origin);
+        }
+        self.set_source(&game.ctx, self.source);
+        Ok(())
+    }
+
+    /// The tape up to `end`. A copy that others may get has `only_used_saves`.
+    fn part(&self, ctx: &Context, end: Cursor, only_used_saves: bool) -> Part {
+        let found = ctx.saves.sandbox().map(|sandbox| {
+            let mut found = sandbox.found.clone();
+            found.retain(|name, _| !only_used_saves || sandbox.changes.used.contains(name));
+            found
+        });
+        Part {
+            end,
+            found: found.unwrap_or_default(),
+            start: self.origin.clone(),
+            trusted_from: self.trusted_from,
+        }
+    }
+
+    /// Comes after each frame. A run in development keeps a snapshot now and then, and its notes up to date.
+    pub(super) fn end_frame(&mut self, game: &mut Game, app: &mut dyn App) {
+        if self.is_dev() && self.is_live() && game.ctx.time.unscaled_elapsed >= self.snapshot_due {
+            self.keep_snapshot(game, app);
+        }
+        self.write_notes(&game.ctx);
+    }
+
+    fn write_notes(&mut self, ctx: &Context) {
+        let (Reel::Dev(run), Some(sandbox)) = (&mut self.reel, ctx.saves.sandbox()) else { return };
+        let mirrored = sandbox.mirrored.iter().flat_map(|saves| saves.keys());
+        if HAS_DEV
+            && (run.notes.trusted_from != self.trusted_from || !mirrored.clone().eq(&run.notes.mirrored))
+        {
+            run.set_notes(Notes {
+                trusted_from: self.trusted_from,
+                mirrored: mirrored.cloned().collect(),
+                ..run.notes
+            });
+        }
+    }
+
+    fn keep_snapshot(&mut self, game: &mut Game, app: &mut dyn App) {
+        let Some(cursor) = game.ctx.tape.cursor() else { return };
+        // A job that is under way puts it off to the next frame.
+        if game.ctx.jobs.is_idle() && cursor.frame > 0 {
+            self.snapshot_due = cursor.time + interval_for(0);
+        }
+        if let Some(snapshot) = self.restorer.take(game, app, cursor) {
+            self.keep(Rc::new(snapshot));
+        }
+    }
+
+    fn keep(&mut self, snapshot: Rc<Snapshot>) {
+        self.snapshot_due = snapshot.cursor.time + interval_for(snapshot.state.len());
+        self.shelf.add(snapshot);
+    }
+
+    /// Stops the run where it is, with all of it on disk. A game that has failed is not called again.
+    pub(super) fn halt(&mut self, game: &mut Game) {
+        if self.pace() == Some(Pace::Halted) {
+            return;
+        }
+        let player =
+            if let Source::Tape(player) = self.source { player } else { Player::resuming_at(TAPES_END) };
+        self.set_source(&game.ctx, Source::Tape(Player { pace: Pace::Halted, ..player }));
+        self.queued.clear();
+        game.ctx.tape.switch(Mode::Idle);
+        game.ctx.saves.finish();
+        self.write_notes(&game.ctx);
+        self.shelf.flush();
+    }
+
+    /// The run is over: the game exits, and all that it wrote reaches the disk.
+    pub(super) fn end_run(&mut self, game: &mut Game, app: &mut dyn App) -> Result<()> {
+        let (has_quit, was_played) = (game.ctx.quitting.get(), self.is_live() || self.plays_in_real_time());
+        let mut recorded = Ok(());
+        if self.is_dev() && self.is_live() && !has_quit {
+            self.keep_snapshot(game, app);
+        } else if let (Reel::Resume(_), Some(path)) = (&self.reel, self.record.clone())
+            && !self.reel.is_at(&path)
+        {
+            // A resumed game that nobody has played on still leaves its recording, unless that would cut its source short.
+            game.ctx.tape.hold();
+            recorded = self.commit(game);
+        }
+        // A lap's saves are those of an unbroken run too, but a run that was still catching up is not where it was.
+        game.ctx.saves.set_mirroring(was_played && !game.ctx.tape.is_holding());
+        let has_game = !self.is_dev() || self.pace() != Some(Pace::Halted);
+        let exited = if has_game { game.hooks.call("exit", || app.exit(&mut game.ctx)) } else { Ok(()) };
+        game.ctx.jobs.end();
+        // macOS may end the process without dropping anything.
+        game.ctx.saves.finish();
+        if self.is_replay() && (has_quit || self.has_ended()) {
+            game.ctx.tape.expect_end();
+            game.ctx.tape.expect_exit_done();
+        }
+        let in_step = game.ctx.tape.check();
+        if self.is_dev() && !self.has_left() {
+            self.halt(game);
+            recorded = self.record.as_ref().map_or(Ok(()), |path| self.copy_whole(&game.ctx, path));
+        }
+        exited.and(recorded).and(in_step)
+    }
+
+    /// Writes the run so far as a recording that others may get.
+    fn copy_whole(&self, ctx: &Context, path: &Path) -> Result<()> {
+        let survey = self.reel.survey_end(&self.shelf)?;
+        let mut part = self.part(ctx, survey.last, true);
+        // A loop is played by other rules than it was recorded with.
+        if matches!(self.source, Source::Tape(Player { then: Then::Repeat, .. })) {
+            part.trusted_from = TAPES_END;
+        }
+        // A tape that is still being written has no end mark.
+        self.reel.copy_to(path, &part)?.end = if self.is_live() { End::Stopped } else { survey.end };
+        Ok(())
+    }
+
+    fn say(&mut self, message: String) {
+        say(format_args!("{message}"));
+        self.messages.push(message);
+    }
+
+    fn warn(&mut self, message: String) {
+        warn!("{message}");
+        self.messages.push(message);
+    }
+
+    pub(super) fn caption(&self, frame: u64) -> Option<String> {
+        match self.source {
+            Source::Live => Some(format!("Marking a loop from frame {}. F9 ends it.", self.shelf.pinned?)),
+            Source::Tape(Player { pace: Pace::Halted, .. }) => None,
+            Source::Tape(Player { pace: Pace::Unseen, .. }) => Some(format!("Catching up: frame {frame}")),
+            Source::Tape(Player { from, until, then, .. }) => {
+                (then == Then::Repeat).then(|| format!("Looping frames {from} to {until}. F9 plays on."))
+            }
+        }
+    }
+
+    /// Of catching up, from 0 to 1.
+    pub(super) fn progress(&self, frame: u64) -> f32 {
+        let Source::Tape(Player { pace: Pace::Unseen, from, .. }) = self.source else { return 0.0 };
+        (frame as f32 / from.min(self.last_frame).max(1) as f32).min(1.0)
+    }
+}
