@@ -48,6 +48,7 @@ impl Runner {
         if !hidden {
             self.game.draw(app, backbuffer, true)?;
         }
+        self.game.ctx.input.end_frame();
         Ok(!hidden)
     }
 }

@@ -153,7 +153,6 @@ impl Runner {
         self.transport.end_frame(!stands_still && !self.is_catching_up());
         #[cfg(feature = "audio")]
         self.ctx().audio.set_paused(stands_still || self.ctx().is_paused());
-        self.game.ctx.input.end_frame();
         self.ctx().tape.set_end(if self.ctx().quitting.get() { End::Quit } else { End::Stopped });
         self.timeline.end_frame(&mut self.game, host.app());
         self.tell_the_tool();

@@ -88,6 +88,7 @@ impl Runner {
     }
 
     /// Gives the player the controls: the game lets go of what only the recording held, and hears how things really are.
+    /// Those releases are part of the first live frame, as they will be on the tape.
     fn hand_over(&mut self, app: &mut dyn App) -> Result<()> {
         self.thin_requests();
         let time = &self.game.ctx.time;

@@ -22,7 +22,7 @@ impl Runner {
     /// A game that stands still is woken to hear from the tool, and draws only if there is news.
     pub(super) fn was_woken_for_nothing(&mut self, now: Moment) -> bool {
         let Some(dev) = self.dev.as_mut().filter(|_| HAS_DEV) else { return false };
-        let has_news = dev.poll(now, self.swaps);
+        let has_news = dev.poll(now);
         self.is_closed |= dev.is_dismissed;
         if has_news {
             self.game.overlay.errors = dev.errors();
@@ -94,6 +94,7 @@ impl Runner {
             plan.has_named_suspects = !self.game.witness.may_name_suspects;
             self.timeline.describe(plan);
         });
+        dev.count_frame();
         if is_leaving {
             dev.leave(&self.game);
         }

@@ -23,10 +23,10 @@ use crate::warn::say;
 /// How soon a game that stands still hears from the tool: usually, and while a build may end at any moment.
 const POLL: Span = Span::millis(40);
 const POLL_WHILE_BUILDING: Span = Span::millis(8);
-/// A new window is drawn at every poll for this many swaps, since its first ones may come before it is on the screen.
-const FIRST_SWAPS: u64 = 12;
-/// After this many, the old build's window can go.
-const SWAPS_TO_BE_SEEN: u64 = 3;
+/// A new window is drawn at every poll for this many frames, since its first ones may come before it is on the screen.
+const FIRST_FRAMES: u64 = 12;
+/// After this many, the old build's window can go. Swaps would not do: a window that is covered has none.
+const FRAMES_TO_BE_SEEN: u64 = 4;
 
 pub(super) struct Dev {
     pub plan: Plan,
@@ -42,7 +42,7 @@ pub(super) struct Dev {
     failure: Option<Failure>,
     /// The window does not show how things are.
     is_stale: bool,
-    has_drawn: bool,
+    frames: u64,
     has_left: bool,
 }
 
@@ -51,7 +51,7 @@ impl Dev {
     pub(super) fn join(plan: &Plan) -> (Self, Option<Failure>) {
         crate::origin::trace_failures();
         let link = Link::connect(&plan.folder);
-        let (commands, is_dismissed, is_building, build_errors, failure, is_stale, has_drawn, has_left) =
+        let (commands, is_dismissed, is_building, build_errors, failure, is_stale, frames, has_left) =
             Default::default();
         let (plan, poll_at) = (plan.clone(), Moment::ORIGIN);
         let mut dev = Self {
@@ -64,7 +64,7 @@ impl Dev {
             build_errors,
             failure,
             is_stale,
-            has_drawn,
+            frames,
             has_left,
         };
         let death = dev.wait_for_the_run();
@@ -85,12 +85,9 @@ impl Dev {
     }
 
     /// Returns whether the window should be drawn again.
-    pub(super) fn poll(&mut self, now: Moment, swaps: u64) -> bool {
-        let is_new = swaps < FIRST_SWAPS;
+    pub(super) fn poll(&mut self, now: Moment) -> bool {
+        let is_new = self.frames < FIRST_FRAMES;
         self.poll_at = now + if self.is_building || is_new { POLL_WHILE_BUILDING } else { POLL };
-        if swaps >= SWAPS_TO_BE_SEEN && !std::mem::replace(&mut self.has_drawn, true) {
-            self.send("drawn");
-        }
         let mut has_news = std::mem::take(&mut self.is_stale) || is_new;
         while let Some(news) = self.link.as_ref().and_then(|link| link.news.try_recv().ok()) {
             self.hear(news);
@@ -100,6 +97,13 @@ impl Dev {
             self.commands.push(Command::Retry);
         }
         has_news || !self.commands.is_empty()
+    }
+
+    pub(super) fn count_frame(&mut self) {
+        self.frames += 1;
+        if self.frames == FRAMES_TO_BE_SEEN {
+            self.send("drawn");
+        }
     }
 
     fn hear(&mut self, news: News) {

@@ -4,7 +4,9 @@
 mod commands;
 #[cfg_attr(not(feature = "state"), path = "underived.rs")]
 mod derived;
+mod ending;
 mod held;
+mod keeping;
 mod opening;
 mod reel;
 mod restorer;
@@ -13,25 +15,23 @@ mod shelf;
 mod snapshot;
 mod wishes;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 pub(super) use self::commands::Command;
 pub(super) use self::opening::Opening;
-use self::reel::{Part, Reel};
+use self::reel::Reel;
 use self::restorer::Restorer;
-use self::runs::Notes;
 use self::shelf::Shelf;
 use self::snapshot::Snapshot;
 use super::game::{Game, Replayed};
 use super::host::Host;
-use super::witness::interval_for;
 use crate::app::App;
 use crate::config::HAS_DEV;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gfx::Backbuffer;
-use crate::recording::{Cursor, End, Fit, Mode, Reader, Writer};
+use crate::recording::{Cursor, Fit, Mode, Reader};
 use crate::time::{Moment, Span};
 use crate::warn::say;
 
@@ -280,141 +280,6 @@ impl Timeline {
             Some(misfit) => self.warn(format!("Live from frame {}, since {misfit}", cursor.frame)),
             None => self.commit(game)?,
         }
-        Ok(())
-    }
-
-    /// Makes the live frames the run, in place of whatever the tape had after the point where they began.
-    pub(super) fn commit(&mut self, game: &mut Game) -> Result<()> {
-        let Some((cursor, entries)) = game.ctx.tape.take_held() else { return Ok(()) };
-        self.last_frame = 0;
-        self.trusted_from =
-            if game.ctx.tape.has_differed.get() { u64::MAX } else { self.trusted_from }.min(cursor.frame + 1);
-        self.shelf.forget_after(cursor.offset);
-        game.witness.forget_from(cursor.offset + 1);
-        let writer = match (&self.reel, &self.record) {
-            (Reel::Dev(run), _) => Some(Writer::from(&run.tape(), cursor)?),
-            (_, Some(path)) => Some(self.reel.copy_to(path, &self.part(&game.ctx, cursor, false))?),
-            (_, None) => None,
-        };
-        game.ctx.tape.switch(writer.map_or(Mode::Idle, Mode::Writing));
-        entries.iter().for_each(|entry| game.ctx.tape.record(entry));
-        if let Some(origin) = self.origin.clone().filter(|_| self.is_dev()) {
-            self.keep(origin);
-        }
-        self.set_source(&game.ctx, self.source);
-        Ok(())
-    }
-
-    /// The tape up to `end`. A copy that others may get has `only_used_saves`.
-    fn part(&self, ctx: &Context, end: Cursor, only_used_saves: bool) -> Part {
-        let found = ctx.saves.sandbox().map(|sandbox| {
-            let mut found = sandbox.found.clone();
-            found.retain(|name, _| !only_used_saves || sandbox.changes.used.contains(name));
-            found
-        });
-        Part {
-            end,
-            found: found.unwrap_or_default(),
-            start: self.origin.clone(),
-            trusted_from: self.trusted_from,
-        }
-    }
-
-    /// Comes after each frame. A run in development keeps a snapshot now and then, and its notes up to date.
-    pub(super) fn end_frame(&mut self, game: &mut Game, app: &mut dyn App) {
-        if self.is_dev() && self.is_live() && game.ctx.time.unscaled_elapsed >= self.snapshot_due {
-            self.keep_snapshot(game, app);
-        }
-        self.write_notes(&game.ctx);
-    }
-
-    fn write_notes(&mut self, ctx: &Context) {
-        let (Reel::Dev(run), Some(sandbox)) = (&mut self.reel, ctx.saves.sandbox()) else { return };
-        let mirrored = sandbox.mirrored.iter().flat_map(|saves| saves.keys());
-        if HAS_DEV
-            && (run.notes.trusted_from != self.trusted_from || !mirrored.clone().eq(&run.notes.mirrored))
-        {
-            run.set_notes(Notes {
-                trusted_from: self.trusted_from,
-                mirrored: mirrored.cloned().collect(),
-                ..run.notes
-            });
-        }
-    }
-
-    fn keep_snapshot(&mut self, game: &mut Game, app: &mut dyn App) {
-        let Some(cursor) = game.ctx.tape.cursor() else { return };
-        // A job that is under way puts it off to the next frame.
-        if game.ctx.jobs.is_idle() && cursor.frame > 0 {
-            self.snapshot_due = cursor.time + interval_for(0);
-        }
-        if let Some(snapshot) = self.restorer.take(game, app, cursor) {
-            self.keep(Rc::new(snapshot));
-        }
-    }
-
-    fn keep(&mut self, snapshot: Rc<Snapshot>) {
-        self.snapshot_due = snapshot.cursor.time + interval_for(snapshot.state.len());
-        self.shelf.add(snapshot);
-    }
-
-    /// Stops the run where it is, with all of it on disk. A game that has failed is not called again.
-    pub(super) fn halt(&mut self, game: &mut Game) {
-        if self.pace() == Some(Pace::Halted) {
-            return;
-        }
-        let player =
-            if let Source::Tape(player) = self.source { player } else { Player::resuming_at(TAPES_END) };
-        self.set_source(&game.ctx, Source::Tape(Player { pace: Pace::Halted, ..player }));
-        self.queued.clear();
-        game.ctx.tape.switch(Mode::Idle);
-        game.ctx.saves.finish();
-        self.write_notes(&game.ctx);
-        self.shelf.flush();
-    }
-
-    /// The run is over: the game exits, and all that it wrote reaches the disk.
-    pub(super) fn end_run(&mut self, game: &mut Game, app: &mut dyn App) -> Result<()> {
-        let (has_quit, was_played) = (game.ctx.quitting.get(), self.is_live() || self.plays_in_real_time());
-        let mut recorded = Ok(());
-        if self.is_dev() && self.is_live() && !has_quit {
-            self.keep_snapshot(game, app);
-        } else if let (Reel::Resume(_), Some(path)) = (&self.reel, self.record.clone())
-            && !self.reel.is_at(&path)
-        {
-            // A resumed game that nobody has played on still leaves its recording, unless that would cut its source short.
-            game.ctx.tape.hold();
-            recorded = self.commit(game);
-        }
-        // A lap's saves are those of an unbroken run too, but a run that was still catching up is not where it was.
-        game.ctx.saves.set_mirroring(was_played && !game.ctx.tape.is_holding());
-        let has_game = !self.is_dev() || self.pace() != Some(Pace::Halted);
-        let exited = if has_game { game.hooks.call("exit", || app.exit(&mut game.ctx)) } else { Ok(()) };
-        game.ctx.jobs.end();
-        // macOS may end the process without dropping anything.
-        game.ctx.saves.finish();
-        if self.is_replay() && (has_quit || self.has_ended()) {
-            game.ctx.tape.expect_end();
-            game.ctx.tape.expect_exit_done();
-        }
-        let in_step = game.ctx.tape.check();
-        if self.is_dev() && !self.has_left() {
-            self.halt(game);
-            recorded = self.record.as_ref().map_or(Ok(()), |path| self.copy_whole(&game.ctx, path));
-        }
-        exited.and(recorded).and(in_step)
-    }
-
-    /// Writes the run so far as a recording that others may get.
-    fn copy_whole(&self, ctx: &Context, path: &Path) -> Result<()> {
-        let survey = self.reel.survey_end(&self.shelf)?;
-        let mut part = self.part(ctx, survey.last, true);
-        // A loop is played by other rules than it was recorded with.
-        if matches!(self.source, Source::Tape(Player { then: Then::Repeat, .. })) {
-            part.trusted_from = TAPES_END;
-        }
-        // A tape that is still being written has no end mark.
-        self.reel.copy_to(path, &part)?.end = if self.is_live() { End::Stopped } else { survey.end };
         Ok(())
     }
 

@@ -113,7 +113,11 @@ impl App for Miner {
         let voices =
             (self.music.position(), self.humming.as_ref().map(Voice::position), ctx.audio().positions());
         let saves = ["starts", "volume", "mined", "bank"].map(|name| number(ctx, name).unwrap());
-        let held = (KEYS.map(|key| input.value(key)), input.uses_touch(), &ctx.window.title);
+        let held = (
+            KEYS.map(|key| (input.value(key), input.was_released(key))),
+            input.uses_touch(),
+            &ctx.window.title,
+        );
         let seen = format!(
             "{world:?} {} {} {voices:?} {saves:?} {held:?} {}",
             self.volume,

@@ -132,6 +132,8 @@ impl Trial {
 
     /// Unless the last frame `was_live`, a game that is live now has just left the tape.
     fn note(&mut self, was_live: bool) {
+        let caption = self.session.caption();
+        assert!(!caption.contains("since") && !caption.contains("another game"), "{caption}");
         if was_live {
             self.script.push((std::mem::take(&mut self.pending), vec![]));
         }
@@ -186,7 +188,6 @@ proptest! {
             let (saves, expected) = trial.check();
             prop_assert_eq!(saves, expected);
             prop_assert_eq!(trial.session.files("game"), ["bank=100"]);
-            prop_assert!(!trial.session.caption().contains("since") && !trial.session.caption().contains("another game"));
         }
     }
 }

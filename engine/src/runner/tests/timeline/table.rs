@@ -190,6 +190,7 @@ fn a_loop_outlasts_a_change_to_what_it_tunes_and_the_run_then_replays() {
         session.tap(Key::F4);
         session.tap(Key::Space);
         session.play(30);
+        assert!(!session.caption().contains("another game"));
         let last = SEEN.take().pop().unwrap();
         session.end();
 
@@ -226,4 +227,16 @@ fn many_short_runs_do_not_push_out_a_long_one_and_few_are_kept() {
     assert!(fs::read_dir(session.path("game.dev/runs")).unwrap().count() <= 9);
     session.begin(Some("1"));
     assert_eq!(session.frame(), 600);
+}
+
+/// A derived state made it, by a loop that was tuned, some play, F4 and a jump.
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_recording_of_version_4_plays_from_its_snapshot() {
+    let start = |ctx: &mut crate::Context| Miner::new(ctx, Kind::Derived, 40.0);
+    let mut replay = Harness::new(config().replay("src/runner/tests/timeline/version-4.rec"), start).unwrap();
+    replay.run_to_end().and_then(|()| replay.finish()).unwrap();
+    let (frame, seen) = SEEN.take().pop().unwrap();
+    let parts = ["x: 318.08438, jumps: 1, coins: 3, luck: 413", " 0.10004452 (0.30000022, None", "[1, 0, 3, 100]"];
+    assert!(frame == 679 && parts.iter().all(|part| seen.contains(part)), "{frame}: {seen}");
 }
