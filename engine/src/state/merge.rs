@@ -14,7 +14,7 @@ const MAX_MISFITS: usize = 8;
 /// A field that did not get its stored value.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Change {
-    /// Such as `Slime.speed`.
+    /// Its path, such as `ship.speed`. Within a list it has none, and goes by its struct: `Slime.speed`.
     field: String,
     why: Why,
     takes: Takes,
@@ -283,7 +283,13 @@ impl<'a> Merge<'a> {
         let misfit = lesson.filter(|lesson| place.stored.is_some_and(|stored| lesson.rejects(stored)));
         let take = |why: Why, takes: Takes, node: Option<Node<'a>>| {
             let is_collection = matches!(node.and_then(Node::tag), Some(tag::LIST | tag::MAP));
-            let change = Change { field: format!("{owner}.{name}"), why, takes, is_collection };
+            let path = self.root.new_start.zip(place.new_start).and_then(|(root, field)| root.path_to(field));
+            let change = Change {
+                field: path.unwrap_or_else(|| format!("{owner}.{name}")),
+                why,
+                takes,
+                is_collection,
+            };
             let mut changes = self.changes.borrow_mut();
             let is_news = was_stored
                 && !changes.iter().any(|told| (&told.field, &told.why) == (&change.field, &change.why));

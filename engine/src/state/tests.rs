@@ -69,7 +69,7 @@ fn a_new_field_takes_its_starting_value_or_its_default_or_a_samples_or_zero() {
     let expected = [
         "`Shot.trail` is new, and takes zero.",
         "`Shot.owner` is new, and takes its value from the same type in the starting state.",
-        "`Game.lives` is new, and takes its starting value.",
+        "`lives` is new, and takes its starting value.",
         "`Slime.health` is new, and takes its value from the same type in the starting state.",
         "`Slime.anger` is new, and takes its serde default.",
     ];
@@ -92,10 +92,7 @@ fn an_untouched_field_takes_its_new_starting_value_and_a_list_or_an_enum_is_one_
     let state = both::Game { ship: ship(7, 1), rocks: vec![ship(7, 1)], boss: Some(ship(7, 1)), ..start(1) };
     let (game, lines) = carry(start(1), state.clone(), start(2));
     assert_eq!(game, both::Game { ship: ship(7, 2), wall: start(2).wall, ..state });
-    assert_eq!(
-        lines,
-        ["`Game.wall` takes its new starting value.", "`Ship.speed` takes its new starting value."]
-    );
+    assert_eq!(lines, ["`wall` takes its new starting value.", "`ship.speed` takes its new starting value."]);
 }
 
 #[test]
@@ -123,7 +120,7 @@ fn a_field_that_no_longer_fits_starts_afresh_alone() {
     assert!(game.slimes.iter().map(|slime| (slime.x, slime.health)).eq((0..22).map(|x| (x, 6))));
     let wild = |speed| new::Mood::Wild { speed, fear: 0 };
     assert!(game.slimes[19..].iter().map(|slime| slime.mood.clone()).eq([wild(0), new::Mood::Calm, wild(4)]));
-    for field in ["`Game.name` no longer fits", "`Slime.mood` no longer fits", "`Slime.x` no longer fits"] {
+    for field in ["`name` no longer fits", "`Slime.mood` no longer fits", "`Slime.x` no longer fits"] {
         assert!(lines.iter().any(|line| line.starts_with(field)), "{lines:?}");
     }
 }
@@ -161,7 +158,7 @@ fn a_handle_comes_from_its_file_or_from_where_the_start_had_it() {
     let sprites = vec![new.white.clone(), new.ship.clone(), Picture::load("boss.png")];
     assert_eq!(
         (&game, lines),
-        (&Game { sprites, ..new.clone() }, vec!["`Game.ship` takes its new starting value.".into()])
+        (&Game { sprites, ..new.clone() }, vec!["`ship` takes its new starting value.".into()])
     );
 
     let mut same_process = new;

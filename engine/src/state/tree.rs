@@ -130,6 +130,19 @@ impl<'a> Node<'a> {
         Nodes(nodes).chain(Fields(fields).map(|(_, node)| node))
     }
 
+    /// The names of the fields that lead from it to `inner`, joined by dots. `None` if it is not within it.
+    pub(super) fn path_to(self, inner: Self) -> Option<String> {
+        let (mut node, mut names) = (self, Vec::new());
+        let holds = |outer: &Self| outer.0.as_ptr_range().contains(&inner.0.as_ptr());
+        while node.0.as_ptr() != inner.0.as_ptr() {
+            if let View::Struct(_, mut fields) = node.view()? {
+                names.push(fields.find(|(_, field)| holds(field))?.0);
+            }
+            node = node.children().find(holds)?;
+        }
+        Some(names.join("."))
+    }
+
     /// Every node within it that holds others, itself included, shallowest first.
     pub(super) fn branches(self) -> impl Iterator<Item = Self> {
         let mut queue = std::collections::VecDeque::from([self]);

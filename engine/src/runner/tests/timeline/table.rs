@@ -237,6 +237,7 @@ fn a_recording_of_version_4_plays_from_its_snapshot() {
     let mut replay = Harness::new(config().replay("src/runner/tests/timeline/version-4.rec"), start).unwrap();
     replay.run_to_end().and_then(|()| replay.finish()).unwrap();
     let (frame, seen) = SEEN.take().pop().unwrap();
-    let parts = ["x: 318.08438, jumps: 1, coins: 3, luck: 413", " 0.10004452 (0.30000022, None", "[1, 0, 3, 100]"];
+    let parts =
+        ["x: 318.08438, jumps: 1, coins: 3, luck: 413", " 0.10004452 (0.30000022, None", "[1, 0, 3, 100]"];
     assert!(frame == 679 && parts.iter().all(|part| seen.contains(part)), "{frame}: {seen}");
 }
