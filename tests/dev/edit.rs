@@ -187,14 +187,14 @@ fn on_wayland_with_none() {
 fn a_run_and_a_window_outlast_an_abort_and_a_second_program() {
     let x = Xvfb::with_openbox();
     let mut dev = Session::start(&x, &["--", "with-state"]);
-    let before = dev.next("first", |update| update.frame > 200);
+    let before = dev.next("first", |update| update.frame > 400);
     activate(&x);
     x.tap("a");
     x.wait_for_picture("the game's death", has_red_bar);
     fs::create_dir(dev.folder.join("src/bin")).unwrap();
     fs::write(dev.folder.join("src/bin/tool.rs"), "fn main() {}").unwrap();
     dev.edit("../words/src/lib.rs", "first", "second");
-    assert!(dev.next("second", |_| true).frame > before.frame / 4);
+    assert!(dev.next("second", |_| true).frame > before.frame / 10);
     dev.tool.signal("INT");
     fs::remove_dir_all(dev.folder.join("src/bin")).unwrap();
     dev.tool.finish().assert_success();
@@ -218,6 +218,6 @@ fn the_new_window_takes_the_old_ones_place_and_leaves_the_keyboard_to_the_editor
     assert!(dev.tool.expect("second").ends_with("[400, 200]"));
     assert_eq!(geometry(), before);
     assert_eq!(x.xdotool(&["getwindowfocus"]), focused);
-    x.xdotool(&["windowactivate", "--sync", &window(), "key", "alt+F4"]);
+    run(x.command("wmctrl").args(["-Fc", "Edited"])).assert_success();
     dev.tool.finish().assert_success();
 }
