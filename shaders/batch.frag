@@ -9,13 +9,15 @@ out vec4 color;
 #if TEXTURES > 0
 uniform sampler2D u_textures[TEXTURES];
 
-// GLSL indexes samplers only by constants. A triangle has one texture, so derivatives survive the branch.
-#define TRY(number) if (v_texture == number) return texture(u_textures[number], uv);
+// GLSL indexes samplers only by constants. Direct3D runs every branch that takes a derivative, so those come first.
+#define TRY(number) if (v_texture == number) return textureGrad(u_textures[number], uv, across, down);
 
 vec4 texel(vec2 uv) {
-#if TEXTURES > 1
+#if TEXTURES == 1
+    return texture(u_textures[0], uv);
+#else
+    vec2 across = dFdx(uv), down = dFdy(uv);
     TRY(1)
-#endif
 #if TEXTURES > 2
     TRY(2) TRY(3)
 #endif
@@ -25,7 +27,8 @@ vec4 texel(vec2 uv) {
 #if TEXTURES > 8
     TRY(8) TRY(9) TRY(10) TRY(11) TRY(12) TRY(13) TRY(14)
 #endif
-    return texture(u_textures[0], uv);
+    return textureGrad(u_textures[0], uv, across, down);
+#endif
 }
 #endif
 

@@ -16,6 +16,9 @@ out vec3 v_position;
 out vec3 v_normal;
 flat out vec4 v_bounds;
 
+// So that a mesh has the same depth under every fragment shader, and takes a second coat.
+invariant gl_Position;
+
 void main() {
     v_uv = a_uv;
     v_color = a_color * u_tint;

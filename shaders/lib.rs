@@ -2,8 +2,6 @@
 
 /// The vertex shader of meshes, and of a game's own fragment shaders.
 pub const VERTEX: &str = include_str!("default.vert");
-/// A fragment shader that draws sprites, shapes and text as the engine does, to start your own from.
-pub const SPRITE: &str = include_str!("sprite.frag");
 /// The fragment shader of meshes: textured, with one directional light.
 pub const MESH: &str = include_str!("mesh.frag");
 #[doc(hidden)]

@@ -78,14 +78,70 @@ impl Color {
 }
 
 #[inline]
-pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    [r, g, b, 255].map(|part| ((u16::from(part) * u16::from(a) + 127) / 255) as u8)
+pub(crate) fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
+    // Two channels at a time, each in 16 bits. The shifts divide by 255, to the nearest.
+    let scaled = |pair: u32| {
+        let product = (pair & 0x00ff_00ff) * u32::from(pixel[3]) + 0x0080_0080;
+        ((product + ((product >> 8) & 0x00ff_00ff)) >> 8) & 0x00ff_00ff
+    };
+    let bits = u32::from_le_bytes(pixel) | OPAQUE;
+    (scaled(bits) | (scaled(bits >> 8) << 8)).to_le_bytes()
+}
+
+/// An alpha of 255, in a pixel's bits.
+const OPAQUE: u32 = 0xff00_0000;
+
+/// Changes each pixel, but skips the long opaque stretches that most pictures have.
+#[inline]
+fn change_translucent(pixels: &mut [[u8; 4]], change: impl Fn([u8; 4]) -> [u8; 4]) {
+    for stretch in pixels.chunks_mut(128) {
+        if stretch.iter().fold(OPAQUE, |all, &pixel| all & u32::from_le_bytes(pixel)) != OPAQUE {
+            stretch.iter_mut().for_each(|pixel| *pixel = change(*pixel));
+        }
+    }
+}
+
+pub(crate) fn premultiply(pixels: &mut [[u8; 4]]) {
+    change_translucent(pixels, premultiplied);
+}
+
+/// Gives premultiplied pixels straight alpha, or with `opaque` puts them over black.
+pub(crate) fn straighten(pixels: &mut [[u8; 4]], opaque: bool) {
+    match opaque {
+        true => change_translucent(pixels, |pixel| (u32::from_le_bytes(pixel) | OPAQUE).to_le_bytes()),
+        false => change_translucent(pixels, straight),
+    }
 }
 
 /// Added light has more colour than alpha, which straight alpha cannot say. It gets as much alpha as it
 /// needs to look the same over black.
-pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let alpha = r.max(g).max(b).max(a);
-    let divided = |part: u8| ((u32::from(part) * 255 + u32::from(alpha / 2)) / u32::from(alpha.max(1))) as u8;
-    [divided(r), divided(g), divided(b), alpha]
+#[inline]
+fn straight(pixel: [u8; 4]) -> [u8; 4] {
+    /// Adding this to a float leaves its nearest whole number in the lowest bits, which unlike a cast is vectorised.
+    const WHOLE: f32 = (1 << 23) as f32;
+    let bits = u32::from_le_bytes(pixel);
+    let [r, g, b, a] = [0, 8, 16, 24].map(|shift| ((bits >> shift) & 0xff) as f32);
+    let max = |a: f32, b: f32| if a > b { a } else { b };
+    let alpha = max(max(r, g), max(b, a));
+    // A little over 255, so that a half rounds up.
+    let scale = 255.001 / max(alpha, 1.0);
+    let byte = |part: f32| (part + WHOLE).to_bits() & 0xff;
+    (byte(r * scale) | (byte(g * scale) << 8) | (byte(b * scale) << 16) | (byte(alpha) << 24)).to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_level_is_converted_to_the_nearest_both_ways() {
+        for (level, alpha) in (0..=255_u8).flat_map(|level| (0..=255_u8).map(move |alpha| (level, alpha))) {
+            let product = (f64::from(level) * f64::from(alpha) / 255.0).round() as u8;
+            assert_eq!(premultiplied([level, 0, level, alpha]), [product, 0, product, alpha]);
+            assert_eq!(premultiplied([0, level, 0, alpha]), [0, product, 0, alpha]);
+            let needed = level.max(alpha);
+            let quotient = (f64::from(level) * 255.0 / f64::from(needed.max(1))).round() as u8;
+            assert_eq!(straight([level, 0, level, alpha]), [quotient, 0, quotient, needed]);
+        }
+    }
 }

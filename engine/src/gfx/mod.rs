@@ -14,16 +14,20 @@ mod renderer;
 mod screen;
 mod solid;
 mod space;
+mod tessellator;
 mod text;
 
 pub use color::Color;
-pub use flat::{Cap, Join, Sprite, Stroke, Vertex2d};
+pub use flat::{Sprite, Vertex2d};
 pub use frame::Frame;
-pub use gl::{Blend, Filter, GlInfo, RenderTarget, Shader, Texture, Uniform};
-pub(crate) use gl::{Device, Fences, GlContext, GpuTime, GpuTimer, GpuWatch};
+#[allow(unused_imports, reason = "only a browser has its own")]
+pub(crate) use gl::Bindings;
+pub use gl::{Blend, Filter, GlInfo, GlProgram, RenderTarget, Shader, Texture, Uniform};
+pub(crate) use gl::{Device, Fences, GlContext, GpuTime, GpuTimer, GpuWatch, TargetKind};
 pub(crate) use renderer::Renderer;
 pub(crate) use screen::{Backbuffer, Screen, Surface};
 pub use solid::{Material, Mesh, Vertex};
 pub(crate) use space::Layout;
 pub use space::{Camera, Camera3d, Rect, Scaling};
+pub use tessellator::{Cap, Join, Stroke};
 pub use text::{Align, Font, TextStyle};

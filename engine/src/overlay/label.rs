@@ -43,19 +43,19 @@ pub(super) fn draw(frame: &mut Frame, text: &str, at: Vec2, size: f32, color: Co
 
 fn written(ctx: &Context, text: &str, size: f32) -> Option<Texture> {
     let is_it = |(kept, its_size, _): &&(String, f32, Texture)| kept == text && *its_size == size;
-    if let Some((.., texture)) = ctx.renderer().labels.iter().find(is_it) {
+    if let Some((.., texture)) = ctx.labels.borrow().iter().find(is_it) {
         return Some(texture.clone());
     }
     let area = measure(ctx, text, size).ceil().as_uvec2();
     let image = Image::new(area.x, area.y, write_in_monospace(text, size, area.x, area.y)?).ok()?;
     let has_room = |(.., texture): &(String, f32, Texture)| texture.pixel_size().cmpge(area).all();
-    let old = ctx.renderer().labels.iter().skip(REUSED_FROM).rposition(has_room);
-    let old = old.map(|index| ctx.renderer().labels.remove(REUSED_FROM + index).2);
+    let old = ctx.labels.borrow().iter().skip(REUSED_FROM).rposition(has_room);
+    let old = old.map(|index| ctx.labels.borrow_mut().remove(REUSED_FROM + index).2);
     let texture = match old {
         Some(texture) => texture.update_at(ctx, 0, 0, &image).map(|()| texture).ok()?,
         None => Texture::from_image(ctx, &image).ok()?,
     };
-    let labels = &mut ctx.renderer().labels;
+    let mut labels = ctx.labels.borrow_mut();
     labels.truncate(MOST_KEPT);
     labels.insert(0, (text.into(), size, texture.clone()));
     Some(texture)

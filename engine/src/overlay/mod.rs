@@ -93,8 +93,8 @@ impl OverlayView {
 
     /// `frame` counts in the display's own pixels.
     pub(crate) fn draw(&self, frame: &mut Frame) {
-        // A page's files never change.
-        if !IS_WEB {
+        // A page's files never change, and only a debug build tells GL's errors.
+        if !IS_WEB || cfg!(debug_assertions) {
             draw_error(frame, self.build_error.clone());
         }
         if let Some(panel) = &self.panel {
@@ -103,10 +103,10 @@ impl OverlayView {
     }
 }
 
-/// Of the build, or else of a file that was saved.
+/// Of the build, or else of a file that was saved, or of raw GL.
 fn draw_error(frame: &mut Frame, build_error: Option<String>) {
     let (ctx, unit) = (frame.ctx(), frame.ctx().window().scale_factor());
-    let error = build_error.or_else(|| ctx.renderer().reloader.error().map(String::from));
+    let error = build_error.or_else(|| ctx.renderer().complaint());
     let Some(error) = error.or_else(|| ctx.followers.error()).or_else(|| ctx.watchers.error()) else {
         return;
     };

@@ -9,7 +9,7 @@ use super::report::Report;
 use super::style::{Metrics, NOTICE, PANEL, TEXT};
 use crate::context::Context;
 use crate::error::Result;
-use crate::gfx::{Color, Frame, Rect, RenderTarget, Sprite};
+use crate::gfx::{Color, Frame, Rect, RenderTarget, Sprite, TargetKind};
 use crate::profile::Stats;
 
 /// With more new bars than this, painting afresh is the cheaper.
@@ -34,7 +34,8 @@ struct Painted {
 impl Panel {
     pub(super) fn new(ctx: &Context, metrics: Metrics) -> Result<Self> {
         let Metrics { graph, size, text_size, .. } = metrics;
-        let sheet = RenderTarget::new(ctx, size.x as u32, (2.0 * graph.y + size.y) as u32)?;
+        let sheet =
+            ctx.renderer().make_target(vec2(size.x, 2.0 * graph.y + size.y).as_uvec2(), TargetKind::PLAIN)?;
         // Rasterised now, no later figure or hitch allocates.
         label::draw(
             &mut Frame::over(ctx, &sheet),

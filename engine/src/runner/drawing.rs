@@ -24,21 +24,15 @@ impl Game {
             (true, false) => Surface::Window,
         };
         if is_seen {
-            self.gpu.begin(&ctx.renderer().device);
+            self.gpu.begin(&ctx.renderer().device());
             self.overlay.paint(ctx)?;
         }
         let screen = Screen::begin(ctx, layout, surface, self.scales_itself)?;
         app.render(&mut screen.game()).map_err(|error| Error::from_hook("render", error))?;
-        ctx.renderer().flush();
-        let calls = ctx.renderer().draw_calls;
         let mut above = screen.above_game();
-        // Copying a canvas is not the game's doing.
-        ctx.renderer().flush();
-        ctx.renderer().draw_calls = calls;
         app.render_over_canvas(&mut screen.ui(ctx.window.scale_factor))
             .map_err(|error| Error::from_hook("render", error))?;
-        ctx.renderer().flush();
-        self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);
+        self.profiler.drew(screen.draw_calls(), layout.pixels.as_vec2().element_product() as u64);
         draw_touch_controls(&mut screen.ui(ctx.window.scale_factor));
         self.overlay.draw(&mut above);
         screen.end(backbuffer)

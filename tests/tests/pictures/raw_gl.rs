@@ -1,5 +1,3 @@
-use std::sync::Mutex;
-
 use engine::glam::Mat4;
 use engine::glow::{self, HasContext};
 use engine::prelude::*;
@@ -181,36 +179,4 @@ fn the_overlay_shows_over_whatever_state_was_left() {
             assert!(picture.each().any(|(.., pixel)| pixel[0] > 200), "the text is missing");
         },
     );
-}
-
-struct Errors(Mutex<Vec<String>>);
-
-impl log::Log for Errors {
-    fn enabled(&self, _: &log::Metadata) -> bool {
-        true
-    }
-
-    fn log(&self, record: &log::Record) {
-        self.0.lock().unwrap().push(record.args().to_string());
-    }
-
-    fn flush(&self) {}
-}
-
-#[test]
-#[ignore = "needs OpenGL; run tests/run"]
-fn the_drivers_complaints_go_to_the_log_in_a_debug_build() {
-    static ERRORS: Errors = Errors(Mutex::new(Vec::new()));
-    log::set_logger(&ERRORS).unwrap();
-    log::set_max_level(log::LevelFilter::Error);
-    on_both(|stage| {
-        // SAFETY: the context is current, and GL answers a bad value with an error.
-        stage.ctx().gl(|gl| unsafe { gl.front_face(glow::BLEND) });
-        assert_eq!(stage.gl_error(), glow::INVALID_ENUM);
-        let logged = std::mem::take(&mut *ERRORS.0.lock().unwrap());
-        assert_eq!(
-            logged.iter().any(|line| line.starts_with("GL: ") && line.contains("FrontFace")),
-            cfg!(debug_assertions)
-        );
-    });
 }

@@ -44,7 +44,8 @@ fn each_shape_covers_its_area_with_smooth_edges() {
             || config().msaa(samples),
             |stage| {
                 for (index, (shape, area)) in SHAPES.into_iter().enumerate() {
-                    let picture = stage.draw(|frame| shape(frame, INK));
+                    // Added edges need no help to leave no seam, so a polygon's are no bolder than they should be.
+                    let picture = stage.draw(|frame| shape(&mut frame.with_blend(engine::Blend::Add), INK));
                     assert!(
                         (picture.coverage() / area - 1.0).abs() < 0.04,
                         "shape {index}: {} of {area}",

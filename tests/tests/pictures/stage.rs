@@ -1,5 +1,7 @@
 //! A harness that draws a closure, and ways to question the picture.
 
+use std::cell::RefCell;
+
 use engine::glow::{self, HasContext};
 use engine::prelude::*;
 use engine::{Asset, Harness, Image, Shader};
@@ -19,6 +21,28 @@ pub(crate) const ALL: Rect = Rect::new(0.0, 0.0, 64.0, 64.0);
 pub(crate) const GLES_OR_NOT: &[bool] = if cfg!(target_os = "linux") { &[false, true] } else { &[false] };
 
 type Draw<'a> = &'a mut dyn FnMut(&mut Frame);
+
+thread_local!(static LOGGED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+
+/// Keeps each thread's warnings and errors, since a debug build takes GL's errors before a test can.
+struct Logger;
+
+impl log::Log for Logger {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        LOGGED.with_borrow_mut(|logged| logged.push(record.args().to_string()));
+    }
+
+    fn flush(&self) {}
+}
+
+/// This thread's warnings and errors since the last call.
+pub(crate) fn take_logged() -> Vec<String> {
+    LOGGED.take()
+}
 
 pub(crate) struct Scene {
     draw: Option<Draw<'static>>,
@@ -59,6 +83,9 @@ pub(crate) fn on_both_with(config: impl Fn() -> Config, test: impl Fn(&mut Stage
 
 impl Stage {
     pub(crate) fn new(config: Config, gles: bool) -> Self {
+        if log::set_logger(&Logger).is_ok() {
+            log::set_max_level(log::LevelFilter::Warn);
+        }
         let game = Harness::new(config.gles(gles), |_| Ok(Scene { draw: None })).unwrap();
         assert_eq!(game.ctx().gl_info().gles, gles);
         Self { game }
@@ -85,14 +112,11 @@ impl Stage {
         picture
     }
 
-    pub(crate) fn gl_error(&self) -> u32 {
-        // SAFETY: the context is current inside `gl`.
-        self.ctx().gl(|gl| unsafe { gl.get_error() })
-    }
-
     #[track_caller]
     pub(crate) fn assert_no_gl_error(&self) {
-        assert_eq!(self.gl_error(), glow::NO_ERROR, "a GL error");
+        // SAFETY: the context is current inside `gl`.
+        assert_eq!(self.ctx().gl(|gl| unsafe { gl.get_error() }), glow::NO_ERROR, "a GL error");
+        assert_eq!(take_logged().iter().find(|line| line.starts_with("OpenGL error")), None);
     }
 
     pub(crate) fn texture(&self, width: u32, pixels: &[Pixel]) -> Texture {

@@ -1,23 +1,15 @@
-//! 2D: sprites and shapes as triangles, and the batch that collects them.
+//! 2D as plain data: sprites, and the triangles that all 2D drawing becomes.
 //!
-//! A convex shape gets an edge that fades out over one pixel (`convex`). Any other is drawn as the runs of
-//! pixels that it covers (`coverage`), so that it paints none twice however it touches or crosses itself.
+//! - A *corner* is a vertex, in the target's pixels.
+//! - A *quad* is four corners whose two triangles need no indices of their own.
+//! - A *slot* is the texture unit that a corner samples.
 
-mod batch;
-mod convex;
-mod coverage;
-pub(crate) mod curves;
-mod hairline;
-mod programs;
+mod quad;
 mod sprite;
-mod stroke;
+mod triangles;
 mod vertex;
 
-pub(crate) use batch::{Batch, Corner, MOST_CORNERS, Slot, UNBOUNDED, UNTEXTURED};
-pub(crate) use convex::Contour;
-pub(crate) use coverage::Coverage;
-pub(crate) use hairline::hairline;
-pub(crate) use programs::{MOST_TEXTURES, Programs};
+pub(crate) use quad::{Patch, Quad};
 pub use sprite::Sprite;
-pub use stroke::{Cap, Join, Stroke};
+pub(crate) use triangles::{Corner, MAX_CORNERS, Slot, Triangles, UNBOUNDED, UNTEXTURED, quad_indices};
 pub use vertex::Vertex2d;

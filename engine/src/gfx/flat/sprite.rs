@@ -1,6 +1,6 @@
 use glam::{Affine2, BVec2, IVec2, Vec2, vec2};
 
-use super::batch::{Corner, Slot, UNBOUNDED};
+use super::quad::{Patch, Quad};
 use crate::gfx::color::Color;
 use crate::gfx::gl::Texture;
 use crate::gfx::space::{Rect, is_upright, to_pixel};
@@ -93,7 +93,7 @@ impl<'a> Sprite<'a> {
 
     // Inlined into the game's loop, where the options that it leaves alone cost nothing.
     #[inline(always)]
-    pub(crate) fn corners(&self, position: Vec2, transform: &Affine2, slot: Slot) -> [Corner; 4] {
+    pub(crate) fn quad(&self, position: Vec2, transform: &Affine2) -> Quad {
         let texels = self.texture.size();
         let size = self.size.or(self.source.map(Rect::size)).unwrap_or(texels) * self.scale;
         let (mut across, mut down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
@@ -107,20 +107,15 @@ impl<'a> Sprite<'a> {
             start -= across * self.origin.x + down * self.origin.y;
         }
 
-        let uv = |texel: Vec2| vec2(texel.x, texels.y - texel.y) / texels;
-        let (first, last, bounds) = match self.source {
-            Some(source) => (uv(source.position()), uv(source.end()), bounds(source, texels)),
-            None => (Vec2::Y, Vec2::X, UNBOUNDED),
-        };
-        let (first, last) = (Vec2::select(self.flip, last, first), Vec2::select(self.flip, first, last));
-        let mut places = [start, start + across, start + across + down, start + down];
-        // It covers the same pixels, but their centres no longer fall between two texels.
+        let mut patch = self.source.map_or(Patch::WHOLE, |source| Patch::new(source, texels));
+        let [first, last] = patch.uvs;
+        patch.uvs = [Vec2::select(self.flip, last, first), Vec2::select(self.flip, first, last)];
+        let mut places = Quad::places(start, across, down);
+        // On whole pixels it covers the same ones, and their centres no longer fall between two texels.
         if self.texture.is_nearest() && is_upright(across, down) {
             places = places.map(to_pixel);
         }
-        let (uvs, bounds) =
-            ([first, vec2(last.x, first.y), last, vec2(first.x, last.y)], slot.within(bounds));
-        std::array::from_fn(|i| Corner { position: places[i], uv: uvs[i], color: self.tint, bounds })
+        Quad { places, patch, color: self.tint }
     }
 
     /// Copies of a slice at the `scale` of its borders, which fill its place as far as that is `visible`.
@@ -172,18 +167,6 @@ impl<'a> Sprite<'a> {
             (Self { tint: self.tint, ..sprite }, cell(places).position())
         })
     }
-}
-
-/// The whole texels that `source` touches, if it lies within the texture.
-#[inline(always)]
-fn bounds(source: Rect, texels: Vec2) -> [u16; 4] {
-    let (start, end) = (source.position().min(source.end()), source.position().max(source.end()));
-    if !(start.cmpge(Vec2::ZERO) & end.cmple(texels) & start.cmple(end)).all() {
-        return UNBOUNDED;
-    }
-    // A cast rounds down, so the far edges are measured from the far side.
-    let (margin, width, height) = (texels - end, texels.x as u16, texels.y as u16);
-    [start.x as u16, margin.y as u16, width - margin.x as u16, height - start.y as u16]
 }
 
 impl<'a> From<&'a Texture> for Sprite<'a> {

@@ -1,8 +1,7 @@
-use glam::Mat4;
-use glow::HasContext;
+use glam::{Mat4, Vec2};
 
 use super::Frame;
-use crate::gfx::gl::{BuiltIns, attribute};
+use crate::gfx::gl::BuiltIns;
 use crate::gfx::solid::{Material, Mesh};
 use crate::gfx::space::Camera3d;
 
@@ -11,7 +10,7 @@ impl Frame<'_> {
     /// ignores depth and covers whatever came before it.
     ///
     /// # Performance
-    /// Each call is one draw call.
+    /// Each call is one draw call, unless the mesh is out of sight.
     pub fn mesh<'t>(
         &mut self,
         camera: Camera3d,
@@ -19,40 +18,14 @@ impl Frame<'_> {
         transform: Mat4,
         material: impl Into<Material<'t>>,
     ) {
-        if self.pass.is_empty() {
-            return;
-        }
-        let (Material { color, texture, light, cutout }, renderer) =
-            (material.into(), &mut *self.renderer.borrow_mut());
-        let texture = texture.unwrap_or(&renderer.white).clone();
         let mvp = camera.view_projection(self.view_size) * transform;
-        let built_ins = BuiltIns {
-            mvp,
-            model: transform,
-            tint: color.premultiplied(),
-            texel: texture.size().recip(),
-            light,
-        };
-        let cutout = if self.pass.draws_mask() && cutout == 0.0 { 0.5 } else { cutout };
-        let owned = renderer.device.owns(&mesh.geometry.array);
-        let bound =
-            owned.and_then(|()| renderer.bind_for_mesh(&self.pass, self.view, &texture, &built_ins, cutout));
-        if renderer.check(bound).is_none() {
+        if self.pass.is_empty() || (mesh.is_out_of_sight(mvp) && !self.pass.moves_corners()) {
             return;
         }
-        renderer.draw_calls += 1;
-        let gl = &renderer.device.gl;
-        self.pass.begin_stencil(&renderer.device);
-        // SAFETY: current, and `Mesh::new` checked every index.
-        unsafe {
-            if !self.pass.draws_mask() {
-                gl.enable(glow::DEPTH_TEST);
-            }
-            gl.bind_vertex_array(Some(mesh.geometry.array.name));
-            gl.vertex_attrib_4_f32(attribute::BOUNDS, 0.0, 0.0, 0.0, 0.0);
-            gl.draw_elements(glow::TRIANGLES, mesh.indices, glow::UNSIGNED_INT, 0);
-            gl.disable(glow::DEPTH_TEST);
-        }
-        self.pass.end_stencil(&renderer.device);
+        let Material { color, texture, light, cutout } = material.into();
+        let texel = texture.map_or(Vec2::ONE, |texture| texture.size().recip());
+        let built_ins = BuiltIns { mvp, model: transform, tint: color.premultiplied(), texel, light };
+        let cutout = if self.pass.draws_mask() && cutout == 0.0 { 0.5 } else { cutout };
+        self.renderer.borrow_mut().mesh(&self.pass, self.view, mesh, texture, &built_ins, cutout);
     }
 }

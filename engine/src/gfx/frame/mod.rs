@@ -1,6 +1,5 @@
 //! `Frame`: what a game draws with.
 
-mod fill;
 mod layer;
 mod mesh;
 mod raw;
@@ -14,7 +13,6 @@ use std::fmt;
 use glam::{Affine2, Vec2};
 
 use super::color::Color;
-use super::flat::Sprite;
 use super::gl::{Blend, Paint, Pass, RenderTarget, Shader};
 use super::renderer::Renderer;
 use super::space::{Camera, Rect};
@@ -48,6 +46,8 @@ pub struct Frame<'a> {
     view_transform: Affine2,
     /// From drawing coordinates to pixels: the same, after any camera and transforms.
     transform: Affine2,
+    /// Pixels per unit, along each of the frame's axes.
+    zoom: Vec2,
     /// Shapes and text cover each pixel wholly or not at all.
     hard_edges: bool,
 }
@@ -66,19 +66,25 @@ impl<'a> Frame<'a> {
             view_size: size,
             view_transform: transform,
             transform,
+            zoom: zoom_of(transform),
             hard_edges: false,
         }
     }
 
     /// Covers `target`. The overlay calls it before a frame begins, when another context may be current.
     pub(crate) fn over(ctx: &'a Context, target: &RenderTarget) -> Self {
-        ctx.renderer.borrow().device.context.make_current();
-        let pass = Pass::over(Some(target.clone()), target.size());
+        ctx.renderer.borrow().context().make_current();
+        let pass = Pass::whole(target);
         Self::new(ctx, pass.bounds(), pass.bounds().size(), pass)
     }
 
     fn with_pass(&self, pass: Pass) -> Self {
         Self { id: self.renderer.borrow_mut().next_frame_id(), pass, ..*self }
+    }
+
+    /// With this way from drawing coordinates to pixels.
+    fn transformed(&self, transform: Affine2) -> Self {
+        Self { transform, zoom: zoom_of(transform), pass: self.pass.clone(), ..*self }
     }
 
     pub(crate) fn with_hard_edges(self, hard_edges: bool) -> Self {
@@ -108,8 +114,7 @@ impl<'a> Frame<'a> {
     /// Draws in world units, seen through `camera`, which replaces any camera and transform before it.
     #[must_use]
     pub fn with_camera(&self, camera: Camera) -> Self {
-        let transform = self.view_transform * camera.transform(Rect::at(Vec2::ZERO, self.view_size));
-        Self { transform, pass: self.pass.clone(), ..*self }
+        self.transformed(self.view_transform * camera.transform(Rect::at(Vec2::ZERO, self.view_size)))
     }
 
     /// Moves, turns, scales or mirrors all 2D drawing, within any camera and transform before it.
@@ -126,7 +131,7 @@ impl<'a> Frame<'a> {
     /// ```
     #[must_use]
     pub fn with_transform(&self, transform: Affine2) -> Self {
-        Self { transform: self.transform * transform, pass: self.pass.clone(), ..*self }
+        self.transformed(self.transform * transform)
     }
 
     /// Treats `area` as a screen of its own, with (0, 0) at its top left: for split screens and minimaps.
@@ -157,7 +162,7 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn with_mask(&self, shape: impl FnOnce(&mut Frame)) -> Self {
         let bit = self.renderer.borrow_mut().new_mask(&self.pass);
-        let Some(bit) = self.renderer.borrow_mut().check(bit) else { return self.with_clip(Rect::default()) };
+        let Some(bit) = bit else { return self.with_clip(Rect::default()) };
         let paint = Paint::Mask(bit.clone());
         shape(&mut self.with_pass(Pass { paint, blend: Blend::Alpha, shader: None, ..self.pass.clone() }));
         self.with_pass(Pass { mask: Some(bit), ..self.pass.clone() })
@@ -166,7 +171,6 @@ impl<'a> Frame<'a> {
     /// Draws with another blend mode.
     #[must_use]
     pub fn with_blend(&self, blend: Blend) -> Self {
-        self.renderer.borrow_mut().alpha_touched |= matches!(blend, Blend::Replace | Blend::Erase);
         self.with_pass(Pass { blend, ..self.pass.clone() })
     }
 
@@ -180,8 +184,7 @@ impl<'a> Frame<'a> {
     /// carried over.
     #[must_use]
     pub fn with_target(&self, target: &RenderTarget) -> Self {
-        let owned = self.renderer.borrow().device.owns(target.framebuffer());
-        if self.renderer.borrow_mut().check(owned).is_none() {
+        if !self.renderer.borrow_mut().accepts(target) {
             return self.with_clip(Rect::default());
         }
         Self::over(self.ctx, target).with_hard_edges(self.hard_edges)
@@ -189,50 +192,47 @@ impl<'a> Frame<'a> {
 
     /// Fills the frame, as far as it is not clipped or masked, with `color`. Without a mask it also resets depth.
     pub fn clear(&mut self, color: Color) {
-        self.renderer.borrow_mut().alpha_touched |= color.a < 1.0;
-        if self.pass.uses_stencil() {
-            let blend = if self.pass.draws_mask() { self.pass.blend } else { Blend::Replace };
-            let pass = Pass { blend, shader: None, ..self.pass.clone() };
-            return self.with_pass(pass).quad(self.pass.clip.corners(), color, None);
+        if !self.pass.uses_stencil() {
+            return self.renderer.borrow_mut().clear(&self.pass, Some(color));
         }
-        let mut renderer = self.renderer.borrow_mut();
-        renderer.flush();
-        self.pass.clear(&renderer.device, color, renderer.masks_in_use());
+        let blend = if self.pass.draws_mask() { self.pass.blend } else { Blend::Replace };
+        self.with_pass(Pass { blend, ..self.pass.clone() }).fill_clip(color);
+    }
+
+    /// Resets depth and paints nothing, as far as the frame is not clipped or masked. Meshes that follow then cover those
+    /// before them: for a held item, or a model on a panel.
+    pub fn clear_depth(&mut self) {
+        if !self.pass.uses_stencil() {
+            self.renderer.borrow_mut().clear(&self.pass, None);
+        } else if !self.pass.draws_mask() {
+            self.renderer.borrow_mut().use_buffers(&self.pass, false);
+            self.with_pass(Pass { paint: Paint::Depth, ..self.pass.clone() }).fill_clip(Color::WHITE);
+        }
     }
 
     /// Runs `shader` over what has been drawn in this frame so far, which it reads as `u_texture`.
     ///
     /// # Performance
-    /// Every pixel is copied once and drawn once.
+    /// Every pixel is drawn once. It is copied first, unless the pass covers the whole window or canvas and the last
+    /// frame had one too.
     pub fn post_process(&mut self, shader: &Shader) {
-        if self.pass.is_empty() {
-            return;
+        if !self.pass.is_empty() {
+            self.renderer.borrow_mut().post_process(&self.pass, shader);
         }
-        let snapshot = self.renderer.borrow_mut().snapshot(&self.pass);
-        let Some(texture) = self.renderer.borrow_mut().check(snapshot) else { return };
-        self.renderer.borrow_mut().alpha_touched = true;
-        let pass = Pass { blend: Blend::Replace, shader: Some(shader.clone()), ..self.pass.clone() };
-        Self::new(self.ctx, self.pass.clip, texture.size(), pass).sprite(Sprite::new(&texture), Vec2::ZERO);
     }
 
-    /// Pixels per unit, along each of the frame's axes.
-    fn zoom(&self) -> Vec2 {
-        let axes = self.transform.matrix2;
-        let zoom = Vec2::new(axes.x_axis.length(), axes.y_axis.length());
-        // Rounding a canvas to whole pixels stretches it by less than this.
-        if (zoom.x - zoom.y).abs() < zoom.x / 100.0 { Vec2::splat(zoom.x.midpoint(zoom.y)) } else { zoom }
-    }
-
-    /// The pixels where something may be put and still be seen.
-    fn visible(&self) -> Rect {
-        /// A game's own vertex shader is taken to move things by at most this many pixels.
-        const MOST_MOVED: f32 = 2048.0;
-        let moves = self.pass.shader.as_ref().is_some_and(Shader::has_own_vertex);
-        self.pass.clip.inflate(if moves { MOST_MOVED } else { 0.0 })
+    /// With the built-in shader, and in one pass whatever the blend mode.
+    fn fill_clip(&self, color: Color) {
+        let frame = self.with_pass(Pass { shader: None, ..self.pass.clone() }).transformed(Affine2::IDENTITY);
+        let brush = frame.brush(color);
+        self.renderer
+            .borrow_mut()
+            .shape(frame.id, &frame.pass, &brush, color, |shape| shape.rect(frame.pass.clip));
     }
 
     /// Runs `draw`, whose pixels are only partly covered at its edges. Replacing those would leave a dark
     /// ring, so just the covered part is erased and filled again.
+    #[inline]
     fn with_soft_edges(&self, color: Color, mut draw: impl FnMut(&Self, Color)) {
         let pass = |blend, paint| self.with_pass(Pass { blend, paint, ..self.pass.clone() });
         if self.pass.blend != Blend::Replace || self.pass.shader.is_some() || self.pass.draws_mask() {
@@ -244,6 +244,12 @@ impl<'a> Frame<'a> {
             draw(&pass(Blend::Alpha, Paint::Refill), color);
         }
     }
+}
+
+fn zoom_of(transform: Affine2) -> Vec2 {
+    let zoom = Vec2::new(transform.x_axis.length(), transform.y_axis.length());
+    // Rounding a canvas to whole pixels stretches it by less than this.
+    if (zoom.x - zoom.y).abs() < zoom.x / 100.0 { Vec2::splat(zoom.x.midpoint(zoom.y)) } else { zoom }
 }
 
 impl fmt::Debug for Frame<'_> {

@@ -1,15 +1,18 @@
-//! Handing the GL context to the game, and taking it back.
+//! Lending the GL context to the game.
+
+use std::panic::Location;
 
 use super::Frame;
 use crate::context::Context;
-use crate::gfx::gl::{reset_state, select_color_buffer};
+use crate::gfx::gl::Pass;
+use crate::gfx::space::Rect;
 
 impl Frame<'_> {
     /// Runs raw OpenGL calls, in order with the drawing around them.
     ///
-    /// The closure starts from GL's default state, with this frame's framebuffer, viewport and clip set, but no mask.
-    /// It may leave any state behind; none of it lasts to the next call, though its objects do. That
-    /// framebuffer is not always number 0: to come back to it, query `DRAW_FRAMEBUFFER_BINDING`.
+    /// The closure gets this frame's framebuffer, viewport and clip, but no mask. That framebuffer is not always
+    /// number 0: to come back to it, query `DRAW_FRAMEBUFFER_BINDING`. All other state is as your last closure left it,
+    /// and the engine's drawing neither sees nor changes it. In a debug build, each distinct GL error is told once.
     ///
     /// ```no_run
     /// # use engine::prelude::*;
@@ -18,32 +21,24 @@ impl Frame<'_> {
     /// frame.gl(|gl| unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) });
     /// # }
     /// ```
+    #[track_caller]
     pub fn gl<T>(&mut self, calls: impl FnOnce(&glow::Context) -> T) -> T {
-        let device = self.ctx.renderer().device.clone();
-        self.ctx.gl(|gl| {
-            self.pass.bind(&device, self.view);
-            let result = calls(gl);
-            self.pass.bind(&device, self.view);
-            select_color_buffer(
-                &device,
-                if self.pass.target.is_some() { glow::COLOR_ATTACHMENT0 } else { glow::BACK },
-            );
-            result
-        })
+        self.ctx.lend_gl(Some((&self.pass, self.view)), calls)
     }
 }
 
 impl Context {
-    /// Runs raw OpenGL calls outside `render`, to make or delete objects. See [`Frame::gl`].
+    /// Runs raw OpenGL calls outside `render`, to make or delete objects and to set state. See [`Frame::gl`].
+    #[track_caller]
     pub fn gl<T>(&self, calls: impl FnOnce(&glow::Context) -> T) -> T {
-        self.renderer().flush();
-        self.renderer().alpha_touched = true;
-        let device = self.renderer().device.clone();
-        reset_state(&device);
-        device.context.prefer_first_vertex(false);
+        self.lend_gl(None, calls)
+    }
+
+    #[track_caller]
+    fn lend_gl<T>(&self, frame: Option<(&Pass, Rect)>, calls: impl FnOnce(&glow::Context) -> T) -> T {
+        let (device, outer) = self.renderer().lend(frame, Location::caller());
         let result = calls(&device.gl);
-        self.renderer().flush();
-        reset_state(&device);
+        self.renderer().take_back(outer);
         result
     }
 }

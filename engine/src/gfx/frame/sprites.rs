@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Frame;
-use crate::gfx::flat::{Corner, MOST_CORNERS, Slot, Sprite, UNBOUNDED, UNTEXTURED, Vertex2d};
+use crate::gfx::flat::{Corner, MAX_CORNERS, Slot, Sprite, UNBOUNDED, UNTEXTURED, Vertex2d};
 use crate::gfx::gl::{Texture, check_indices};
 use crate::gfx::space::Rect;
 
@@ -12,13 +12,12 @@ impl Frame<'_> {
     ///
     /// # Performance
     /// Sprites of up to 15 textures share a draw call, also with shapes and text between them. Under a
-    /// game's own shader, only those of one texture do.
+    /// game's own shader, only those of one texture do. One that is out of sight is not sent to the GPU.
     #[inline(always)]
     pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
-        let (sprite, mut renderer) = (sprite.into(), self.renderer.borrow_mut());
-        // The batch first, so that the corners go from registers straight into it.
-        let (batch, slot) = renderer.batch_for(self.id, &self.pass, Some(sprite.texture), 4);
-        batch.push(sprite.corners(position, &self.transform, slot));
+        let sprite = sprite.into();
+        let quad = sprite.quad(position, &self.transform);
+        self.renderer.borrow_mut().batch().quad(self.id, &self.pass, sprite.texture, quad);
     }
 
     /// Stretches a sprite over `area` but keeps its borders as thick as they are: for panels and buttons.
@@ -35,9 +34,9 @@ impl Frame<'_> {
     pub fn nine_slice_tiled<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
         let (sprite, area) = (sprite.into(), area.upright());
         let (scale, visible) =
-            (sprite.border_scale(middle, area), self.visible().transformed(self.transform.inverse()));
+            (sprite.border_scale(middle, area), self.pass.visible().transformed(self.transform.inverse()));
         // Tiles of under a pixel would be countless, and look the same stretched.
-        if self.pass.is_empty() || (middle.size() * scale * self.zoom()).cmplt(Vec2::ONE).any() {
+        if self.pass.is_empty() || (middle.size() * scale * self.zoom).cmplt(Vec2::ONE).any() {
             return self.nine_slice(sprite, middle, area);
         }
         let tiles = sprite.nine_slices(middle, area).flat_map(|(slice, at)| slice.tiles(at, scale, visible));
@@ -48,25 +47,35 @@ impl Frame<'_> {
     /// edges are hard, so those that touch leave no seam. A bad index is the frame's error.
     pub fn triangles(&mut self, vertices: &[Vertex2d], indices: &[u32], texture: Option<&Texture>) {
         let mut renderer = self.renderer.borrow_mut();
-        if renderer.check(check_indices(indices, vertices.len())).is_none() || indices.is_empty() {
+        let batch = renderer.batch();
+        if batch.check(check_indices(indices, vertices.len())).is_none() || indices.is_empty() {
+            return;
+        }
+        let is_shared = vertices.len() <= MAX_CORNERS.min(indices.len());
+        let within = match is_shared {
+            true => Rect::around(vertices.iter().map(|vertex| vertex.position)),
+            false => Rect::around(indices.iter().map(|&index| vertices[index as usize].position)),
+        };
+        let within = within.transformed(self.transform);
+        if !within.overlaps(self.pass.visible()) {
             return;
         }
         let corner = |vertex: &Vertex2d, slot: Slot| Corner {
             position: self.transform.transform_point2(vertex.position),
             uv: vertex.uv,
-            color: vertex.color.premultiplied_bytes(),
+            color: self.pass.corner_color(vertex.color.premultiplied_bytes()),
             bounds: if texture.is_some() { slot.within(UNBOUNDED) } else { UNTEXTURED },
         };
-        if vertices.len() <= MOST_CORNERS.min(indices.len()) {
-            let (batch, slot) = renderer.batch_for(self.id, &self.pass, texture, vertices.len());
-            let (corners, first, triangles) = batch.reserve(vertices.len());
+        if is_shared {
+            let (room, slot) = batch.triangles(self.id, &self.pass, texture, within, vertices.len());
+            let (corners, first, triangles) = room.reserve(vertices.len());
             corners.iter_mut().zip(vertices).for_each(|(to, vertex)| *to = corner(vertex, slot));
             return triangles.extend(indices.iter().map(|&index| first + index as u16));
         }
         // Too many for one batch, or mostly unused: each triangle gets corners of its own.
-        for part in indices.chunks(MOST_CORNERS / 3 * 3) {
-            let (batch, slot) = renderer.batch_for(self.id, &self.pass, texture, part.len());
-            let (corners, first, triangles) = batch.reserve(part.len());
+        for part in indices.chunks(3 * 2048) {
+            let (room, slot) = batch.triangles(self.id, &self.pass, texture, within, part.len());
+            let (corners, first, triangles) = room.reserve(part.len());
             corners
                 .iter_mut()
                 .zip(part)

@@ -3,9 +3,9 @@ use glam::{Affine2, Mat2, Vec2, vec2};
 use super::Frame;
 use crate::context::Context;
 use crate::gfx::color::Color;
-use crate::gfx::flat::Sprite;
+use crate::gfx::flat::Quad;
 use crate::gfx::space::{Rect, is_upright, to_pixel};
-use crate::gfx::text::{Laid, Raster, Shaper, TextStyle, character_cells};
+use crate::gfx::text::{Atlas, Glyph, Laid, Raster, Shaper, TextStyle, character_cells};
 
 /// A bitmap font that is enlarged this many times looks better with uneven pixels than with blurred ones.
 const ALWAYS_SHARP: f32 = 4.0;
@@ -32,7 +32,7 @@ impl Context {
     fn lay_out<T>(&self, text: &str, style: &TextStyle, read: impl FnOnce(&Shaper, &Laid) -> T) -> T {
         let (font, mut renderer) =
             (style.font.map(|font| font.current(&self.followers)), self.renderer.borrow_mut());
-        let shaper = renderer.shaper.get_or_insert_default();
+        let shaper = renderer.shaper();
         let laid = shaper.lay_out(text, &TextStyle { font: font.as_deref(), ..*style });
         read(shaper, &laid)
     }
@@ -59,7 +59,7 @@ impl Frame<'_> {
 
     fn styled_text(&self, text: &str, position: Vec2, style: &TextStyle, color: Color) {
         let is_drawable =
-            (style.size * self.zoom()).to_array().iter().all(|pixels| (0.5..1e6).contains(pixels));
+            (style.size * self.zoom).to_array().iter().all(|pixels| (0.5..1e6).contains(pixels));
         if self.pass.is_empty() || !is_drawable {
             return;
         }
@@ -76,7 +76,8 @@ impl Frame<'_> {
             .map_or(0.0, |(width, _)| (width / style.size).min(0.5));
         let (offset, _) = style.shadow.unwrap_or((Vec2::ZERO, color));
         let (size, reach) = self.ctx.lay_out(text, style, |_, laid| (laid.size, laid.reach + spread));
-        let around = Rect::at(position - vec2(size.x, 0.0) * style.size, size * vec2(2.0, 1.0) * style.size);
+        let around =
+            Rect::at(position - vec2(style.align.share() * size.x, 0.0) * style.size, size * style.size);
         let pixels =
             around.inflate(reach * style.size + offset.abs().max_element()).transformed(self.transform);
         self.as_one(color.a, pixels, &mut |frame| {
@@ -96,7 +97,7 @@ impl Frame<'_> {
 
     fn glyphs(&self, text: &str, position: Vec2, style: &TextStyle, coat: Coat) {
         // An em is `pixels` along each of the text's own axes.
-        let (pixels, origin) = (style.size * self.zoom(), self.transform.transform_point2(position));
+        let (pixels, origin) = (style.size * self.zoom, self.transform.transform_point2(position));
         if !origin.is_finite() {
             return;
         }
@@ -107,13 +108,12 @@ impl Frame<'_> {
         let to_pixels = Affine2::from_mat2_translation(turn, if crisp { to_pixel(origin) } else { origin });
         let (raster, tint) =
             (Raster::new(pixels, self.hard_edges, coat.spread), coat.color.premultiplied_bytes());
-        let visible = self.visible().transformed(to_pixels.inverse());
+        let visible = self.pass.visible().transformed(to_pixels.inverse());
         let end =
             style.revealed.and_then(|count| text.char_indices().nth(count)).map_or(text.len(), |(at, _)| at);
 
-        let renderer = &mut *self.renderer.borrow_mut();
-        let (mut shaper, mut atlas) =
-            (renderer.shaper.take().unwrap_or_default(), renderer.atlas.take().unwrap_or_default());
+        let mut renderer = self.renderer.borrow_mut();
+        let (shaper, atlas, batch) = renderer.text();
         let mut spans = std::mem::take(&mut shaper.span_colors);
         let (laid, font) = (shaper.lay_out(text, style), style.font.unwrap_or(&shaper.built_in));
         let near = Rect::at(visible.position() / pixels, visible.size() / pixels);
@@ -124,31 +124,38 @@ impl Frame<'_> {
                 !placed.is_blank && (near.contains(at) || near.contains(at + Vec2::X * placed.advance))
             });
         spans.paint(style.spans, seen.clone().map(|placed| placed.byte as usize));
+        let (is_exact, raster_em) = (crisp && Raster::is_exact_for(pixels), raster.em());
         for placed in seen {
-            let at = placed.corner + placed.offset;
-            let glyph = atlas.glyph(&renderer.device, font, placed, raster);
-            let Some(glyph) = renderer.check(glyph).flatten() else { continue };
-            let as_drawn = crisp && glyph.picture.em == raster.em() && Raster::is_exact_for(pixels);
-            let scale = if as_drawn { Vec2::ONE } else { pixels / glyph.picture.em };
+            let key = Atlas::key(font, placed, raster);
+            let glyph = match atlas.find(key) {
+                Some(known) => known,
+                None => {
+                    let added = atlas.add(&batch.device_for_glyphs(), font, placed, raster);
+                    batch.check(added).flatten()
+                }
+            };
+            let Some(Glyph { picture, patch, page, .. }) = glyph else { continue };
+            let as_drawn = is_exact && picture.em == raster_em;
+            let scale = if as_drawn { Vec2::ONE } else { pixels / picture.em };
             // A bitmap font that is enlarged by a whole number keeps its square pixels.
             let is_blocky =
                 || crisp && scale.abs_diff_eq(to_pixel(scale), 0.01) || scale.min_element() >= ALWAYS_SHARP;
             let sharp = self.hard_edges || (!as_drawn && font.is_bitmap(placed.face) && is_blocky());
-            let (pen, texture) = (at * pixels, atlas.texture(&glyph, sharp));
-            let corner = if crisp { to_pixel(pen) } else { pen } + glyph.picture.offset * scale;
+            let (pen, size) = ((placed.corner + placed.offset) * pixels, picture.size.as_vec2() * scale);
+            let corner = if crisp { to_pixel(pen) } else { pen } + picture.offset * scale;
+            let mut places =
+                Quad::places(to_pixels.transform_point2(corner), turn.x_axis * size.x, turn.y_axis * size.y);
+            if sharp && crisp {
+                places = places.map(to_pixel);
+            }
             let tint = spans.at(placed.byte as usize).map_or(tint, |span| {
                 // An outline keeps its colour, and fades with its letter.
                 let color = if coat.spread.is_some() { coat.color } else { span };
                 color.with_alpha(span.a * coat.color.a).premultiplied_bytes()
             });
-            let color = if glyph.picture.is_colored { [tint[3]; 4] } else { tint };
-            let (batch, slot) = renderer.batch_for(self.id, &self.pass, Some(texture), 4);
-            let mut quad =
-                Sprite::new(texture).source(glyph.texels).scale(scale).corners(corner, &to_pixels, slot);
-            quad.iter_mut().for_each(|corner| corner.color = color);
-            batch.push(quad);
+            let color = if picture.is_colored { [tint[3]; 4] } else { tint };
+            batch.quad(self.id, &self.pass, atlas.texture(page, sharp), Quad { places, patch, color });
         }
         shaper.span_colors = spans;
-        (renderer.shaper, renderer.atlas) = (Some(shaper), Some(atlas));
     }
 }

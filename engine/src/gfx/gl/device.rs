@@ -1,23 +1,20 @@
 //! One GL context, and the ownership of the objects in it.
 
-use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::rc::Rc;
 
 use glow::HasContext;
 
+use super::bindings::{Bindings, Names};
+use super::cache::Cache;
+use super::errors::GlErrors;
 use super::info::GlInfo;
+use super::owned::{Owned, Owner};
 use super::sampler::Samplers;
 use crate::assets::Image;
 use crate::error::{Error, Result};
-use crate::gfx::color::Color;
 use crate::system::load_gl;
-
-/// GL has a flag for each of this many kinds of error.
-const MOST_ERRORS: usize = 8;
-
-type Trash = RefCell<Vec<Box<dyn FnOnce(&glow::Context)>>>;
 
 /// A platform's GL context.
 ///
@@ -39,32 +36,23 @@ pub(crate) unsafe trait GlContext {
     /// Asks that `flat` varyings come from a triangle's first vertex and not, as OpenGL has it, from its last.
     /// WebGL on Metal is slow otherwise.
     fn prefer_first_vertex(&self, _first: bool) {}
+
+    /// Something to keep raw GL's bindings in. glow panics when WebGL answers that nothing is bound, so that overrides this.
+    fn bindings(&self) -> Box<dyn Bindings> {
+        Box::<Names>::default()
+    }
 }
 
 pub(crate) struct Device {
     pub(crate) gl: glow::Context,
     pub info: GlInfo,
     pub(crate) max_side: u32,
-    pub(crate) samplers: Samplers,
-    /// Objects may be dropped while another context is current, or none, so deleting them waits.
-    trash: Rc<Trash>,
+    pub(crate) errors: GlErrors,
+    pub(super) samplers: Samplers,
+    pub(super) cache: Cache,
+    owner: Rc<Owner>,
     /// Last: it must outlive `gl`.
     pub context: Rc<dyn GlContext>,
-}
-
-/// A GL object that is deleted in its own context once dropped.
-pub(crate) struct Owned<T: Copy + 'static> {
-    pub name: T,
-    delete: unsafe fn(&glow::Context, T),
-    trash: Rc<Trash>,
-}
-
-impl<T: Copy> Drop for Owned<T> {
-    fn drop(&mut self) {
-        let Self { name, delete, .. } = *self;
-        // SAFETY: only the device that made `name` empties this trash, while it is current.
-        self.trash.borrow_mut().push(Box::new(move |gl| unsafe { delete(gl, name) }));
-    }
 }
 
 impl Device {
@@ -72,16 +60,20 @@ impl Device {
         let mut gl =
             context.functions().ok_or_else(|| Error::graphics("the OpenGL driver does not answer"))?;
         let info = GlInfo::query(&gl, samples)?;
-        if cfg!(debug_assertions) && gl.supports_debug() {
-            // SAFETY: current, and the callback lives as long as `gl`.
-            unsafe {
-                gl.enable(glow::DEBUG_OUTPUT);
-                gl.debug_message_callback(log_debug_message);
-            }
-        }
+        let errors = GlErrors::new(&mut gl);
         // SAFETY: current.
         let max_side = (unsafe { gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) } as u32).min(Image::MAX_SIDE);
-        Ok(Self { samplers: Samplers::new(&gl)?, gl, info, max_side, trash: Rc::default(), context })
+        let samplers = Samplers::new(&gl)?;
+        Ok(Self {
+            gl,
+            info,
+            max_side,
+            errors,
+            samplers,
+            cache: Cache::default(),
+            owner: Rc::default(),
+            context,
+        })
     }
 
     /// Makes an object with one of glow's `create_` functions, to be freed with the matching `delete_`.
@@ -93,11 +85,11 @@ impl Device {
         // SAFETY: current.
         let name =
             unsafe { create(&self.gl) }.map_err(|why| Error::graphics(format!("OpenGL refused: {why}")))?;
-        Ok(Owned { name, delete, trash: Rc::clone(&self.trash) })
+        Ok(self.owner.adopt(name, delete))
     }
 
     pub(crate) fn owns<T: Copy>(&self, object: &Owned<T>) -> Result<()> {
-        match Rc::ptr_eq(&self.trash, &object.trash) {
+        match self.owner.owns(object) {
             true => Ok(()),
             false => Err(Error::misuse(
                 "a texture, mesh, shader or target was used in a context that did not make it",
@@ -120,32 +112,23 @@ impl Device {
 
     /// Runs GL calls that take memory for `what`. GL reports a lack of it only as an error flag.
     pub(crate) fn allocate(&self, what: fmt::Arguments, calls: impl FnOnce()) -> Result<()> {
-        // SAFETY: current. A lost context may give errors for ever.
-        let errors =
-            || (0..MOST_ERRORS).map(|_| unsafe { self.gl.get_error() }).take_while(|&e| e != glow::NO_ERROR);
         self.empty_trash();
-        errors().for_each(|error| log::debug!("GL had the error {error:#x}"));
+        self.errors.check(&self.gl, None);
+        self.errors.take(&self.gl);
         calls();
-        match errors().any(|error| error == glow::OUT_OF_MEMORY) {
+        match self.errors.take(&self.gl).0.contains(&glow::OUT_OF_MEMORY) {
             true => Err(Error::graphics(format!("the GPU has no memory left for {what}"))),
             false => Ok(()),
         }
     }
 
     pub(crate) fn empty_trash(&self) {
-        self.trash.borrow_mut().drain(..).for_each(|delete| delete(&self.gl));
+        self.owner.empty_trash(&self.gl);
     }
 
-    /// Clears the bound framebuffer, within the scissor, but for the stencil bits of `masks`.
-    pub(super) fn clear(&self, color: Color, masks: u8) {
-        let [r, g, b, a] = color.premultiplied();
-        // SAFETY: current.
-        unsafe {
-            self.gl.clear_color(r, g, b, a);
-            self.gl.stencil_mask(!u32::from(masks));
-            self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
-            self.gl.stencil_mask(!0);
-        }
+    pub(crate) fn bind_window(&self) {
+        self.cache.framebuffer(&self.gl, None);
+        self.cache.scissor(&self.gl, None);
     }
 
     /// Sends the drawing on its way.
@@ -163,10 +146,10 @@ impl Device {
     /// Touches the next back buffer. A driver that puts off its wait for vsync waits here, before
     /// input is read, rather than in the middle of the next frame.
     pub(crate) fn claim_back_buffer(&self) {
+        self.bind_window();
+        self.cache.color_writes(&self.gl, [true; 4]);
         // SAFETY: current.
         unsafe {
-            self.gl.bind_framebuffer(glow::FRAMEBUFFER, None);
-            self.gl.disable(glow::SCISSOR_TEST);
             self.gl.clear(glow::COLOR_BUFFER_BIT);
             // A threaded driver only queues the clear, until a call needs an answer.
             self.gl.get_error();
@@ -178,14 +161,5 @@ impl Drop for Device {
     fn drop(&mut self) {
         self.context.make_current();
         self.empty_trash();
-    }
-}
-
-fn log_debug_message(_source: u32, kind: u32, _id: u32, severity: u32, message: &str) {
-    let is_advice = kind == glow::DEBUG_TYPE_PERFORMANCE || severity == glow::DEBUG_SEVERITY_NOTIFICATION;
-    match kind {
-        glow::DEBUG_TYPE_ERROR if crate::warn::has_logger() => log::error!("GL: {message}"),
-        _ if is_advice => log::debug!("GL: {message}"),
-        _ => warn!("GL: {message}"),
     }
 }

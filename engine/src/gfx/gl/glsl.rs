@@ -91,30 +91,40 @@ pub(super) fn declared(source: &str, qualifier: &str) -> Vec<String> {
     names
 }
 
-/// An input that `fragment` uses and `vertex` never mentions. Some drivers link that, and feed it zeros.
-pub(super) fn unwritten_input(vertex: &str, fragment: &str) -> Option<String> {
+/// The inputs that `fragment` may use and `vertex` never mentions. Some drivers link those, and feed them zeros.
+pub(super) fn unwritten_inputs(vertex: &str, fragment: &str) -> Vec<String> {
     let mentions =
         |source: &str, name: &str| words(&without_comments(source)).filter(|word| *word == name).count();
-    declared(fragment, "in")
-        .into_iter()
-        .find(|name| !name.starts_with("gl_") && mentions(fragment, name) > 1 && mentions(vertex, name) == 0)
+    let mut inputs = declared(fragment, "in");
+    inputs.retain(|name| {
+        !name.starts_with("gl_") && mentions(fragment, name) > 1 && mentions(vertex, name) == 0
+    });
+    inputs
 }
 
-/// `fragment`, for drawing a mask: it discards what is less than half covered.
-pub(super) fn for_a_mask(fragment: &str) -> String {
-    let code = without_comments(fragment);
+/// `source` with a prefix on each mention of `name` that `renames` picks by the words before it in its statement.
+fn renamed(source: &str, name: &str, renames: impl Fn(&str) -> bool) -> String {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let renamed: String = code
-        .split_inclusive(|c| !is_part(c))
-        .map(|word| {
-            if word.trim_end_matches(|c| !is_part(c)) == "main" {
-                format!("pageflip_{word}")
-            } else {
-                word.into()
-            }
-        })
-        .collect();
-    let output = declared(&code, "out").into_iter().next().unwrap_or("vec4(1.0)".into());
+    let mut code = String::new();
+    for word in without_comments(source).split_inclusive(|c| !is_part(c)) {
+        if word.trim_end_matches(|c| !is_part(c)) == name
+            && renames(code.rsplit(';').next().unwrap_or_default())
+        {
+            code.push_str("pageflip_");
+        }
+        code.push_str(word);
+    }
+    code
+}
+
+/// `fragment`, less its declarations of an `input`. It still compiles if the preprocessor leaves no use of that.
+pub(super) fn without_input(fragment: &str, input: &str) -> String {
+    renamed(fragment, input, |before| !before.contains('{') && words(before).any(|word| word == "in"))
+}
+
+/// `fragment`, for drawing a mask: it discards where `output` is less than half covered.
+pub(super) fn for_a_mask(fragment: &str, output: &str) -> String {
+    let renamed = renamed(fragment, "main", |_| true);
     format!("{renamed}\nvoid main() {{ pageflip_main(); if ({output}.a < 0.5) discard; }}")
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::{UVec2, Vec2};
 use glow::{HasContext, ONE, ONE_MINUS_SRC_ALPHA, ZERO};
 
+use super::cache::Depth;
 use super::device::Device;
 use super::shader::Shader;
 use super::target::RenderTarget;
@@ -37,6 +38,20 @@ pub(crate) enum Paint {
     Refill,
     /// This bit of the stencil buffer, and nothing else.
     Mask(Rc<u8>),
+    /// Depth, which it resets, and nothing else.
+    Depth,
+}
+
+/// What a clear resets.
+#[derive(Clone, Copy)]
+pub(crate) enum Clear {
+    /// The colour, depth and these stencil bits.
+    All(Color, u8),
+    Depth,
+    /// These stencil bits.
+    Masks(u8),
+    /// Alpha, to 1. Compositors show the desktop through any less.
+    Alpha,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,17 +66,41 @@ pub(crate) struct Pass {
     pub paint: Paint,
     /// The stencil bit that a pixel must have. It is taken for as long as a pass holds it.
     pub mask: Option<Rc<u8>>,
+    /// It may sample its target's texture, since it draws into the target's samples.
+    pub reads_target: bool,
 }
 
 impl Pass {
     pub(crate) fn over(target: Option<RenderTarget>, size: UVec2) -> Self {
         let clip = Rect::at(Vec2::ZERO, size.as_vec2());
-        Self { target, size, clip, blend: Blend::Alpha, shader: None, paint: Paint::Color, mask: None }
+        Self {
+            target,
+            size,
+            clip,
+            blend: Blend::Alpha,
+            shader: None,
+            paint: Paint::Color,
+            mask: None,
+            reads_target: false,
+        }
+    }
+
+    pub(crate) fn whole(target: &RenderTarget) -> Self {
+        Self::over(Some(target.clone()), target.size())
+    }
+
+    /// Its clip is all of its target.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.clip == self.bounds() && self.target.as_ref().is_none_or(|target| target.size() == self.size)
+    }
+
+    pub(crate) fn is_multisampled(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.kind().samples > 0)
     }
 
     /// Nothing that is drawn with it is seen.
     pub(crate) fn is_empty(&self) -> bool {
-        self.clip.size().min_element() < 1.0
+        !(self.clip.size().cmpge(Vec2::ONE).all() && self.clip.position().is_finite())
     }
 
     pub(crate) fn draws_mask(&self) -> bool {
@@ -70,6 +109,59 @@ impl Pass {
 
     pub(crate) fn uses_stencil(&self) -> bool {
         self.mask.is_some() || self.draws_mask()
+    }
+
+    /// Whether a game's own vertex shader may draw things elsewhere than they were put.
+    #[inline]
+    pub(crate) fn moves_corners(&self) -> bool {
+        self.shader.as_ref().is_some_and(Shader::has_own_vertex)
+    }
+
+    /// The pixels where something may be put and still be seen.
+    #[inline]
+    pub(crate) fn visible(&self) -> Rect {
+        /// A game's own vertex shader is taken to move things by at most this many pixels.
+        const MAX_MOVE: f32 = 2048.0;
+        if self.moves_corners() && !self.is_empty() { self.clip.inflate(MAX_MOVE) } else { self.clip }
+    }
+
+    /// Whether its 2D drawing is added by giving it an alpha of 0, and so shares draw calls with `Blend::Alpha`.
+    #[inline(always)]
+    pub(crate) fn adds_by_color(&self) -> bool {
+        self.blend == Blend::Add && self.shader.is_none() && matches!(self.paint, Paint::Color)
+    }
+
+    /// A premultiplied colour, as its 2D corners need it.
+    #[inline(always)]
+    pub(crate) fn corner_color(&self, [r, g, b, a]: [u8; 4]) -> [u8; 4] {
+        [r, g, b, if self.adds_by_color() { 0 } else { a }]
+    }
+
+    /// Whether 2D drawing needs the same GL state for both, but for the clip.
+    pub(crate) fn draws_2d_like(&self, other: &Self) -> bool {
+        (
+            &self.target,
+            self.size,
+            &self.shader,
+            &self.paint,
+            &self.mask,
+            self.blend_in_2d(),
+            self.reads_target,
+        ) == (
+            &other.target,
+            other.size,
+            &other.shader,
+            &other.paint,
+            &other.mask,
+            other.blend_in_2d(),
+            other.reads_target,
+        )
+    }
+
+    /// The blend mode that GL gets for its 2D drawing.
+    #[inline]
+    pub(crate) fn blend_in_2d(&self) -> Blend {
+        if self.adds_by_color() { Blend::Alpha } else { self.blend }
     }
 
     pub(crate) fn bounds(&self) -> Rect {
@@ -82,104 +174,75 @@ impl Pass {
         [rect.x, self.size.y as f32 - rect.end().y, rect.w.max(0.0), rect.h.max(0.0)].map(|n| n as i32)
     }
 
-    /// Points GL at `view` of the target.
-    pub(crate) fn bind(&self, device: &Device, view: Rect) {
-        let ([x, y, w, h], [left, bottom, width, height]) = (self.gl_rect(view), self.gl_rect(self.clip));
-        if let Some(target) = &self.target {
-            target.texture().storage.mipmaps_fresh.set(false);
+    /// Points GL at `view` of `target`, which is the pass's own or stands in for it, and sets the clip.
+    pub(crate) fn bind(&self, device: &Device, target: Option<&RenderTarget>, view: Rect) {
+        let (gl, cache) = (&device.gl, &device.cache);
+        cache.framebuffer(gl, target.map(RenderTarget::framebuffer_to_change));
+        cache.viewport(gl, self.gl_rect(view));
+        cache.scissor(gl, (self.clip != self.bounds()).then(|| self.gl_rect(self.clip)));
+    }
+
+    /// The same, and reading gives the picture so far, also where that is multisampled.
+    pub(crate) fn bind_for_raw_gl(&self, device: &Device, target: Option<&RenderTarget>, view: Rect) {
+        if let Some(target) = target {
+            target.resolve_for_reading(device);
         }
-        let gl = &device.gl;
-        // SAFETY: current.
-        unsafe {
-            gl.bind_framebuffer(
-                glow::FRAMEBUFFER,
-                self.target.as_ref().map(|target| target.framebuffer().name),
-            );
-            gl.viewport(x, y, w, h);
-            gl.scissor(left, bottom, width, height);
-            if self.clip == self.bounds() {
-                gl.disable(glow::SCISSOR_TEST)
-            } else {
-                gl.enable(glow::SCISSOR_TEST)
-            }
+        self.bind(device, target, view);
+        if let Some(target) = target {
+            target.bind_for_reading(device);
         }
     }
 
-    pub(crate) fn apply_blend(&self, device: &Device) {
+    /// Sets how pixels are tested and written.
+    pub(crate) fn apply(&self, device: &Device, tests_depth: bool) {
+        let (gl, cache) = (&device.gl, &device.cache);
         // Added light covers nothing, so it leaves alpha alone: then it adds through a transparent target too.
-        let [source, destination, source_alpha, destination_alpha] = match self.blend {
-            _ if self.paint == Paint::Refill => [ONE; 4],
-            Blend::Erase => [ZERO, ONE_MINUS_SRC_ALPHA, ZERO, ONE_MINUS_SRC_ALPHA],
-            Blend::Alpha => [ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
-            Blend::Add => [ONE, ONE, ZERO, ONE],
-            Blend::Multiply => [glow::DST_COLOR, ONE_MINUS_SRC_ALPHA, ZERO, ONE],
-            // SAFETY: current.
-            Blend::Replace => return unsafe { device.gl.disable(glow::BLEND) },
+        let factors = match self.blend {
+            _ if self.paint == Paint::Refill => Some([ONE; 4]),
+            Blend::Erase => Some([ZERO, ONE_MINUS_SRC_ALPHA, ZERO, ONE_MINUS_SRC_ALPHA]),
+            Blend::Alpha => Some([ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA]),
+            Blend::Add => Some([ONE, ONE, ZERO, ONE]),
+            Blend::Multiply => Some([glow::DST_COLOR, ONE_MINUS_SRC_ALPHA, ZERO, ONE]),
+            Blend::Replace => None,
         };
-        // SAFETY: current.
-        unsafe {
-            device.gl.enable(glow::BLEND);
-            device.gl.blend_func_separate(source, destination, source_alpha, destination_alpha);
+        let (paints, written, depth) = match &self.paint {
+            Paint::Color | Paint::Refill => (true, 0, if tests_depth { Depth::Test } else { Depth::Ignore }),
+            Paint::Mask(bit) => (false, **bit, Depth::Ignore),
+            Paint::Depth => (false, 0, Depth::Reset),
+        };
+        let tested = self.mask.as_deref().map_or(0, |&bit| bit);
+        let value = if self.blend == Blend::Erase { tested } else { tested | written };
+        cache.blend(gl, factors);
+        cache.color_writes(gl, [paints; 4]);
+        cache.depth(gl, depth);
+        cache.stencil_test(gl, self.uses_stencil().then_some([value, tested]));
+        if written != 0 {
+            cache.stencil_writes(gl, written);
         }
     }
 
-    /// Lasts until `end_stencil`.
-    pub(crate) fn begin_stencil(&self, device: &Device) {
-        if !self.uses_stencil() {
-            return;
-        }
-        let (gl, tested) = (&device.gl, self.mask.as_deref().map_or(0, |&bit| bit));
-        let written = if let Paint::Mask(bit) = &self.paint { **bit } else { 0 };
-        let (value, colors) =
-            (if self.blend == Blend::Erase { tested } else { tested | written }, written == 0);
-        // SAFETY: current.
-        unsafe {
-            gl.enable(glow::STENCIL_TEST);
-            gl.stencil_func(glow::EQUAL, value.into(), tested.into());
-            gl.stencil_op(glow::KEEP, glow::KEEP, glow::REPLACE);
-            gl.stencil_mask(written.into());
-            gl.color_mask(colors, colors, colors, colors);
-        }
-    }
-
-    pub(crate) fn end_stencil(&self, device: &Device) {
-        if self.uses_stencil() {
+    /// Clears the clip of `target`, which is the pass's own or stands in for it. It heeds no mask.
+    pub(crate) fn clear(&self, device: &Device, target: Option<&RenderTarget>, what: Clear) {
+        let (gl, cache) = (&device.gl, &device.cache);
+        let (color, channels, depth, masks) = match what {
+            Clear::All(color, masks) => (Some(color), [true; 4], true, masks),
+            Clear::Depth => (None, [true; 4], true, 0),
+            Clear::Masks(masks) => (None, [true; 4], false, masks),
+            Clear::Alpha => (Some(Color::BLACK), [false, false, false, true], false, 0),
+        };
+        self.bind(device, target, self.bounds());
+        let mut buffers = if depth { glow::DEPTH_BUFFER_BIT } else { 0 };
+        if let Some([r, g, b, a]) = color.map(Color::premultiplied) {
+            cache.color_writes(gl, channels);
             // SAFETY: current.
-            unsafe {
-                device.gl.disable(glow::STENCIL_TEST);
-                device.gl.stencil_mask(!0);
-                device.gl.color_mask(true, true, true, true);
-            }
+            unsafe { gl.clear_color(r, g, b, a) };
+            buffers |= glow::COLOR_BUFFER_BIT;
         }
-    }
-
-    /// Spares the stencil bits of `masks`.
-    pub(crate) fn clear(&self, device: &Device, color: Color, masks: u8) {
-        if !self.is_empty() {
-            self.bind(device, self.bounds());
-            device.clear(color, masks);
+        if masks != 0 {
+            cache.stencil_writes(gl, masks);
+            buffers |= glow::STENCIL_BUFFER_BIT;
         }
-    }
-
-    pub(crate) fn clear_mask(&self, device: &Device, bit: u8) {
-        self.bind(device, self.bounds());
         // SAFETY: current.
-        unsafe {
-            device.gl.stencil_mask(bit.into());
-            device.gl.clear(glow::STENCIL_BUFFER_BIT);
-            device.gl.stencil_mask(!0);
-        }
-    }
-
-    /// Compositors show the desktop through any alpha below 1.
-    pub(crate) fn make_opaque(&self, device: &Device) {
-        self.bind(device, self.bounds());
-        // SAFETY: current.
-        unsafe {
-            device.gl.color_mask(false, false, false, true);
-            device.gl.clear_color(0.0, 0.0, 0.0, 1.0);
-            device.gl.clear(glow::COLOR_BUFFER_BIT);
-            device.gl.color_mask(true, true, true, true);
-        }
+        unsafe { gl.clear(buffers) }
     }
 }

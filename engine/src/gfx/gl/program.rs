@@ -5,9 +5,11 @@ use std::path::Path;
 use glam::{Mat3, Mat4, Vec2, Vec4};
 use glow::{HasContext, UniformLocation};
 
-use super::device::{Device, Owned};
-use super::glsl::{declared, explain, for_a_mask, prepare, unwritten_input};
-use crate::assets::{Asset, limit};
+use super::cache::Sent;
+use super::device::Device;
+use super::glsl::{declared, explain, for_a_mask, prepare, unwritten_inputs, without_input};
+use super::owned::Owned;
+use super::uniform::{Value, type_name};
 use crate::error::{Error, Result};
 use crate::timed::timed;
 
@@ -29,19 +31,12 @@ const BUILT_IN_TYPES: [u32; BUILT_IN.len()] = {
     [FLOAT_MAT4, FLOAT_MAT4, FLOAT_MAT3, FLOAT_VEC4, FLOAT_VEC2, FLOAT_VEC4, SAMPLER_2D]
 };
 
-pub(super) fn type_name(gl_type: u32) -> &'static str {
-    match gl_type {
-        glow::FLOAT => "float",
-        glow::INT => "int",
-        glow::BOOL => "bool",
-        glow::FLOAT_VEC2 => "vec2",
-        glow::FLOAT_VEC3 => "vec3",
-        glow::FLOAT_VEC4 => "vec4",
-        glow::FLOAT_MAT3 => "mat3",
-        glow::FLOAT_MAT4 => "mat4",
-        glow::SAMPLER_2D => "sampler2D",
-        _ => "a type that only raw GL can set",
-    }
+/// Who gives a program its attributes and its matrices.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Feed {
+    /// By the names in `attribute` and `BUILT_IN`.
+    Engine,
+    Game,
 }
 
 /// The values of `BUILT_IN`. `u_texture` is always unit 0.
@@ -51,6 +46,16 @@ pub(crate) struct BuiltIns {
     pub tint: [f32; 4],
     pub texel: Vec2,
     pub light: Vec4,
+}
+
+/// What a program was last sent of them.
+#[derive(Default)]
+struct SentBuiltIns {
+    mvp: Sent<Mat4>,
+    model: Sent<Mat4>,
+    tint: Sent<[f32; 4]>,
+    texel: Sent<Vec2>,
+    light: Sent<Vec4>,
 }
 
 /// A game's own uniform. One that the compiler dropped as unused has no location and no known type.
@@ -74,72 +79,61 @@ impl Declared {
 pub(crate) struct Program {
     pub object: Owned<glow::Program>,
     built_in: [Option<UniformLocation>; BUILT_IN.len()],
+    sent: SentBuiltIns,
     pub uniforms: Vec<Declared>,
     /// The engine's own vertex shaders give every corner of a triangle the same `flat` values.
-    has_built_in_vertex: bool,
-    /// A game's own, for making its version for masks.
-    sources: [String; 2],
+    pub(super) has_built_in_vertex: bool,
 }
 
-pub(crate) fn default_vertex() -> Asset {
-    Asset::from_bytes("the built-in vertex shader", engine_shaders::VERTEX.as_bytes())
-}
-
-/// The source of a vertex or a fragment shader.
-#[derive(Clone, Copy)]
-struct Stage<'a> {
-    path: &'a Path,
-    source: &'a str,
-}
+/// The file and the source of a vertex or a fragment shader.
+type Stage<'a> = (&'a Path, &'a str);
 
 impl Program {
-    /// Apart from `load`, so that a game with no shader of its own links no text decoders.
     pub(crate) fn built_in(device: &Device, vertex: &str, fragment: &str) -> Result<Self> {
-        let stage = |source| Stage { path: Path::new("a built-in shader"), source };
-        Self::new(device, stage(vertex), stage(fragment))
+        let stages = [vertex, fragment].map(|source| (Path::new("a built-in shader"), source));
+        Ok(Self { has_built_in_vertex: true, ..Self::new(device, stages, Feed::Engine)? })
     }
 
-    pub(crate) fn load(device: &Device, vertex: &Asset, fragment: &Asset) -> Result<Self> {
-        // A comment may be in any encoding.
-        let sources = [vertex.read_text_lossy(limit::SHADER)?, fragment.read_text_lossy(limit::SHADER)?];
-        let program = Self::new(
-            device,
-            Stage { path: vertex.path(), source: &sources[0] },
-            Stage { path: fragment.path(), source: &sources[1] },
-        )?;
-        Ok(Self { sources, ..program })
+    /// `None` if its colour has no alpha. Of outputs under `#if`, only the compiler knows which there is.
+    pub(super) fn for_a_mask(device: &Device, [vertex, (path, fragment)]: [Stage; 2]) -> Option<Self> {
+        let mut outputs = declared(fragment, "out").into_iter().chain(["vec4(1.0)".into()]);
+        outputs.find_map(|output| {
+            Self::new(device, [vertex, (path, &for_a_mask(fragment, &output))], Feed::Engine).ok()
+        })
     }
 
-    pub(crate) fn for_a_mask(&self, device: &Device, path: &Path) -> Result<Self> {
-        let [vertex, fragment] = &self.sources;
-        Self::new(device, Stage { path, source: vertex }, Stage { path, source: &for_a_mask(fragment) })
-    }
-
-    fn new(device: &Device, vertex: Stage, fragment: Stage) -> Result<Self> {
+    pub(super) fn new(device: &Device, stages: [Stage; 2], feed: Feed) -> Result<Self> {
         let (gl, _timed) = (&device.gl, timed("building a shader"));
+        let [(vertex_path, vertex), (fragment_path, fragment)] = stages;
         let object = device.create(glow::Context::create_program, glow::Context::delete_program)?;
         let program = object.name;
-        compile(device, program, glow::VERTEX_SHADER, vertex)?;
-        compile(device, program, glow::FRAGMENT_SHADER, fragment)?;
-        if let Some(input) = unwritten_input(vertex.source, fragment.source) {
-            let outputs = declared(vertex.source, "out").join(", ");
+        compile(device, Some(program), glow::VERTEX_SHADER, stages[0])?;
+        compile(device, Some(program), glow::FRAGMENT_SHADER, stages[1])?;
+        let is_used = |input: &String| {
+            compile(device, None, glow::FRAGMENT_SHADER, (fragment_path, &without_input(fragment, input)))
+                .is_err()
+        };
+        if let Some(input) = unwritten_inputs(vertex, fragment).into_iter().find(is_used) {
+            let outputs = declared(vertex, "out").join(", ");
             let problem = format!(
                 "the input `{input}` is not among the outputs of {}: {outputs}",
-                vertex.path.display()
+                vertex_path.display()
             );
-            return Err(Error::file(fragment.path, problem));
+            return Err(Error::file(fragment_path, problem));
         }
+        let (attributes, reserved): (&[_], &[_]) =
+            if feed == Feed::Engine { (&attribute::NAMES, &BUILT_IN) } else { (&[], &[]) };
         // SAFETY: current.
         unsafe {
             (0..)
-                .zip(attribute::NAMES)
+                .zip(attributes)
                 .for_each(|(location, name)| gl.bind_attrib_location(program, location, name));
             gl.link_program(program);
             if !gl.get_program_link_status(program) {
                 let log = explain(&gl.get_program_info_log(program));
                 return Err(Error::file(
-                    fragment.path,
-                    format!("cannot link with {}: {log}", vertex.path.display()),
+                    fragment_path,
+                    format!("cannot link with {}: {log}", vertex_path.display()),
                 ));
             }
         }
@@ -151,11 +145,11 @@ impl Program {
         let active =
             unsafe { (0..gl.get_active_uniforms(program)).filter_map(|i| gl.get_active_uniform(program, i)) };
         for uniform in active {
-            let built_in = BUILT_IN.into_iter().zip(BUILT_IN_TYPES).find(|(name, _)| *name == uniform.name);
+            let built_in = reserved.iter().zip(BUILT_IN_TYPES).find(|(name, _)| **name == uniform.name);
             if let Some((name, kind)) = built_in.filter(|&(_, kind)| kind != uniform.utype) {
                 let problem =
                     format!("the engine sets `{name}` as {}: give yours another name", type_name(kind));
-                return Err(Error::file(fragment.path, problem));
+                return Err(Error::file(fragment_path, problem));
             }
             let array = uniform.name.strip_suffix("[0]");
             for index in 0..uniform.size {
@@ -163,21 +157,19 @@ impl Program {
                 uniforms.push(Declared { active: locate(&name).map(|at| (at, uniform.utype)), name });
             }
         }
-        for name in
-            [vertex.source, fragment.source].into_iter().flat_map(|source| declared(source, "uniform"))
-        {
+        for name in [vertex, fragment].into_iter().flat_map(|source| declared(source, "uniform")) {
             if !uniforms.iter().any(|known| known.name.split('.').next() == Some(&name)) {
                 uniforms.push(Declared { name, active: None });
             }
         }
-        uniforms.retain(|uniform| !BUILT_IN.contains(&uniform.name.as_str()));
-        let has_built_in_vertex = vertex.source == engine_shaders::VERTEX;
+        uniforms.retain(|uniform| !reserved.contains(&uniform.name.as_str()));
+        let has_built_in_vertex = vertex == engine_shaders::VERTEX;
         Ok(Self {
             built_in: BUILT_IN.map(locate),
             object,
             uniforms,
             has_built_in_vertex,
-            sources: Default::default(),
+            sent: SentBuiltIns::default(),
         })
     }
 
@@ -186,19 +178,34 @@ impl Program {
         self.uniforms.iter().find(|uniform| uniform.name == name)?.active.as_ref().map(|(at, _)| at)
     }
 
-    pub(crate) fn bind(&self, device: &Device, values: &BuiltIns) {
-        let [mvp, model, normal, tint, texel, light, _] = self.built_in.each_ref().map(Option::as_ref);
-        let gl = &device.gl;
+    pub(crate) fn bind(&self, device: &Device) {
         device.context.prefer_first_vertex(self.has_built_in_vertex);
-        // SAFETY: current, and each slice is as long as its type.
-        unsafe {
-            gl.use_program(Some(self.object.name));
-            gl.uniform_matrix_4_f32_slice(mvp, false, &values.mvp.to_cols_array());
-            gl.uniform_matrix_4_f32_slice(model, false, &values.model.to_cols_array());
-            gl.uniform_matrix_3_f32_slice(normal, false, &normal_matrix(values.model).to_cols_array());
-            gl.uniform_4_f32_slice(tint, &values.tint);
-            gl.uniform_2_f32_slice(texel, &values.texel.to_array());
-            gl.uniform_4_f32_slice(light, &values.light.to_array());
+        device.cache.program(&device.gl, &self.object);
+    }
+
+    /// Sends those that the bound program uses, and that have changed.
+    pub(crate) fn send_built_ins(&self, device: &Device, values: &BuiltIns) {
+        let [mvp, model, normal, tint, texel, light, _] = &self.built_in;
+        let send = |location: &Option<UniformLocation>, value: &dyn Fn() -> Value| {
+            if let Some(location) = location {
+                value().send(&device.gl, location);
+            }
+        };
+        if self.sent.mvp.changes_to(values.mvp) {
+            send(mvp, &|| Value::Mat4(values.mvp));
+        }
+        if self.sent.model.changes_to(values.model) {
+            send(model, &|| Value::Mat4(values.model));
+            send(normal, &|| Value::Mat3(normal_matrix(values.model)));
+        }
+        if self.sent.tint.changes_to(values.tint) {
+            send(tint, &|| Value::Vec4(values.tint.into()));
+        }
+        if self.sent.texel.changes_to(values.texel) {
+            send(texel, &|| Value::Vec2(values.texel));
+        }
+        if self.sent.light.changes_to(values.light) {
+            send(light, &|| Value::Vec4(values.light));
         }
     }
 }
@@ -210,8 +217,8 @@ fn normal_matrix(model: Mat4) -> Mat3 {
     Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * model.determinant().signum()
 }
 
-/// Attaches one stage to `program`.
-fn compile(device: &Device, program: glow::Program, kind: u32, Stage { path, source }: Stage) -> Result<()> {
+/// Compiles one stage, and attaches it to any `program`.
+fn compile(device: &Device, program: Option<glow::Program>, kind: u32, (path, source): Stage) -> Result<()> {
     let gl = &device.gl;
     if source.trim().is_empty() {
         return Err(Error::file(path, "the file is empty"));
@@ -222,7 +229,9 @@ fn compile(device: &Device, program: glow::Program, kind: u32, Stage { path, sou
         gl.shader_source(shader, &prepare(source, device.info.gles));
         gl.compile_shader(shader);
         let failure = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
-        gl.attach_shader(program, shader);
+        if let Some(program) = program {
+            gl.attach_shader(program, shader);
+        }
         gl.delete_shader(shader);
         failure
     };

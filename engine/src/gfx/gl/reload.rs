@@ -17,13 +17,16 @@ struct Watched {
     error: Option<String>,
 }
 
-#[derive(Default)]
 pub(crate) struct Reloader {
-    pub enabled: bool,
+    enabled: bool,
     watched: Vec<Watched>,
 }
 
 impl Reloader {
+    pub(crate) fn new(enabled: bool) -> Self {
+        Self { enabled, watched: Vec::new() }
+    }
+
     pub(crate) fn watch<T: Reload + 'static>(&mut self, object: &Rc<T>, assets: Vec<Asset>) {
         if self.enabled {
             let files = Files::watch(assets);
@@ -36,7 +39,10 @@ impl Reloader {
         for Watched { object, files, error } in &mut self.watched {
             if let Some((assets, object)) = files.changed().zip(object.upgrade()) {
                 *error = object.reload(device, &assets).err().map(|error| error.to_string());
-                error.iter().for_each(|error| warn!("{error}"));
+                match error {
+                    Some(error) => warn!("{error}"),
+                    None => device.errors.hide(),
+                }
             }
         }
     }

@@ -1,19 +1,22 @@
+use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
 use glam::{UVec2, uvec2};
-use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, HasContext, RENDERBUFFER};
+use glow::{COLOR_ATTACHMENT0, FRAMEBUFFER, HasContext, RENDERBUFFER, TEXTURE_2D};
 
-use super::device::{Device, Owned};
+use super::device::Device;
+use super::owned::Owned;
 use super::sampler::Filter;
 use super::texture::{Format, Texture};
 use crate::assets::Image;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::gfx::color::{Color, straight};
+use crate::gfx::color::straighten;
 
 /// A texture to draw into, with [`Frame::with_target`](crate::Frame::with_target). It has a depth
-/// buffer, starts transparent, and keeps its picture from frame to frame. A clone is the same target.
+/// buffer, starts transparent, and keeps its picture from frame to frame. It is multisampled as
+/// [the window is](crate::Config::msaa). A clone is the same target.
 #[derive(Clone)]
 pub struct RenderTarget(Rc<Buffers>);
 
@@ -23,6 +26,23 @@ struct Buffers {
     resolved: Owned<glow::Framebuffer>,
     multisampled: Option<Owned<glow::Framebuffer>>,
     _renderbuffers: Vec<Owned<glow::Renderbuffer>>,
+    kind: TargetKind,
+    /// The samples have changed since they were last resolved.
+    is_unresolved: Cell<bool>,
+}
+
+/// What a target is made of, but for its size.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct TargetKind {
+    pub format: Format,
+    /// 0 for no MSAA.
+    pub samples: u32,
+    /// Depth, and stencil with it.
+    pub has_depth: bool,
+}
+
+impl TargetKind {
+    pub(crate) const PLAIN: Self = Self { format: Format::Color, samples: 0, has_depth: true };
 }
 
 impl RenderTarget {
@@ -31,7 +51,7 @@ impl RenderTarget {
     /// # Errors
     /// If a side is 0 or longer than the driver's limit, or the GPU has no room.
     pub fn new(ctx: &Context, width: u32, height: u32) -> Result<Self> {
-        Self::of(ctx, uvec2(width, height), Format::Color)
+        ctx.renderer().new_target(uvec2(width, height), Format::Color)
     }
 
     /// A target of 16-bit floats, which keep values beyond 0 to 1: for bloom, and for data.
@@ -39,18 +59,12 @@ impl RenderTarget {
     /// # Errors
     /// As for [`new`](Self::new), and if the driver has none, as some phones do not.
     pub fn half_float(ctx: &Context, width: u32, height: u32) -> Result<Self> {
-        if !ctx.renderer().device.draws_floats() {
+        if !ctx.renderer().device().draws_floats() {
             return Err(Error::graphics(
                 "this driver cannot draw into half floats: it lacks EXT_color_buffer_float",
             ));
         }
-        Self::of(ctx, uvec2(width, height), Format::HalfFloat)
-    }
-
-    fn of(ctx: &Context, size: UVec2, format: Format) -> Result<Self> {
-        let mut renderer = ctx.renderer();
-        renderer.flush();
-        Self::with_filter(&renderer.device, size, format, 0, renderer.default_filter())
+        ctx.renderer().new_target(uvec2(width, height), Format::HalfFloat)
     }
 
     /// What has been drawn, to use like any other texture.
@@ -67,153 +81,205 @@ impl RenderTarget {
     /// # Performance
     /// This waits for the GPU to finish drawing.
     pub fn read(&self, ctx: &Context) -> Result<Image> {
-        let mut renderer = ctx.renderer();
-        renderer.flush();
-        self.read_pixels(&renderer.device, false)
+        self.read_pixels(&ctx.renderer().device(), false)
     }
 
-    /// Leaves its framebuffer bound, so no batch may be waiting.
-    pub(crate) fn with_format(device: &Device, size: UVec2, format: Format, samples: u32) -> Result<Self> {
-        Self::with_filter(device, size, format, samples, Filter::Linear)
-    }
-
-    fn with_filter(
-        device: &Device,
-        size: UVec2,
-        format: Format,
-        samples: u32,
-        filter: Filter,
-    ) -> Result<Self> {
+    /// Its pixels are undefined until it is cleared.
+    pub(crate) fn blank(device: &Device, size: UVec2, kind: TargetKind, filter: Filter) -> Result<Self> {
         device.check_size("the render target's size", size.x, size.y)?;
-        let (gl, texture) = (&device.gl, Texture::blank(device, size, format)?.filter(filter));
-        let framebuffer = || -> Result<_> {
+        let (gl, texture) = (&device.gl, Texture::blank(device, size, kind.format)?.filter(filter));
+        let mut renderbuffers = Vec::new();
+        let mut framebuffer = |samples: u32| -> Result<_> {
             let framebuffer =
                 device.create(glow::Context::create_framebuffer, glow::Context::delete_framebuffer)?;
+            device.cache.framebuffer(gl, Some(&framebuffer));
+            if samples > 0 {
+                renderbuffers.push(attach(device, size, samples, COLOR_ATTACHMENT0, kind.format.internal())?);
+            } else {
+                // SAFETY: current.
+                unsafe {
+                    gl.framebuffer_texture_2d(
+                        FRAMEBUFFER,
+                        COLOR_ATTACHMENT0,
+                        TEXTURE_2D,
+                        Some(texture.raw()),
+                        0,
+                    )
+                }
+            }
+            if kind.has_depth {
+                renderbuffers.push(attach(
+                    device,
+                    size,
+                    samples,
+                    glow::DEPTH_STENCIL_ATTACHMENT,
+                    glow::DEPTH24_STENCIL8,
+                )?);
+            }
             // SAFETY: current.
-            unsafe { gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer.name)) };
-            Ok(framebuffer)
+            match unsafe { gl.check_framebuffer_status(FRAMEBUFFER) } {
+                glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
+                _ => {
+                    Err(Error::graphics(format!("the driver cannot draw into {}×{} pixels", size.x, size.y)))
+                }
+            }
         };
-        let attach = |attachment: u32, format: u32| -> Result<_> {
-            let buffer =
-                device.create(glow::Context::create_renderbuffer, glow::Context::delete_renderbuffer)?;
-            // SAFETY: current.
-            device.allocate(format_args!("a render target of {}×{} pixels", size.x, size.y), || unsafe {
-                gl.bind_renderbuffer(RENDERBUFFER, Some(buffer.name));
-                gl.renderbuffer_storage_multisample(
-                    RENDERBUFFER,
-                    samples as i32,
-                    format,
-                    size.x as i32,
-                    size.y as i32,
-                );
-                gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, Some(buffer.name));
-            })?;
-            Ok(buffer)
-        };
-
-        let resolved = framebuffer()?;
-        // SAFETY: current.
-        unsafe {
-            gl.framebuffer_texture_2d(
-                FRAMEBUFFER,
-                COLOR_ATTACHMENT0,
-                glow::TEXTURE_2D,
-                Some(texture.raw()),
-                0,
-            )
-        };
-        let multisampled = (samples > 0).then(framebuffer).transpose()?;
-        let mut renderbuffers = vec![attach(glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH24_STENCIL8)?];
-        if samples > 0 {
-            renderbuffers.push(attach(COLOR_ATTACHMENT0, glow::RGBA8)?);
-        }
-        // SAFETY: current.
-        if unsafe { gl.check_framebuffer_status(FRAMEBUFFER) } != glow::FRAMEBUFFER_COMPLETE {
-            return Err(Error::graphics(format!("the driver cannot draw into {}×{} pixels", size.x, size.y)));
-        }
-        // SAFETY: current.
-        unsafe { gl.disable(glow::SCISSOR_TEST) };
-        device.clear(Color::TRANSPARENT, 0);
-        Ok(Self(Rc::new(Buffers { texture, resolved, multisampled, _renderbuffers: renderbuffers })))
+        let resolved = framebuffer(0)?;
+        let multisampled = (kind.samples > 0).then(|| framebuffer(kind.samples)).transpose()?;
+        let is_unresolved = Cell::new(false);
+        Ok(Self(Rc::new(Buffers {
+            texture,
+            resolved,
+            multisampled,
+            _renderbuffers: renderbuffers,
+            kind,
+            is_unresolved,
+        })))
     }
 
     pub(crate) fn size(&self) -> UVec2 {
         self.0.texture.pixel_size()
     }
 
-    /// The framebuffer to draw into.
-    pub(crate) fn framebuffer(&self) -> &Owned<glow::Framebuffer> {
+    pub(crate) fn kind(&self) -> TargetKind {
+        self.0.kind
+    }
+
+    /// Whether there is another handle to it.
+    pub(crate) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+
+    pub(crate) fn belongs_to(&self, device: &Device) -> Result<()> {
+        device.owns(&self.0.resolved)
+    }
+
+    /// The framebuffer to draw into. The texture and its mipmaps are taken to be out of date from now on.
+    pub(super) fn framebuffer_to_change(&self) -> &Owned<glow::Framebuffer> {
+        self.0.texture.storage.mipmaps_fresh.set(false);
+        self.0.is_unresolved.set(self.0.multisampled.is_some());
         self.0.multisampled.as_ref().unwrap_or(&self.0.resolved)
     }
 
-    /// Brings the texture up to date, and returns the framebuffer that holds it.
-    pub(crate) fn resolve(&self, device: &Device) -> glow::Framebuffer {
-        if let Some(multisampled) = &self.0.multisampled {
-            self.copy_from(
-                device,
-                Some(multisampled.name),
-                [0, 0, self.size().x as i32, self.size().y as i32],
-            );
+    /// Brings the texture up to date.
+    pub(crate) fn resolve(&self, device: &Device) {
+        if self.0.is_unresolved.take() {
+            self.resolve_buffers(device, glow::COLOR_BUFFER_BIT);
         }
-        self.0.resolved.name
     }
 
-    /// Fills the texture from a rectangle of `source`, as GL counts it.
-    pub(crate) fn copy_from(
-        &self,
-        device: &Device,
-        source: Option<glow::Framebuffer>,
-        [x, y, w, h]: [i32; 4],
-    ) {
-        let (gl, [width, height]) = (&device.gl, self.size().as_ivec2().to_array());
-        // SAFETY: current.
-        unsafe {
-            gl.disable(glow::SCISSOR_TEST);
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(self.0.resolved.name));
-            gl.blit_framebuffer(
-                x,
-                y,
-                x + w,
-                y + h,
-                0,
-                0,
-                width,
-                height,
-                glow::COLOR_BUFFER_BIT,
-                glow::NEAREST,
+    /// Brings depth and stencil up to date too, since GL reads no samples.
+    pub(super) fn resolve_for_reading(&self, device: &Device) {
+        if self.0.multisampled.is_some() {
+            self.resolve_buffers(
+                device,
+                glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT,
             );
         }
+    }
+
+    fn resolve_buffers(&self, device: &Device, buffers: u32) {
+        let [w, h] = self.size().as_ivec2().to_array();
+        self.blit(device, self.0.multisampled.as_ref(), [0, 0, w, h], buffers);
+    }
+
+    /// Makes GL read what was last resolved, until the next framebuffer is bound.
+    pub(super) fn bind_for_reading(&self, device: &Device) {
+        device.cache.read_from(&device.gl, Some(&self.0.resolved));
+    }
+
+    /// Undoes what raw GL may have chosen to draw to and read from. That is the state of a framebuffer, not of the context.
+    pub(crate) fn select_color_buffers(device: &Device, target: Option<&Self>) {
+        let (gl, buffer) = (&device.gl, if target.is_some() { COLOR_ATTACHMENT0 } else { glow::BACK });
+        let multisampled = target.and_then(|target| target.0.multisampled.as_ref());
+        for framebuffer in [target.map(|target| &target.0.resolved)].into_iter().chain(multisampled.map(Some))
+        {
+            device.cache.framebuffer(gl, framebuffer);
+            // SAFETY: current. Each API takes `BACK` only in its own call.
+            unsafe {
+                if device.info.gles {
+                    gl.draw_buffers(&[buffer])
+                } else {
+                    gl.draw_buffer(buffer)
+                }
+                gl.read_buffer(buffer);
+            }
+        }
+    }
+
+    /// Fills the texture from a rectangle of `source`, as GL counts it. `None` is the window.
+    pub(crate) fn copy_from(&self, device: &Device, source: Option<&Self>, rect: [i32; 4]) {
+        if let Some(source) = source {
+            source.resolve(device);
+        }
+        self.blit(device, source.map(|source| &source.0.resolved), rect, glow::COLOR_BUFFER_BIT);
+    }
+
+    fn blit(
+        &self,
+        device: &Device,
+        source: Option<&Owned<glow::Framebuffer>>,
+        [x, y, w, h]: [i32; 4],
+        buffers: u32,
+    ) {
+        let (gl, [width, height]) = (&device.gl, self.size().as_ivec2().to_array());
+        device.cache.scissor(gl, None);
+        device.cache.framebuffer(gl, Some(&self.0.resolved));
+        device.cache.read_from(gl, source);
+        // SAFETY: current.
+        unsafe { gl.blit_framebuffer(x, y, x + w, y + h, 0, 0, width, height, buffers, glow::NEAREST) }
     }
 
     /// With `opaque`, as a window would show it; otherwise with straight alpha.
     pub(crate) fn read_pixels(&self, device: &Device, opaque: bool) -> Result<Image> {
-        device.owns(self.framebuffer())?;
+        self.belongs_to(device)?;
+        self.resolve(device);
+        self.bind_for_reading(device);
         let [w, h] = self.size().to_array();
-        let (length, framebuffer) = (w as usize * h as usize * 4, self.resolve(device));
+        let row = w as usize * 4;
         let read = |kind: u32, into: &mut [u8]| {
             let out = glow::PixelPackData::Slice(Some(into));
             // SAFETY: current, and each buffer below is as long as the size and its kind need.
-            unsafe {
-                device.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer));
-                device.gl.read_pixels(0, 0, w as i32, h as i32, glow::RGBA, kind, out);
-            }
+            unsafe { device.gl.read_pixels(0, 0, w as i32, h as i32, glow::RGBA, kind, out) }
         };
-        let mut bottom_up = vec![0; length];
-        if self.texture().storage.format == Format::HalfFloat {
+        let mut pixels = vec![0; row * h as usize];
+        if self.kind().format == Format::HalfFloat {
             // OpenGL ES converts no floats to bytes.
-            let mut floats = vec![0.0_f32; length];
+            let mut floats = vec![0.0_f32; pixels.len()];
             read(glow::FLOAT, bytemuck::cast_slice_mut(&mut floats));
-            bottom_up.iter_mut().zip(floats).for_each(|(byte, float)| *byte = (float * 255.0 + 0.5) as u8);
+            pixels.iter_mut().zip(floats).for_each(|(byte, float)| *byte = (float * 255.0 + 0.5) as u8);
         } else {
-            read(glow::UNSIGNED_BYTE, &mut bottom_up);
+            read(glow::UNSIGNED_BYTE, &mut pixels);
         }
-        let mut pixels = bottom_up.rchunks_exact(w as usize * 4).collect::<Vec<_>>().concat();
-        for pixel in pixels.as_chunks_mut::<4>().0 {
-            if opaque { pixel[3] = 255 } else { *pixel = straight(*pixel) }
+        // Each row is converted and turned over while it is in the CPU's cache.
+        let mut rows = pixels.chunks_exact_mut(row).map(|row| {
+            straighten(row.as_chunks_mut().0, opaque);
+            row
+        });
+        while let (Some(bottom), Some(top)) = (rows.next(), rows.next_back()) {
+            bottom.swap_with_slice(top);
         }
         Image::new(w, h, pixels)
     }
+}
+
+/// Gives the bound framebuffer a new renderbuffer.
+fn attach(
+    device: &Device,
+    size: UVec2,
+    samples: u32,
+    attachment: u32,
+    format: u32,
+) -> Result<Owned<glow::Renderbuffer>> {
+    let (gl, [w, h]) = (&device.gl, size.as_ivec2().to_array());
+    let buffer = device.create(glow::Context::create_renderbuffer, glow::Context::delete_renderbuffer)?;
+    // SAFETY: current.
+    device.allocate(format_args!("a render target of {w}×{h} pixels"), || unsafe {
+        gl.bind_renderbuffer(RENDERBUFFER, Some(buffer.name));
+        gl.renderbuffer_storage_multisample(RENDERBUFFER, samples as i32, format, w, h);
+        gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, Some(buffer.name));
+    })?;
+    Ok(buffer)
 }
 
 impl PartialEq for RenderTarget {

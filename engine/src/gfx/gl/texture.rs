@@ -1,4 +1,4 @@
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -6,18 +6,21 @@ use std::rc::Rc;
 use glam::{UVec2, Vec2, uvec2};
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
 
-use super::device::{Device, Owned};
+use super::cache::UNITS;
+use super::device::Device;
+use super::owned::Owned;
 use super::reload::Reload;
 use super::sampler::{Filter, parameters};
+use super::staging::Staging;
 use crate::assets::{Asset, Image};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::gfx::color::premultiplied;
+use crate::gfx::color::premultiply;
 use crate::jobs::Job;
 use crate::timed::timed;
 
-/// The last unit that every driver has. Uploads use it, so that they leave a waiting batch's textures bound.
-pub(crate) const SPARE_UNIT: u32 = 15;
+/// For one draw call. The last unit is left for uploads, so that they unbind none of these.
+pub(crate) const MAX_TEXTURES: usize = UNITS - 1;
 /// About as much as stays in the CPU's cache.
 const STRIP_BYTES: usize = 256 * 1024;
 
@@ -39,15 +42,40 @@ pub(crate) enum Format {
     HalfFloat,
 }
 
+impl Format {
+    /// OpenGL ES may have fewer for floats than `MAX_SAMPLES` says, or none.
+    pub(crate) fn max_samples(self, device: &Device) -> u32 {
+        let mut counts = [device.info.samples as i32];
+        if self == Self::HalfFloat && device.info.gles && counts[0] > 0 {
+            counts[0] = 0;
+            // SAFETY: current. GL gives the largest count first, and no more than there is room for.
+            unsafe {
+                device.gl.get_internal_format_i32_slice(
+                    glow::RENDERBUFFER,
+                    self.internal(),
+                    glow::SAMPLES,
+                    &mut counts,
+                )
+            }
+        }
+        counts[0] as u32
+    }
+
+    pub(super) fn internal(self) -> u32 {
+        if self == Self::HalfFloat { glow::RGBA16F } else { glow::RGBA8 }
+    }
+}
+
 pub(crate) struct Storage {
     pub object: Owned<glow::Texture>,
     pub format: Format,
-    /// The unit that a batch last gave it, where it is looked for first.
-    pub unit: Cell<usize>,
+    /// The slot that a draw call last gave it, where it is looked for first.
+    pub slot: Cell<usize>,
     size: Cell<UVec2>,
     /// The same, ready for each sprite's sums.
     extent: Cell<Vec2>,
-    pub mipmaps_fresh: Cell<bool>,
+    pub(super) mipmaps_fresh: Cell<bool>,
+    staging: RefCell<Option<Box<Staging>>>,
 }
 
 impl Texture {
@@ -88,24 +116,27 @@ impl Texture {
     /// As [`load`](Self::load), while frames go on: the file is decoded on another thread, and goes to the
     /// GPU a strip at a time. [`Context::spawn`] says what differs in a browser and in a test.
     pub fn load_in_background(ctx: &Context, asset: impl Into<Asset>) -> Job<Self> {
-        let (asset, max_side) = (asset.into(), ctx.renderer().device.max_side);
+        let (asset, max_side) = (asset.into(), ctx.renderer().max_side());
         let (file, mut begun) = (asset.clone(), None);
         let decode = move || Ok((Image::load_within(&file, max_side)?, 0));
         ctx.jobs.spawn(decode, move |ctx, (image, row): (Image, u32)| {
             let mut renderer = ctx.renderer();
             let Some(Self { storage, .. }) = &begun else {
-                begun =
-                    Some(Self::blank(&renderer.device, uvec2(image.width(), image.height()), Format::Color)?);
+                begun = Some(Self::blank(
+                    &renderer.device(),
+                    uvec2(image.width(), image.height()),
+                    Format::Color,
+                )?);
                 return Ok(ControlFlow::Continue((image, row)));
             };
             let row_bytes = image.width() as usize * 4;
             let end = image.height().min(row + STRIP_BYTES.div_ceil(row_bytes) as u32);
             let strip = &image.pixels()[row as usize * row_bytes..end as usize * row_bytes];
-            storage.write_image(&renderer.device, uvec2(0, row), image.width(), strip);
+            storage.write_image(&renderer.device(), uvec2(0, row), image.width(), strip);
             if end < image.height() {
                 return Ok(ControlFlow::Continue((image, end)));
             }
-            renderer.reloader.watch(storage, vec![asset.clone()]);
+            renderer.watch(storage, vec![asset.clone()]);
             Ok(ControlFlow::Break(Self {
                 storage: storage.clone(),
                 sampling: (renderer.default_filter(), false),
@@ -115,16 +146,16 @@ impl Texture {
 
     fn load_as(ctx: &Context, asset: Asset, format: Format) -> Result<Self> {
         let _timed = timed("Texture::load");
-        let image = Image::load_within(&asset, ctx.renderer().device.max_side)?;
+        let image = Image::load_within(&asset, ctx.renderer().max_side())?;
         let texture = Self::from_image_as(ctx, &image, format)?;
-        ctx.renderer().reloader.watch(&texture.storage, vec![asset]);
+        ctx.renderer().watch(&texture.storage, vec![asset]);
         Ok(texture)
     }
 
     fn from_image_as(ctx: &Context, image: &Image, format: Format) -> Result<Self> {
-        let (renderer, _timed) = (ctx.renderer(), timed("Texture::from_image"));
-        let texture = Self::blank(&renderer.device, uvec2(image.width(), image.height()), format)?;
-        texture.storage.write_image(&renderer.device, UVec2::ZERO, image.width(), image.pixels());
+        let (mut renderer, _timed) = (ctx.renderer(), timed("Texture::from_image"));
+        let texture = Self::blank(&renderer.device(), uvec2(image.width(), image.height()), format)?;
+        texture.storage.write_image(&renderer.device(), UVec2::ZERO, image.width(), image.pixels());
         Ok(texture.filter(renderer.default_filter()))
     }
 
@@ -168,14 +199,13 @@ impl Texture {
     pub fn update_at(&self, ctx: &Context, x: u32, y: u32, image: &Image) -> Result<()> {
         let (end, mut renderer) =
             (uvec2(x, y).saturating_add(uvec2(image.width(), image.height())), ctx.renderer());
-        renderer.device.owns(&self.storage.object)?;
+        renderer.device().owns(&self.storage.object)?;
         if end.cmpgt(self.pixel_size()).any() {
             let wanted = format!("within the texture's size, {}", self.pixel_size());
             return Err(Error::invalid("the update's far corner", format_args!("{end}"), wanted));
         }
-        renderer.flush();
         let _timed = timed("Texture::update");
-        self.storage.write_image(&renderer.device, uvec2(x, y), image.width(), image.pixels());
+        renderer.update_texture(self, uvec2(x, y), image);
         Ok(())
     }
 
@@ -194,8 +224,8 @@ impl Texture {
     pub(crate) fn blank(device: &Device, size: UVec2, format: Format) -> Result<Self> {
         device.check_size("the texture's size", size.x, size.y)?;
         let object = device.create(glow::Context::create_texture, glow::Context::delete_texture)?;
-        let (unit, stored, extent, mipmaps_fresh) = Default::default();
-        let storage = Rc::new(Storage { object, format, unit, size: stored, extent, mipmaps_fresh });
+        let (slot, stored, extent, mipmaps_fresh, staging) = Default::default();
+        let storage = Rc::new(Storage { object, format, slot, size: stored, extent, mipmaps_fresh, staging });
         storage.allocate(device, size)?;
         for (name, value) in parameters(Filter::Linear, false) {
             // SAFETY: current.
@@ -209,35 +239,61 @@ impl Texture {
         self.sampling.0 == Filter::Nearest
     }
 
-    pub(crate) fn bind(&self, device: &Device, unit: u32) {
-        self.storage.select(device, unit);
-        let (filter, repeat) = self.sampling;
+    pub(crate) fn shares_pixels_with(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.storage, &other.storage)
+    }
+
+    pub(crate) fn bind(&self, device: &Device, unit: usize) {
+        let (gl, (filter, repeat)) = (&device.gl, self.sampling);
+        device.cache.texture(gl, unit, &self.storage.object);
+        device.cache.sampler(gl, unit, device.samplers.get(filter, repeat));
         if filter == Filter::Mipmap && !self.storage.mipmaps_fresh.replace(true) {
+            device.cache.activate(gl, unit);
             // SAFETY: current.
-            unsafe { device.gl.generate_mipmap(TEXTURE_2D) }
+            unsafe { gl.generate_mipmap(TEXTURE_2D) }
         }
-        // SAFETY: current.
-        unsafe { device.gl.bind_sampler(unit, Some(device.samplers.get(filter, repeat))) }
     }
 }
 
 impl Storage {
-    fn select(&self, device: &Device, unit: u32) {
-        // SAFETY: current.
-        unsafe {
-            device.gl.active_texture(glow::TEXTURE0 + unit);
-            device.gl.bind_texture(TEXTURE_2D, Some(self.object.name));
+    /// Makes it the texture that GL's calls go to.
+    fn select(&self, device: &Device) {
+        device.cache.texture(&device.gl, MAX_TEXTURES, &self.object);
+        device.cache.activate(&device.gl, MAX_TEXTURES);
+    }
+
+    /// Keeps a premultiplied picture, top row first, until [`upload_staged`](Self::upload_staged). It gets a clear border
+    /// of one pixel, whose top left is `corner`. Everything below it, down to its tallest neighbour's foot, is cleared.
+    pub(crate) fn stage(&self, device: &Device, corner: UVec2, size: UVec2, pixels: &[[u8; 4]]) {
+        if self.staging.borrow().as_ref().is_some_and(|staging| !staging.continues_at(corner)) {
+            self.upload_staged(device);
+        }
+        self.staging.borrow_mut().get_or_insert_default().push(corner, size, pixels);
+    }
+
+    /// Uploads what is staged, and frees the memory that staging took.
+    pub(crate) fn end_staging(&self, device: &Device) {
+        self.upload_staged(device);
+        self.staging.take();
+    }
+
+    #[inline]
+    pub(crate) fn upload_staged(&self, device: &Device) {
+        if let Some((corner, size, pixels)) =
+            self.staging.borrow_mut().as_mut().and_then(|staging| staging.take())
+        {
+            self.write(device, corner, size, pixels);
         }
     }
 
     fn allocate(&self, device: &Device, size: UVec2) -> Result<()> {
-        let (internal, kind) = match self.format {
-            Format::Color | Format::Data => (glow::RGBA8, UNSIGNED_BYTE),
-            Format::HalfFloat => (glow::RGBA16F, glow::FLOAT),
-        };
+        let (internal, kind) = (
+            self.format.internal(),
+            if self.format == Format::HalfFloat { glow::FLOAT } else { UNSIGNED_BYTE },
+        );
         let [w, h] = size.as_ivec2().to_array();
         device.allocate(format_args!("a texture of {w}×{h} pixels"), || {
-            self.select(device, SPARE_UNIT);
+            self.select(device);
             let nothing = PixelUnpackData::Slice(None);
             // SAFETY: current, and no pixels are read.
             unsafe { device.gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, w, h, 0, RGBA, kind, nothing) }
@@ -256,7 +312,7 @@ impl Storage {
             strip.clear();
             rows.rchunks_exact(row).for_each(|row| strip.extend_from_slice(row));
             if self.format != Format::Data {
-                strip.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = premultiplied(*pixel));
+                premultiply(strip.as_chunks_mut().0);
             }
             let size = uvec2(width, (rows.len() / row) as u32);
             self.write(device, corner, size, &strip);
@@ -267,7 +323,7 @@ impl Storage {
     /// `pixels` are as the GPU stores them, bottom row first. `corner` counts from the top left.
     pub(crate) fn write(&self, device: &Device, corner: UVec2, size: UVec2, pixels: &[u8]) {
         assert_eq!(pixels.len(), size.element_product() as usize * 4);
-        self.select(device, SPARE_UNIT);
+        self.select(device);
         self.mipmaps_fresh.set(false);
         let [x, y, w, h] =
             [corner.x, self.size.get().y - corner.y - size.y, size.x, size.y].map(|n| n as i32);

@@ -2,7 +2,8 @@
 
 use glow::HasContext;
 
-use super::device::{Device, Owned};
+use super::device::Device;
+use super::owned::Owned;
 use crate::time::{Moment, Span};
 
 /// More frames than a driver queues. If all are still on the GPU, a frame goes untimed.

@@ -1,13 +1,14 @@
+use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{BVec3, Mat4, Vec2, Vec3, Vec4};
 use glow::{ARRAY_BUFFER, FLOAT, HasContext};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gfx::color::Color;
-use crate::gfx::gl::{Geometry, Texture, attribute, check_indices};
+use crate::gfx::gl::{Device, Geometry, Texture, attribute, check_indices};
 
 /// A corner of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,8 +45,10 @@ impl Vertex {
 /// Triangles on the GPU, for [`Frame::mesh`](crate::Frame::mesh). Both sides are drawn, and lit. A clone is the same mesh.
 #[derive(Clone)]
 pub struct Mesh {
-    pub(crate) geometry: Rc<Geometry>,
-    pub(crate) indices: i32,
+    geometry: Rc<Geometry>,
+    /// The opposite corners of the box around it.
+    bounds: Rc<Cell<[Vec3; 2]>>,
+    indices: usize,
     vertices: usize,
 }
 
@@ -63,12 +66,13 @@ impl Mesh {
             (attribute::COLOR, 4, FLOAT, 32),
         ];
         let geometry = Geometry::new(
-            &ctx.renderer().device,
+            &ctx.renderer().device(),
             &vertices.iter().map(Vertex::packed).collect::<Vec<_>>(),
             bytemuck::cast_slice(indices),
             &attributes,
         )?;
-        Ok(Self { geometry: Rc::new(geometry), indices: indices.len() as i32, vertices: vertices.len() })
+        let bounds = Rc::new(Cell::new(bounds(vertices)));
+        Ok(Self { geometry: Rc::new(geometry), bounds, indices: indices.len(), vertices: vertices.len() })
     }
 
     /// Replaces the vertices, for every clone. What was drawn before keeps the old ones.
@@ -76,14 +80,23 @@ impl Mesh {
     /// # Errors
     /// If there are not as many as before.
     pub fn update(&self, ctx: &Context, vertices: &[Vertex]) -> Result<()> {
-        let device = &ctx.renderer().device;
-        device.owns(&self.geometry.array)?;
+        let mut renderer = ctx.renderer();
+        let device = renderer.device();
+        self.belongs_to(&device)?;
         if vertices.len() != self.vertices {
             let wanted = format!("the mesh's, {}", self.vertices);
             return Err(Error::invalid("the number of new vertices", vertices.len(), wanted));
         }
-        // SAFETY: current.
-        unsafe { device.gl.bind_buffer(ARRAY_BUFFER, Some(self.geometry.vertices.name)) };
+        self.bounds.set(bounds(vertices));
+        // SAFETY: current. Fresh storage spares the driver a wait for the draws that use the old.
+        unsafe {
+            device.gl.bind_buffer(ARRAY_BUFFER, Some(self.geometry.vertices.name));
+            device.gl.buffer_data_size(
+                ARRAY_BUFFER,
+                (vertices.len() * size_of::<[f32; 12]>()) as i32,
+                glow::DYNAMIC_DRAW,
+            );
+        }
         // From the stack, so that a mesh that changes in every frame allocates nothing.
         let mut packed = [[0.0; 12]; 256];
         for (index, part) in vertices.chunks(packed.len()).enumerate() {
@@ -94,6 +107,40 @@ impl Mesh {
         }
         Ok(())
     }
+
+    pub(crate) fn belongs_to(&self, device: &Device) -> Result<()> {
+        device.owns(&self.geometry.array)
+    }
+
+    /// Whether all of its box lies beyond one side of clip space.
+    pub(crate) fn is_out_of_sight(&self, mvp: Mat4) -> bool {
+        let [min, max] = self.bounds.get();
+        let sides_beyond = |corner: u32| {
+            let is_max = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            let at = mvp * Vec3::select(is_max, max, min).extend(1.0);
+            let reach = Vec4::splat(at.w);
+            (at.cmplt(-reach).bitmask() & 0b111) | ((at.cmpgt(reach).bitmask() & 0b111) << 3)
+        };
+        (0..8)
+            .try_fold(!0, |shared, corner| Some(shared & sides_beyond(corner)).filter(|&sides| sides != 0))
+            .is_some()
+    }
+
+    /// Draws with whatever state is set.
+    pub(crate) fn draw(&self, device: &Device) {
+        // SAFETY: current, and `new` checked every index.
+        unsafe {
+            device.gl.vertex_attrib_4_f32(attribute::BOUNDS, 0.0, 0.0, 0.0, 0.0);
+            self.geometry.draw::<u32>(device, 0..self.indices);
+        }
+    }
+}
+
+fn bounds(vertices: &[Vertex]) -> [Vec3; 2] {
+    let first = vertices.first().map_or(Vec3::ZERO, |vertex| vertex.position);
+    vertices
+        .iter()
+        .fold([first; 2], |[min, max], vertex| [min.min(vertex.position), max.max(vertex.position)])
 }
 
 impl fmt::Debug for Mesh {

@@ -57,7 +57,7 @@ impl Camera {
     }
 }
 
-/// A view of a right-handed world, in perspective at first.
+/// A view of a right-handed world, by default in perspective.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera3d {
@@ -65,13 +65,13 @@ pub struct Camera3d {
     pub position: Vec3,
     /// The point that it looks at.
     pub target: Vec3,
-    /// Which way is up; +y at first.
+    /// Which way is up. Defaults to +y.
     pub up: Vec3,
-    /// The vertical field of view in radians; 60° at first.
+    /// The vertical field of view in radians. Defaults to 60°.
     pub fov: f32,
-    /// Nothing nearer is drawn; 0.1 at first.
+    /// Nothing nearer is drawn. Defaults to 0.1.
     pub near: f32,
-    /// Nothing further is drawn; 1000 at first.
+    /// Nothing further is drawn. Defaults to 1000.
     pub far: f32,
     /// With no perspective, how much of the world is visible from top to bottom.
     pub orthographic: Option<f32>,
@@ -103,12 +103,42 @@ impl Camera3d {
         Self { orthographic: Some(height), ..self }
     }
 
-    /// From world space to clip space, for a view of `size`: for raw GL, and for placing labels.
-    pub fn view_projection(self, size: Vec2) -> Mat4 {
+    /// The ray through a screen point such as the mouse, for picking: where it starts, on the near plane, and its
+    /// direction, of length 1. `viewport` is where the camera draws, as for [`Camera::to_world`].
+    ///
+    /// ```
+    /// # use engine::{Camera3d, prelude::*};
+    /// let (camera, viewport) = (Camera3d::new(vec3(0.0, 5.0, 5.0), Vec3::ZERO), Rect::new(0.0, 0.0, 800.0, 600.0));
+    /// let (start, direction) = camera.ray(vec2(400.0, 300.0), viewport);
+    /// let on_ground = start - direction * (start.y / direction.y);
+    /// assert!(on_ground.length() < 1e-5);
+    /// ```
+    pub fn ray(self, point: Vec2, viewport: Rect) -> (Vec3, Vec3) {
+        // From the middle, with y up, and 1 at the top edge.
+        let offset = (point - viewport.center()) * Vec2::new(2.0, -2.0) / viewport.h;
+        let (forward, up) = self.axes();
+        let right = forward.cross(up).normalize();
+        let aside = right * offset.x + right.cross(forward) * offset.y;
+        match self.orthographic {
+            Some(height) => (self.position + aside * (height / 2.0) + forward * self.near, forward),
+            None => {
+                let direction = forward + aside * (self.fov / 2.0).tan();
+                (self.position + direction * self.near, direction.normalize())
+            }
+        }
+    }
+
+    /// Forward, and an up that is not parallel to it.
+    fn axes(self) -> (Vec3, Vec3) {
         let forward = (self.target - self.position).normalize_or(Vec3::NEG_Z);
         // Looking straight up or down leaves no horizon to go by.
         let across = |up: &Vec3| forward.cross(*up).length_squared() > 1e-10;
-        let up = [self.up.normalize_or_zero(), Vec3::NEG_Z].into_iter().find(across).unwrap_or(Vec3::Y);
+        (forward, [self.up.normalize_or_zero(), Vec3::NEG_Z].into_iter().find(across).unwrap_or(Vec3::Y))
+    }
+
+    /// From world space to clip space, for a view of `size`: for raw GL, and for placing labels.
+    pub fn view_projection(self, size: Vec2) -> Mat4 {
+        let (forward, up) = self.axes();
         let projection = match self.orthographic.map(|height| size / size.y * height / 2.0) {
             Some(half) => orthographic(-half.x, half.x, -half.y, half.y, self.near, self.far),
             None => perspective(self.fov, size.x / size.y, self.near, self.far),

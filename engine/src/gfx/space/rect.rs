@@ -77,6 +77,12 @@ impl Rect {
         Self::at(start, (self.end().min(other.end()) - start).max(Vec2::ZERO))
     }
 
+    /// Whether all of `other` is inside.
+    #[inline]
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        (other.position().cmpge(self.position()) & other.end().cmple(self.end())).all()
+    }
+
     /// The upright box around the transformed corners.
     pub(crate) fn transformed(self, transform: Affine2) -> Self {
         let [a, b, c, d] = self.corners().map(|corner| transform.transform_point2(corner));

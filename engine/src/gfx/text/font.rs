@@ -178,9 +178,22 @@ impl Face {
     }
 
     pub(super) fn has(&self, character: char) -> bool {
+        self.glyph(character) != 0
+    }
+
+    /// 0 for a character that it lacks.
+    pub(super) fn glyph(&self, character: char) -> u16 {
         match &self.glyphs {
-            Glyphs::Outlines(outlines) => outlines.as_swash().charmap().map(character) != 0,
-            Glyphs::Bitmap(sheet) => sheet.glyph(character) != 0,
+            Glyphs::Outlines(outlines) => outlines.as_swash().charmap().map(character),
+            Glyphs::Bitmap(sheet) => sheet.glyph(character),
+        }
+    }
+
+    /// The most glyphs that one of its rules for ligatures or kerning spans.
+    pub(super) fn max_context(&self) -> u16 {
+        match &self.glyphs {
+            Glyphs::Outlines(outlines) => outlines.max_context(),
+            Glyphs::Bitmap(_) => 2,
         }
     }
 

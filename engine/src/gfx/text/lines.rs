@@ -116,11 +116,7 @@ impl<'a> Lines<'a> {
 
     /// Places the glyphs before `at`, and moves the rest to the start of the next line.
     fn end_line(&mut self, at: Cursor) {
-        let shift = match self.align {
-            Align::Left => 0.0,
-            Align::Center => -at.width / 2.0,
-            Align::Right => -at.width,
-        };
+        let shift = -at.width * self.align.share();
         let (line, rest) = self.glyphs[self.line_start..].split_at_mut(at.glyph - self.line_start);
         line.iter_mut().for_each(|glyph| glyph.corner += vec2(shift, self.top));
         rest.iter_mut().for_each(|glyph| glyph.corner.x -= at.pen);

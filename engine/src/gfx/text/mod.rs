@@ -15,9 +15,10 @@ mod silhouette;
 mod spans;
 mod style;
 mod tags;
+mod triples;
 mod usage;
 
-pub(crate) use atlas::Atlas;
+pub(crate) use atlas::{Atlas, Glyph};
 pub(crate) use cells::character_cells;
 pub use font::Font;
 pub(crate) use picture::Raster;

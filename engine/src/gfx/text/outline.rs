@@ -73,6 +73,17 @@ impl Outlines {
         corners.into_iter().flatten().map(f32::abs).fold(0.0, f32::max) / units_per_em.max(1.0)
     }
 
+    /// As the font states it. One with rules that does not say, or that has Apple's, could have rules of any length.
+    pub(super) fn max_context(&self) -> u16 {
+        let has = |tags: [&[u8; 4]; 2]| tags.into_iter().any(|tag| self.table(tag).is_some());
+        let stated = || Some(u16::from_be_bytes(*self.table(b"OS/2")?.get(94..)?.first_chunk()?));
+        match (has([b"morx", b"kerx"]), has([b"GSUB", b"GPOS"])) {
+            (true, _) => u16::MAX,
+            (false, true) => stated().filter(|&glyphs| glyphs > 0).unwrap_or(u16::MAX),
+            (false, false) => 2,
+        }
+    }
+
     fn table(&self, tag: &[u8; 4]) -> Option<&[u8]> {
         self.as_swash().table(u32::from_be_bytes(*tag))
     }

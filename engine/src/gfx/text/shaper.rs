@@ -15,6 +15,7 @@ use super::outline::guarded;
 use super::runs::{Run, clings, is_hidden, runs};
 use super::spans::SpanColors;
 use super::style::{Align, TextStyle};
+use super::triples::{Shaped, Triples};
 use super::usage::Usage;
 use crate::timed::timed;
 
@@ -46,6 +47,9 @@ pub(crate) struct Shaper {
     /// The cached texts end to end, to tell apart two with the same hash.
     texts: String,
     glyphs: Vec<Placed>,
+    triples: Triples,
+    /// The id of the last font that was used, its metrics and its reach. Finding them searches its tables.
+    measured: Option<(u64, [f32; 3], f32)>,
     scratch: Scratch,
 }
 
@@ -56,6 +60,7 @@ struct Scratch {
     /// The run, less what is left out of it, and where each of its bytes is in the paragraph.
     shown: String,
     origins: Vec<usize>,
+    recalled: Vec<Shaped>,
 }
 
 impl Default for Shaper {
@@ -67,11 +72,14 @@ impl Default for Shaper {
             cache: FxHashMap::with_capacity_and_hasher(SMALL_CACHE / ENTRY, FxBuildHasher),
             texts: String::with_capacity(2 * SMALL_CACHE),
             glyphs: Vec::with_capacity(2 * SMALL_CACHE),
+            triples: Triples::default(),
+            measured: None,
             scratch: Scratch {
                 context: ShapeContext::new(),
                 breaks: Vec::with_capacity(SMALL_CACHE),
                 shown: String::with_capacity(SMALL_CACHE),
                 origins: Vec::with_capacity(SMALL_CACHE),
+                recalled: Vec::with_capacity(256),
             },
         }
     }
@@ -91,7 +99,6 @@ impl Shaper {
             self.usage.touch(&mut laid.stamp, text.len() + ENTRY);
             return laid.clone();
         }
-        let _timed = timed("shaping text");
         let limit =
             if self.usage.is_stale() { SMALL_CACHE } else { LARGEST_CACHE + 2 * self.usage.in_last_frame() };
         if self.usage.stored >= limit {
@@ -101,27 +108,28 @@ impl Shaper {
             self.usage.stored = 0;
         }
 
-        let (first, metrics) = (self.glyphs.len(), guarded(|| font.faces[0].metrics()).unwrap_or_default());
-        let mut lines = Lines::new(&mut self.glyphs, metrics, wrap, style);
-        let shaped = guarded(|| {
-            for bytes in paragraphs(text) {
-                let paragraph = &text[bytes.clone()];
-                self.scratch.find_breaks(paragraph, wrap);
-                for run in runs(paragraph, &font.faces) {
-                    self.scratch.shape(font, paragraph, bytes.start, run, &mut lines);
-                }
-                lines.end_paragraph(bytes.end);
-            }
+        let (_, metrics, reach) = self.measured.filter(|&(id, ..)| id == font.id).unwrap_or_else(|| {
+            let metrics = guarded(|| font.faces[0].metrics()).unwrap_or_default();
+            (font.id, metrics, font.faces.iter().map(Face::reach).fold(1.5 * metrics[1].max(1.0), f32::max))
         });
+        self.measured = Some((font.id, metrics, reach));
+        let (first, is_ascii) = (self.glyphs.len(), Triples::suit(text));
+        let mut lines = Lines::new(&mut self.glyphs, metrics, wrap, style);
+        let is_known = is_ascii && self.triples.recall(&font.faces[0], text, &mut self.scratch.recalled);
+        if is_known {
+            self.scratch.place_recalled(text, wrap, &mut lines);
+        } else {
+            self.scratch.shape_all(font, text, wrap, &mut lines);
+        }
         let size = lines.size;
-        if shaped.is_none() {
-            self.scratch.context = ShapeContext::new();
+        if is_ascii && !is_known {
+            guarded(|| self.triples.learn(&font.faces[0], text, &self.glyphs[first..], metrics[0]));
         }
         self.texts.push_str(text);
         let laid = Laid {
             size,
             line_height: metrics[1],
-            reach: font.faces.iter().map(Face::reach).fold(1.5 * metrics[1].max(1.0), f32::max),
+            reach,
             glyphs: first..self.glyphs.len(),
             text: self.texts.len() - text.len()..self.texts.len(),
             stamp: self.usage.store(text.len() + ENTRY),
@@ -142,6 +150,32 @@ fn paragraphs(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl Scratch {
+    fn place_recalled(&mut self, text: &str, wrap: f32, lines: &mut Lines) {
+        self.find_breaks(text, wrap);
+        for ((at, byte), &Shaped { id, advance, .. }) in text.bytes().enumerate().zip(&self.recalled) {
+            let glyph = Placed { id, byte: at as u32, advance, ..Placed::default() };
+            lines.add(byte.into(), self.breaks[at], std::iter::once(glyph));
+        }
+        lines.end_paragraph(text.len());
+    }
+
+    fn shape_all(&mut self, font: &Font, text: &str, wrap: f32, lines: &mut Lines) {
+        let _timed = timed("shaping text");
+        let shaped = guarded(|| {
+            for bytes in paragraphs(text) {
+                let paragraph = &text[bytes.clone()];
+                self.find_breaks(paragraph, wrap);
+                for run in runs(paragraph, &font.faces) {
+                    self.shape(font, paragraph, bytes.start, run, lines);
+                }
+                lines.end_paragraph(bytes.end);
+            }
+        });
+        if shaped.is_none() {
+            self.context = ShapeContext::new();
+        }
+    }
+
     fn find_breaks(&mut self, paragraph: &str, wrap: f32) {
         self.breaks.clear();
         self.breaks.resize(paragraph.len(), false);
@@ -156,7 +190,7 @@ impl Scratch {
 
     /// The paragraph begins at byte `start` of its text.
     fn shape(&mut self, font: &Font, paragraph: &str, start: usize, run: Run, lines: &mut Lines) {
-        let Self { context, breaks, shown, origins } = self;
+        let Self { context, breaks, shown, origins, .. } = self;
         shown.clear();
         origins.clear();
         let mut marks = 0;
@@ -235,6 +269,33 @@ mod tests {
             shaper.cache.len()
         });
         assert_eq!(sizes, [1, 3, 4, 5]);
+    }
+
+    #[test]
+    fn text_that_is_recalled_is_laid_out_as_if_it_were_shaped() {
+        let load = |bytes| Font::load(crate::assets::Asset::from_bytes("font.ttf", bytes)).unwrap();
+        // The second kerns, and has ligatures.
+        for font in [Font::default(), load(epaint_default_fonts::UBUNTU_LIGHT)] {
+            let (mut random, mut learning, mut recalled) =
+                (fastrand::Rng::with_seed(1), Shaper::default(), 0);
+            let style = TextStyle::new(10.0).font(&font).wrap(30.0).align(Align::Center);
+            for _ in 0..1000 {
+                let text: String =
+                    (0..random.usize(..9)).filter_map(|_| random.choice("AVfi1/ ".chars())).collect();
+                recalled += usize::from(learning.triples.recall(&font.faces[0], &text, &mut Vec::new()));
+                let [ours, shaped] = [&mut learning, &mut Shaper::default()].map(|shaper| {
+                    let laid = shaper.lay_out(&text, &style);
+                    Vec::from_iter(
+                        shaper
+                            .glyphs(&laid)
+                            .iter()
+                            .map(|glyph| (glyph.id, glyph.byte, glyph.corner + glyph.offset)),
+                    )
+                });
+                assert_eq!(ours, shaped, "{text:?}");
+            }
+            assert_eq!(recalled > 400, font.faces[0].max_context() <= 3, "{recalled}");
+        }
     }
 
     #[test]

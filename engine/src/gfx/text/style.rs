@@ -18,6 +18,17 @@ pub enum Align {
     Right,
 }
 
+impl Align {
+    /// The share of a line's width that lies before the position.
+    pub(crate) fn share(self) -> f32 {
+        match self {
+            Self::Left => 0.0,
+            Self::Center => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}
+
 /// How text is set, for [`Frame::text`](crate::Frame::text) and
 /// [`Context::measure_text`](crate::Context::measure_text). A plain size serves as one.
 #[derive(Clone, Copy, Debug)]

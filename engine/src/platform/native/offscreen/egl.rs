@@ -7,6 +7,7 @@ use glutin::config::ConfigSurfaceTypes;
 use glutin::context::NotCurrentContext;
 use glutin::display::{Display, GetGlDisplay};
 use glutin::prelude::*;
+use raw_window_handle::AndroidDisplayHandle;
 
 use crate::error::Result;
 use crate::gfx::GlContext;
@@ -15,21 +16,23 @@ use crate::platform::native::gl::{create_context, no_driver};
 pub(crate) struct Offscreen(egl::context::PossiblyCurrentContext);
 
 impl Offscreen {
-    /// Tries each GPU, and last the software renderer.
+    /// Tries each GPU, then the software renderer, and last EGL's default display, which is all that ANGLE has.
     pub(crate) fn new(prefer_gles: bool) -> Result<Self> {
-        let mut result = Err(no_driver("EGL has no device"));
-        for device in egl::device::Device::query_devices().map_err(no_driver)? {
-            result = Self::on(&device, prefer_gles);
-            if result.is_ok() {
-                break;
+        let mut failure = None;
+        for device in egl::device::Device::query_devices().into_iter().flatten() {
+            // SAFETY: no native display is passed.
+            match Self::on(unsafe { egl::display::Display::with_device(&device, None) }, prefer_gles) {
+                Ok(offscreen) => return Ok(offscreen),
+                Err(error) => failure = Some(error),
             }
         }
-        result
+        // SAFETY: this handle holds no pointer. It is how glutin is asked for `EGL_DEFAULT_DISPLAY`.
+        let default = unsafe { egl::display::Display::new(AndroidDisplayHandle::new().into()) };
+        Self::on(default, prefer_gles).map_err(|error| failure.unwrap_or(error))
     }
 
-    fn on(device: &egl::device::Device, prefer_gles: bool) -> Result<Self> {
-        // SAFETY: no native display is passed.
-        let display = unsafe { egl::display::Display::with_device(device, None) }.map_err(no_driver)?;
+    fn on(display: glutin::error::Result<egl::display::Display>, prefer_gles: bool) -> Result<Self> {
+        let display = display.map_err(no_driver)?;
         // Never terminated: contexts on other threads share it.
         std::mem::forget(display.clone());
         match create_context(&Display::Egl(display), ConfigSurfaceTypes::empty(), None, prefer_gles)?.1 {

@@ -1,7 +1,6 @@
 //! Curves as points. `zoom` is pixels per unit, and decides how many.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::sync::LazyLock;
 
 use glam::{DVec2, Vec2};
 
@@ -10,43 +9,49 @@ use crate::gfx::space::Rect;
 /// A curve's sides stray about this many pixels from it.
 const FLATNESS: f32 = 0.1;
 /// In a quarter circle: enough to keep `FLATNESS` up to a radius of a million pixels.
-const MOST_SIDES: f32 = 2048.0;
+const MAX_SIDES: f32 = 2048.0;
 
 /// The sides for a quarter circle of this radius in pixels.
-pub(crate) fn sides(radius: f32) -> usize {
-    ((FRAC_PI_2 * (radius / (12.0 * FLATNESS)).sqrt()).ceil().min(MOST_SIDES) as usize).max(2)
+pub(super) fn sides(radius: f32) -> usize {
+    ((FRAC_PI_2 * (radius / (12.0 * FLATNESS)).sqrt()).ceil().min(MAX_SIDES) as usize).max(2)
 }
 
 /// `count` unit vectors from `first` on, `step` radians apart.
-fn spokes(first: DVec2, step: f32, count: usize) -> impl Iterator<Item = Vec2> {
+pub(super) fn spokes(first: DVec2, step: f32, count: usize) -> impl Iterator<Item = Vec2> {
     let turn = DVec2::from_angle(step.into());
     (0..count).scan(first, move |spoke, _| Some(std::mem::replace(spoke, turn.rotate(*spoke)).as_vec2()))
 }
 
 /// A polygon through a curve's points is smaller than the curve. This much larger, it has the same area.
-fn swell(step: f32) -> f32 {
+pub(super) fn swell(step: f32) -> f32 {
     1.0 + step * step / 12.0
 }
 
-pub(crate) fn ellipse(center: Vec2, radii: Vec2, sides: usize) -> impl Iterator<Item = Vec2> {
+pub(super) fn ellipse(center: Vec2, radii: Vec2, sides: usize) -> impl Iterator<Item = Vec2> {
     let step = FRAC_PI_2 / sides as f32;
     spokes(DVec2::X, step, 4 * sides).map(move |spoke| center + spoke * radii * swell(step))
 }
 
-/// The points of a circle of radius 1, and the multiple of each that is its miter. There is one for up to 16
-/// `sides`, which is a radius of about 120 pixels.
-pub(crate) fn small_circle(sides: usize) -> Option<(&'static [Vec2], f32)> {
-    static CIRCLES: LazyLock<[(Vec<Vec2>, f32); 17]> = LazyLock::new(|| {
-        std::array::from_fn(|sides| {
-            let step = FRAC_PI_2 / sides as f32;
-            (ellipse(Vec2::ZERO, Vec2::ONE, sides).collect(), 0.5 / (swell(step) * (step / 2.0).cos()))
-        })
-    });
-    CIRCLES.get(sides).map(|(points, miter)| (&points[..], *miter))
+/// The points of a circle of radius 1, clockwise from the right. It is made again only for another number of sides.
+#[derive(Default)]
+pub(super) struct UnitCircle(Vec<Vec2>);
+
+impl UnitCircle {
+    /// Ends with its first point again.
+    pub(super) fn with_sides(&mut self, sides: usize) -> &[Vec2] {
+        if self.0.len() != 4 * sides + 1 {
+            self.0.clear();
+            self.0.extend(spokes(DVec2::X, FRAC_PI_2 / sides as f32, sides));
+            for index in 0..=3 * sides {
+                self.0.push(self.0[index].perp());
+            }
+        }
+        &self.0
+    }
 }
 
 /// From `center + from`, through `sweep` radians, with both ends.
-pub(crate) fn arc(center: Vec2, from: Vec2, sweep: f32, zoom: f32) -> impl Iterator<Item = Vec2> {
+pub(super) fn arc(center: Vec2, from: Vec2, sweep: f32, zoom: f32) -> impl Iterator<Item = Vec2> {
     let sweep = sweep.clamp(-TAU, TAU);
     let count = ((sides(from.length() * zoom) as f32 * sweep.abs() / FRAC_PI_2).ceil() as usize).max(1);
     let step = sweep / count as f32;
@@ -58,7 +63,7 @@ pub(crate) fn arc(center: Vec2, from: Vec2, sweep: f32, zoom: f32) -> impl Itera
 }
 
 /// The corners' sides touch the true curve from outside, so that the straight ones lie exactly on `rect`.
-pub(crate) fn rounded_rect(rect: Rect, radius: f32, sides: usize) -> impl Iterator<Item = Vec2> {
+pub(super) fn rounded_rect(rect: Rect, radius: f32, sides: usize) -> impl Iterator<Item = Vec2> {
     let step = FRAC_PI_2 / sides as f32;
     let (centers, reach) = (rect.inflate(-radius).corners(), radius / (step / 2.0).cos());
     let spokes = spokes(-DVec2::from_angle(f64::from(step) / 2.0), step, 4 * sides);

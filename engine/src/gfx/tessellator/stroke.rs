@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::curves::arc;
 
 /// A miter's tip reaches at most this many half-widths beyond its point.
-const MITER_LIMIT: f32 = 4.0;
+pub(super) const MITER_LIMIT: f32 = 4.0;
 
 /// The shape of a line's corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,9 +39,9 @@ pub enum Cap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Stroke {
-    pub(crate) width: f32,
-    join: Join,
-    cap: Cap,
+    pub(super) width: f32,
+    pub(super) join: Join,
+    pub(super) cap: Cap,
 }
 
 impl Stroke {
@@ -50,19 +50,19 @@ impl Stroke {
         Self { width, join: Join::Miter, cap: Cap::Butt }
     }
 
-    /// Sets the corners.
+    /// Sets the corners. Defaults to [`Join::Miter`].
     pub const fn join(self, join: Join) -> Self {
         Self { join, ..self }
     }
 
-    /// Sets the ends.
+    /// Sets the ends. Defaults to [`Cap::Butt`].
     pub const fn cap(self, cap: Cap) -> Self {
         Self { cap, ..self }
     }
 
     /// Goes out along one side of `path` and back along the other. What the non-zero rule fills of that is
     /// the line. No two neighbours in `path` may be equal; it is left reversed.
-    pub(crate) fn outline(self, path: &mut [Vec2], closed: bool, zoom: f32, outline: &mut Vec<Vec2>) {
+    pub(super) fn outline(self, path: &mut [Vec2], closed: bool, zoom: f32, outline: &mut Vec<Vec2>) {
         for way in [Vec2::Y, Vec2::NEG_Y] {
             let (count, start) = (path.len(), outline.len());
             // From the edge that begins at a point to the side being walked.

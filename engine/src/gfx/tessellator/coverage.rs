@@ -15,7 +15,7 @@ const ROUNDING: u8 = 3;
 
 /// Its memory is reused.
 #[derive(Default)]
-pub(crate) struct Coverage {
+pub(super) struct Coverage {
     rasteriser: Scratch,
     clipped: Vec<Vec2>,
     path: Vec<Command>,
@@ -25,7 +25,7 @@ pub(crate) struct Coverage {
 impl Coverage {
     /// Gives each run of pixels within `visible` that are covered alike, and its share. With `hard`, a
     /// pixel is covered wholly or not at all.
-    pub(crate) fn runs(
+    pub(super) fn runs(
         &mut self,
         outline: &[Vec2],
         visible: Rect,
