@@ -60,6 +60,8 @@ pub struct Context {
     pub(crate) pause_in_background: Cell<bool>,
     pub(crate) quitting: Cell<bool>,
     pub(crate) gl_info: GlInfo,
+    /// The overlay's texts that a browser wrote, with their sizes, newest first.
+    pub(crate) labels: RefCell<Vec<(String, f32, crate::gfx::Texture)>>,
     pub(crate) renderer: RefCell<Renderer>,
     pub(crate) window: Window,
 }
@@ -226,7 +228,7 @@ impl Context {
     /// The address of a GL function, or null, for libraries that load their own. Make their calls inside
     /// [`gl`](Self::gl) or [`Frame::gl`](crate::Frame::gl).
     pub fn gl_proc_address(&self, name: &CStr) -> *const c_void {
-        self.renderer.borrow().device.context.proc_address(name)
+        self.renderer.borrow().context().proc_address(name)
     }
 
     /// The window's size in logical pixels.
@@ -242,7 +244,7 @@ impl Context {
     /// Makes the GL context current first: a test may hold two harnesses on one thread.
     pub(crate) fn renderer(&self) -> RefMut<'_, Renderer> {
         let renderer = self.renderer.borrow_mut();
-        renderer.device.context.make_current();
+        renderer.context().make_current();
         renderer
     }
 }

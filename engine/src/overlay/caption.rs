@@ -21,7 +21,6 @@ pub(crate) fn draw_caption(ctx: &Context, backbuffer: Backbuffer, text: &str, pr
     frame.rect(panel, PANEL);
     frame.rect(Rect { w: panel.w * progress, ..panel }, PROGRESS);
     label::draw(&mut frame, &text, area.position(), size, NOTICE);
-    ctx.renderer().flush();
 }
 
 /// A browser's labels do not wrap by themselves.

@@ -10,7 +10,7 @@ use crate::time::{Moment, Span};
 impl Runner {
     pub(super) fn hear_of_earlier_frames(&mut self, platform: &mut dyn Platform) {
         let Game { gpu, profiler, ctx, .. } = &mut self.game;
-        while let Some(GpuTime { swap, span, done }) = gpu.collect(&ctx.renderer().device, self.stopwatch) {
+        while let Some(GpuTime { swap, span, done }) = gpu.collect(&ctx.renderer().device(), self.stopwatch) {
             self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
             profiler.gpu_took(span);
         }
@@ -22,7 +22,7 @@ impl Runner {
 
     /// A browser calls this between frames too, since it starts none while the GPU is behind.
     pub(crate) fn look_at_gpu(&mut self, now: Moment) {
-        if let Some(since) = self.gpu_watch.busy_since(&self.game.ctx.renderer().device) {
+        if let Some(since) = self.gpu_watch.busy_since(&self.game.ctx.renderer().device()) {
             self.game.profiler.gpu_is_busy(now - since);
         }
     }

@@ -171,8 +171,7 @@ impl Runner {
             (self.reload_at, overlay.build_error) = (now + IDLE_INTERVAL, build_error);
             ctx.watchers.poll();
             ctx.followers.poll();
-            let renderer = &mut *ctx.renderer();
-            renderer.reloader.poll(&renderer.device);
+            ctx.renderer().reload();
         }
         for event in &self.inbox {
             overlay.input(ctx, event);
@@ -327,7 +326,6 @@ impl Runner {
         let Game { profiler, tape, ctx, .. } = &mut self.game;
         let frame = ctx.time.frame_count();
         profiler.settle(&mut ctx.stats, &self.pacer, true);
-        ctx.renderer().flush();
         let saved =
             self.screenshot.as_ref().map_or(Ok(()), |path| ctx.renderer().screenshot()?.save_png(path));
         let exited = app.exit(ctx).map_err(|error| Error::from_hook("exit", error));

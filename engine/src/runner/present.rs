@@ -18,7 +18,7 @@ impl Runner {
         began: Moment,
         plan: SwapPlan,
     ) -> Result<Timeline> {
-        let device = self.game.ctx.renderer().device.clone();
+        let device = self.game.ctx.renderer().device().clone();
         if let Some(backbuffer) = platform.backbuffer() {
             self.draw_caption(backbuffer);
         }

@@ -65,10 +65,10 @@ impl Runner {
         let trace =
             config.trace.as_deref().map(|path| Trace::create(path, &gl_info.renderer, &gl_info.version));
         let profiler = Profiler::new(stopwatch, Rc::clone(&scopes), trace.transpose()?, gl_info.software);
-        let mut renderer = Renderer::new(device, config.pixel_art)?;
         let in_development = cfg!(debug_assertions) || std::env::var_os("CARGO_MANIFEST_DIR").is_some();
-        renderer.reloader.enabled = config.hot_reload.unwrap_or(in_development);
-        let followers = Followers::new(renderer.reloader.enabled);
+        let hot_reload = config.hot_reload.unwrap_or(in_development);
+        let renderer = Renderer::new(device, config.pixel_art, hot_reload)?;
+        let followers = Followers::new(hot_reload);
         let mut ctx = Context {
             input: Default::default(),
             thumbs: Default::default(),
@@ -90,10 +90,11 @@ impl Runner {
             pause_in_background: Cell::new(config.pause_in_background),
             quitting: Cell::new(false),
             gl_info,
+            labels: Default::default(),
             renderer: renderer.into(),
             window,
         };
-        ctx.watchers.reads_disk = ctx.renderer.get_mut().reloader.enabled && !tape.is_replay();
+        ctx.watchers.reads_disk = hot_reload && !tape.is_replay();
         let keys = match (tape.is_replay(), &plan) {
             (true, _) => REPLAY_KEYS,
             (_, Some(_)) => DEV_KEYS,
