@@ -244,7 +244,7 @@ impl Context {
     /// Makes the GL context current first: a test may hold two harnesses on one thread.
     pub(crate) fn renderer(&self) -> RefMut<'_, Renderer> {
         let renderer = self.renderer.borrow_mut();
-        renderer.context().make_current();
+        renderer.make_current();
         renderer
     }
 }

@@ -1,3 +1,8 @@
+use glam::Vec4;
+
+/// Adding this to a float leaves its nearest whole number in the lowest bits, which unlike a cast is vectorised.
+const WHOLE: f32 = (1 << 23) as f32;
+
 /// An sRGB colour with straight alpha; each part runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "r, g, b and a explain themselves")]
@@ -73,43 +78,63 @@ impl Color {
 
     #[inline]
     pub(crate) fn premultiplied_bytes(self) -> [u8; 4] {
-        self.premultiplied().map(|part| (part * 255.0 + 0.5) as u8)
+        let parts = Vec4::new(self.r, self.g, self.b, self.a).max(Vec4::ZERO).min(Vec4::ONE);
+        // A little over 255, so that a half rounds up.
+        let [r, g, b, a] = (parts.with_w(1.0) * (parts.w * 255.0001) + WHOLE).to_array();
+        [r.to_bits() as u8, g.to_bits() as u8, b.to_bits() as u8, a.to_bits() as u8]
     }
 }
 
 #[inline]
-pub(crate) fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
-    // Two channels at a time, each in 16 bits. The shifts divide by 255, to the nearest.
-    let scaled = |pair: u32| {
-        let product = (pair & 0x00ff_00ff) * u32::from(pixel[3]) + 0x0080_0080;
-        ((product + ((product >> 8) & 0x00ff_00ff)) >> 8) & 0x00ff_00ff
-    };
-    let bits = u32::from_le_bytes(pixel) | OPAQUE;
-    (scaled(bits) | (scaled(bits >> 8) << 8)).to_le_bytes()
+pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    [scaled(r, a), scaled(g, a), scaled(b, a), a]
+}
+
+/// The product over 255, to the nearest.
+#[inline(always)]
+fn scaled(level: u8, alpha: u8) -> u8 {
+    let product = u16::from(level) * u16::from(alpha) + 128;
+    ((product + (product >> 8)) >> 8) as u8
 }
 
 /// An alpha of 255, in a pixel's bits.
 const OPAQUE: u32 = 0xff00_0000;
+/// In pixels.
+const STRETCH: usize = 256;
 
-/// Changes each pixel, but skips the long opaque stretches that most pictures have.
+/// The stretches of a picture, less those that are all opaque or all clear, as most are.
 #[inline]
-fn change_translucent(pixels: &mut [[u8; 4]], change: impl Fn([u8; 4]) -> [u8; 4]) {
-    for stretch in pixels.chunks_mut(128) {
-        if stretch.iter().fold(OPAQUE, |all, &pixel| all & u32::from_le_bytes(pixel)) != OPAQUE {
-            stretch.iter_mut().for_each(|pixel| *pixel = change(*pixel));
+fn translucent(pixels: &mut [[u8; 4]]) -> impl Iterator<Item = &mut [[u8; 4]]> {
+    pixels.chunks_mut(STRETCH).filter(|stretch| {
+        let bits = stretch.iter().map(|&pixel| u32::from_le_bytes(pixel));
+        let (all, any) = bits.fold((OPAQUE, 0), |(all, any), pixel| (all & pixel, any | pixel));
+        all != OPAQUE && any != 0
+    })
+}
+
+pub(crate) fn premultiply(pixels: &mut [[u8; 4]]) {
+    let mut factors = [[0; 4]; STRETCH];
+    for stretch in translucent(pixels) {
+        // In two plain loops, which the compiler vectorises.
+        for (factors, &pixel) in factors.iter_mut().zip(&*stretch) {
+            let alpha = u32::from_le_bytes(pixel) >> 24;
+            *factors = (alpha | (alpha << 8) | (alpha << 16) | OPAQUE).to_le_bytes();
+        }
+        for (level, &factor) in stretch.as_flattened_mut().iter_mut().zip(factors.as_flattened()) {
+            *level = scaled(*level, factor);
         }
     }
 }
 
-pub(crate) fn premultiply(pixels: &mut [[u8; 4]]) {
-    change_translucent(pixels, premultiplied);
-}
-
 /// Gives premultiplied pixels straight alpha, or with `opaque` puts them over black.
 pub(crate) fn straighten(pixels: &mut [[u8; 4]], opaque: bool) {
-    match opaque {
-        true => change_translucent(pixels, |pixel| (u32::from_le_bytes(pixel) | OPAQUE).to_le_bytes()),
-        false => change_translucent(pixels, straight),
+    if opaque {
+        return pixels
+            .iter_mut()
+            .for_each(|pixel| *pixel = (u32::from_le_bytes(*pixel) | OPAQUE).to_le_bytes());
+    }
+    for stretch in translucent(pixels) {
+        stretch.iter_mut().for_each(|pixel| *pixel = straight(*pixel));
     }
 }
 
@@ -117,8 +142,6 @@ pub(crate) fn straighten(pixels: &mut [[u8; 4]], opaque: bool) {
 /// needs to look the same over black.
 #[inline]
 fn straight(pixel: [u8; 4]) -> [u8; 4] {
-    /// Adding this to a float leaves its nearest whole number in the lowest bits, which unlike a cast is vectorised.
-    const WHOLE: f32 = (1 << 23) as f32;
     let bits = u32::from_le_bytes(pixel);
     let [r, g, b, a] = [0, 8, 16, 24].map(|shift| ((bits >> shift) & 0xff) as f32);
     let max = |a: f32, b: f32| if a > b { a } else { b };
@@ -138,7 +161,9 @@ mod tests {
         for (level, alpha) in (0..=255_u8).flat_map(|level| (0..=255_u8).map(move |alpha| (level, alpha))) {
             let product = (f64::from(level) * f64::from(alpha) / 255.0).round() as u8;
             assert_eq!(premultiplied([level, 0, level, alpha]), [product, 0, product, alpha]);
-            assert_eq!(premultiplied([0, level, 0, alpha]), [0, product, 0, alpha]);
+            let mut pixels = [[0, level, 0, alpha], [9, 9, 9, 255]];
+            premultiply(&mut pixels);
+            assert_eq!(pixels, [[0, product, 0, alpha], [9, 9, 9, 255]]);
             let needed = level.max(alpha);
             let quotient = (f64::from(level) * 255.0 / f64::from(needed.max(1))).round() as u8;
             assert_eq!(straight([level, 0, level, alpha]), [quotient, 0, quotient, needed]);

@@ -46,15 +46,6 @@ impl Quad {
         [start, start + across, start + across + down, start + down]
     }
 
-    #[inline(always)]
-    pub(crate) fn is_within(&self, area: Rect) -> bool {
-        let [a, b, c, d] = self.places;
-        let (first, second) = (Vec4::from((a, b)), Vec4::from((c, d)));
-        let (start, end) =
-            (Vec4::from((area.position(), area.position())), Vec4::from((area.end(), area.end())));
-        (first.min(second).cmpge(start) & first.max(second).cmple(end)).all()
-    }
-
     /// The part within `area`, if that is a quad too, as it is for an upright one.
     pub(crate) fn cropped(self, area: Rect) -> Option<Self> {
         let [start, next, _, last] = self.places;
@@ -71,9 +62,30 @@ impl Quad {
     }
 
     #[inline(always)]
-    pub(crate) fn corners(self, slot: Slot) -> [Corner; 4] {
+    pub(crate) fn corners(self, slot: Slot, color_bits: u32) -> [Corner; 4] {
         let ([first, last], bounds) = (self.patch.uvs, slot.within(self.patch.bounds));
         let uvs = [first, vec2(last.x, first.y), last, vec2(first.x, last.y)];
-        std::array::from_fn(|i| Corner { position: self.places[i], uv: uvs[i], color: self.color, bounds })
+        let color = (u32::from_ne_bytes(self.color) & color_bits).to_ne_bytes();
+        std::array::from_fn(|i| Corner { position: self.places[i], uv: uvs[i], color, bounds })
+    }
+}
+
+/// A rectangle, in the form that is quickest to test a quad against.
+pub(crate) struct Inside {
+    start: Vec4,
+    end: Vec4,
+}
+
+impl Inside {
+    #[inline]
+    pub(crate) fn of(area: Rect) -> Self {
+        Self { start: (area.position(), area.position()).into(), end: (area.end(), area.end()).into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn holds(&self, quad: &Quad) -> bool {
+        let [a, b, c, d] = quad.places;
+        let (first, second) = (Vec4::from((a, b)), Vec4::from((c, d)));
+        (first.min(second).cmpge(self.start) & first.max(second).cmple(self.end)).all()
     }
 }

@@ -85,21 +85,27 @@ impl Triangles {
     pub(crate) fn reserve(&mut self, count: usize) -> (&mut [Corner], u16, &mut Vec<u16>) {
         self.make_room(count);
         let first = self.len;
-        for quad in quad_indices(self.indexed, first) {
-            self.indices.extend_from_slice(&quad);
+        if self.indexed < first {
+            self.index_quads();
         }
         self.len += count;
         self.indexed = self.len;
         (&mut self.corners[first..][..count], first as u16, &mut self.indices)
     }
 
-    /// All the corners, and their indices unless they are all quads.
+    fn index_quads(&mut self) {
+        quad_indices(self.indexed, self.len).for_each(|quad| self.indices.extend_from_slice(&quad));
+        self.indexed = self.len;
+    }
+
+    /// All the corners, and their indices unless they are all quads. Nothing can be added until it is cleared.
     pub(crate) fn finish(&mut self) -> (&[Corner], Option<&[u16]>) {
         let has_indices = self.indexed > 0;
         if has_indices {
-            self.reserve(0);
+            self.index_quads();
+            self.indices.resize(padded(self.indices.len()), 0);
         }
-        (&self.corners[..self.len], has_indices.then_some(&self.indices))
+        (&self.corners[..padded(self.len).min(self.corners.len())], has_indices.then_some(&self.indices))
     }
 
     pub(crate) fn clear(&mut self) {
@@ -113,4 +119,9 @@ impl Triangles {
 #[inline]
 pub(crate) fn quad_indices(from: usize, to: usize) -> impl Iterator<Item = [u16; 6]> {
     (0..(to - from) / 4).map(move |quad| QUAD.map(|corner| (from + 4 * quad) as u16 + corner))
+}
+
+/// A little more, so that one full batch is as long as the next and the driver can reuse its buffer.
+fn padded(count: usize) -> usize {
+    count.next_multiple_of((count.next_power_of_two() / 16).max(1))
 }

@@ -73,7 +73,7 @@ impl<'a> Frame<'a> {
 
     /// Covers `target`. The overlay calls it before a frame begins, when another context may be current.
     pub(crate) fn over(ctx: &'a Context, target: &RenderTarget) -> Self {
-        ctx.renderer.borrow().context().make_current();
+        ctx.renderer.borrow().make_current();
         let pass = Pass::whole(target);
         Self::new(ctx, pass.bounds(), pass.bounds().size(), pass)
     }

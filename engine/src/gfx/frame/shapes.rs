@@ -66,7 +66,7 @@ impl Frame<'_> {
     /// Draws an open line through `points`, with a width or a [`Stroke`].
     ///
     /// # Performance
-    /// A translucent one that touches itself takes time in proportion to its visible size.
+    /// A translucent one that touches itself takes a draw call of its own.
     pub fn polyline(&mut self, points: &[Vec2], stroke: impl Into<Stroke>, color: Color) {
         let stroke = stroke.into();
         self.shape(color, |shape| shape.stroke(points, stroke, false));

@@ -63,7 +63,8 @@ impl Frame<'_> {
         let corner = |vertex: &Vertex2d, slot: Slot| Corner {
             position: self.transform.transform_point2(vertex.position),
             uv: vertex.uv,
-            color: self.pass.corner_color(vertex.color.premultiplied_bytes()),
+            color: (u32::from_ne_bytes(vertex.color.premultiplied_bytes()) & self.pass.color_bits())
+                .to_ne_bytes(),
             bounds: if texture.is_some() { slot.within(UNBOUNDED) } else { UNTEXTURED },
         };
         if is_shared {

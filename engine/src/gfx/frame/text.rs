@@ -124,7 +124,7 @@ impl Frame<'_> {
                 !placed.is_blank && (near.contains(at) || near.contains(at + Vec2::X * placed.advance))
             });
         spans.paint(style.spans, seen.clone().map(|placed| placed.byte as usize));
-        let (is_exact, raster_em) = (crisp && Raster::is_exact_for(pixels), raster.em());
+        let (is_exact, raster_em) = (crisp && raster.is_exact_for(pixels), raster.em());
         for placed in seen {
             let key = Atlas::key(font, placed, raster);
             let glyph = match atlas.find(key) {

@@ -36,6 +36,14 @@ pub(crate) enum Depth {
     Reset,
 }
 
+/// A pixel is drawn if its stencil equals `value` in these `bits`, and `action` is then done to its stencil.
+#[derive(Clone, Copy)]
+pub(super) struct StencilTest {
+    pub value: u8,
+    pub bits: u8,
+    pub action: u32,
+}
+
 /// A `Cell` starts at GL's default, and a [`Sent`] as unknown. Objects are known by their serial numbers.
 #[derive(Default)]
 pub(crate) struct Cache {
@@ -51,6 +59,7 @@ pub(crate) struct Cache {
     blend: Sent<[u32; 4]>,
     is_blended: Cell<bool>,
     stencil_test: Sent<[u8; 2]>,
+    stencil_action: Sent<u32>,
     is_stenciled: Cell<bool>,
     stencil_kept: Cell<u8>,
     colors_kept: Cell<[bool; 4]>,
@@ -66,6 +75,7 @@ impl Cache {
         [&self.viewport, &self.scissor].into_iter().for_each(Sent::forget);
         self.blend.forget();
         self.stencil_test.forget();
+        self.stencil_action.forget();
         [&self.is_scissored, &self.is_blended, &self.is_stenciled]
             .into_iter()
             .for_each(|switch| switch.set(false));
@@ -151,15 +161,16 @@ impl Cache {
         }
     }
 
-    /// A value, and the bits in which a pixel's stencil must equal it. A pixel that passes gets the value.
-    pub(super) fn stencil_test(&self, gl: &glow::Context, test: Option<[u8; 2]>) {
-        if switch(gl, &self.is_stenciled, glow::STENCIL_TEST, test.is_some()) && test.is_some() {
-            // SAFETY: current.
-            unsafe { gl.stencil_op(glow::KEEP, glow::KEEP, glow::REPLACE) }
-        }
-        if let Some([value, bits]) = test.filter(|&test| self.stencil_test.changes_to(test)) {
+    pub(super) fn stencil_test(&self, gl: &glow::Context, test: Option<StencilTest>) {
+        switch(gl, &self.is_stenciled, glow::STENCIL_TEST, test.is_some());
+        let Some(StencilTest { value, bits, action }) = test else { return };
+        if self.stencil_test.changes_to([value, bits]) {
             // SAFETY: current.
             unsafe { gl.stencil_func(glow::EQUAL, value.into(), bits.into()) }
+        }
+        if self.stencil_action.changes_to(action) {
+            // SAFETY: current.
+            unsafe { gl.stencil_op(glow::KEEP, glow::KEEP, action) }
         }
     }
 
@@ -196,16 +207,13 @@ impl Cache {
     }
 }
 
-/// Returns whether it changed.
-fn switch(gl: &glow::Context, known: &Cell<bool>, name: u32, on: bool) -> bool {
-    let changes = known.replace(on) != on;
-    // SAFETY: current.
-    unsafe {
-        match (changes, on) {
-            (false, _) => {}
-            (true, true) => gl.enable(name),
-            (true, false) => gl.disable(name),
-        }
+fn switch(gl: &glow::Context, known: &Cell<bool>, name: u32, on: bool) {
+    if known.replace(on) != on {
+        set_switch(gl, name, on);
     }
-    changes
+}
+
+pub(super) fn set_switch(gl: &glow::Context, name: u32, on: bool) {
+    // SAFETY: current.
+    unsafe { if on { gl.enable(name) } else { gl.disable(name) } }
 }

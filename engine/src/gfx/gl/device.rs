@@ -1,5 +1,6 @@
 //! One GL context, and the ownership of the objects in it.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::rc::Rc;
@@ -15,6 +16,11 @@ use super::sampler::Samplers;
 use crate::assets::Image;
 use crate::error::{Error, Result};
 use crate::system::load_gl;
+
+thread_local! {
+    /// The address of the device whose context is known to be current. To ask the driver costs a system call.
+    static CURRENT: Cell<*const Device> = const { Cell::new(std::ptr::null()) };
+}
 
 /// A platform's GL context.
 ///
@@ -57,6 +63,7 @@ pub(crate) struct Device {
 
 impl Device {
     pub(crate) fn new(context: Rc<dyn GlContext>, samples: u32) -> Result<Self> {
+        Self::doubt_current();
         let mut gl =
             context.functions().ok_or_else(|| Error::graphics("the OpenGL driver does not answer"))?;
         let info = GlInfo::query(&gl, samples)?;
@@ -74,6 +81,19 @@ impl Device {
             owner: Rc::default(),
             context,
         })
+    }
+
+    /// The device must stay at its address from now on.
+    #[inline]
+    pub(crate) fn make_current(&self) {
+        if !std::ptr::eq(CURRENT.replace(self), self) {
+            self.context.make_current();
+        }
+    }
+
+    /// Comes after code that may have made another context current.
+    pub(crate) fn doubt_current() {
+        CURRENT.set(std::ptr::null());
     }
 
     /// Makes an object with one of glow's `create_` functions, to be freed with the matching `delete_`.
@@ -159,6 +179,7 @@ impl Device {
 
 impl Drop for Device {
     fn drop(&mut self) {
+        Self::doubt_current();
         self.context.make_current();
         self.empty_trash();
     }

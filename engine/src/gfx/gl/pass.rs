@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{UVec2, Vec2};
 use glow::{HasContext, ONE, ONE_MINUS_SRC_ALPHA, ZERO};
 
-use super::cache::Depth;
+use super::cache::{Depth, StencilTest};
 use super::device::Device;
 use super::shader::Shader;
 use super::target::RenderTarget;
@@ -66,6 +66,8 @@ pub(crate) struct Pass {
     pub paint: Paint,
     /// The stencil bit that a pixel must have. It is taken for as long as a pass holds it.
     pub mask: Option<Rc<u8>>,
+    /// A stencil bit that marks each pixel as it is painted, so that none is painted twice.
+    pub once: Option<Rc<u8>>,
     /// It may sample its target's texture, since it draws into the target's samples.
     pub reads_target: bool,
 }
@@ -81,6 +83,7 @@ impl Pass {
             shader: None,
             paint: Paint::Color,
             mask: None,
+            once: None,
             reads_target: false,
         }
     }
@@ -108,7 +111,7 @@ impl Pass {
     }
 
     pub(crate) fn uses_stencil(&self) -> bool {
-        self.mask.is_some() || self.draws_mask()
+        self.mask.is_some() || self.once.is_some() || self.draws_mask()
     }
 
     /// Whether a game's own vertex shader may draw things elsewhere than they were put.
@@ -131,31 +134,18 @@ impl Pass {
         self.blend == Blend::Add && self.shader.is_none() && matches!(self.paint, Paint::Color)
     }
 
-    /// A premultiplied colour, as its 2D corners need it.
-    #[inline(always)]
-    pub(crate) fn corner_color(&self, [r, g, b, a]: [u8; 4]) -> [u8; 4] {
-        [r, g, b, if self.adds_by_color() { 0 } else { a }]
+    /// The bits of a premultiplied colour that its 2D corners keep.
+    #[inline]
+    pub(crate) fn color_bits(&self) -> u32 {
+        u32::from_ne_bytes([255, 255, 255, if self.adds_by_color() { 0 } else { 255 }])
     }
 
     /// Whether 2D drawing needs the same GL state for both, but for the clip.
     pub(crate) fn draws_2d_like(&self, other: &Self) -> bool {
-        (
-            &self.target,
-            self.size,
-            &self.shader,
-            &self.paint,
-            &self.mask,
-            self.blend_in_2d(),
-            self.reads_target,
-        ) == (
-            &other.target,
-            other.size,
-            &other.shader,
-            &other.paint,
-            &other.mask,
-            other.blend_in_2d(),
-            other.reads_target,
-        )
+        (&self.target, self.size, &self.shader, self.reads_target)
+            == (&other.target, other.size, &other.shader, other.reads_target)
+            && (&self.paint, &self.mask, &self.once) == (&other.paint, &other.mask, &other.once)
+            && self.blend_in_2d() == other.blend_in_2d()
     }
 
     /// The blend mode that GL gets for its 2D drawing.
@@ -211,11 +201,24 @@ impl Pass {
             Paint::Depth => (false, 0, Depth::Reset),
         };
         let tested = self.mask.as_deref().map_or(0, |&bit| bit);
-        let value = if self.blend == Blend::Erase { tested } else { tested | written };
+        let (written, test) = match self.once.as_deref() {
+            Some(&bit) => (bit, StencilTest { value: tested, bits: tested | bit, action: glow::INVERT }),
+            None => {
+                let value = if self.blend == Blend::Erase { tested } else { tested | written };
+                (
+                    written,
+                    StencilTest {
+                        value,
+                        bits: tested,
+                        action: if written == 0 { glow::KEEP } else { glow::REPLACE },
+                    },
+                )
+            }
+        };
         cache.blend(gl, factors);
         cache.color_writes(gl, [paints; 4]);
         cache.depth(gl, depth);
-        cache.stencil_test(gl, self.uses_stencil().then_some([value, tested]));
+        cache.stencil_test(gl, self.uses_stencil().then_some(test));
         if written != 0 {
             cache.stencil_writes(gl, written);
         }

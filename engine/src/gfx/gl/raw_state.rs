@@ -3,7 +3,7 @@
 use glow::HasContext;
 
 use super::bindings::Bindings;
-use super::cache::UNITS;
+use super::cache::{UNITS, set_switch};
 use super::device::Device;
 
 /// Each starts as off.
@@ -149,7 +149,7 @@ impl Values {
     fn apply(&self, device: &Device) {
         let (gl, (switches, settings)) = (&device.gl, offered(device));
         let ([r, g, b, a], [red, green, blue, alpha]) = (self.color_mask, self.clear_color);
-        switches.iter().zip(self.switches).for_each(|(&name, on)| switch(gl, name, on));
+        switches.iter().zip(self.switches).for_each(|(&name, on)| set_switch(gl, name, on));
         // SAFETY: current, and these calls only set state.
         unsafe {
             settings.iter().zip(self.settings).for_each(|(setting, values)| (setting.set)(gl, values));
@@ -187,14 +187,9 @@ impl RawState {
         self.bindings.save(&device.gl);
         unbind(&device.gl);
         Values::default().apply(device);
-        switch(&device.gl, glow::SCISSOR_TEST, false);
+        set_switch(&device.gl, glow::SCISSOR_TEST, false);
         device.cache.reset();
     }
-}
-
-fn switch(gl: &glow::Context, name: u32, on: bool) {
-    // SAFETY: current.
-    unsafe { if on { gl.enable(name) } else { gl.disable(name) } }
 }
 
 fn unbind(gl: &glow::Context) {

@@ -7,7 +7,7 @@ use glow::UniformLocation;
 use super::gpu::{BATCH_CORNERS, Call, Gpu};
 use super::programs::MASK_SAMPLERS;
 use crate::error::{Error, Result};
-use crate::gfx::flat::{Quad, Slot, Triangles};
+use crate::gfx::flat::{Inside, Quad, Slot, Triangles};
 use crate::gfx::gl::{Blend, BuiltIns, MAX_TEXTURES, Pass, Program, Texture, Value};
 use crate::gfx::solid::Mesh;
 use crate::gfx::space::Rect;
@@ -32,6 +32,9 @@ pub(crate) struct Batch {
     uniforms: Vec<(UniformLocation, Value)>,
     /// The `Frame` that is known to suit the open draw, which spares comparing passes for each sprite. 0 for none.
     open_for: u64,
+    /// That frame's clip and its [`color_bits`](Pass::color_bits), ready for each sprite.
+    clip: Inside,
+    color_bits: u32,
     /// Where the open draw's textures begin.
     open_textures: usize,
     /// The first mistake in this frame's drawing, since drawing calls return nothing.
@@ -49,6 +52,8 @@ impl Batch {
             textures: Vec::with_capacity(64),
             uniforms: Vec::new(),
             open_for: 0,
+            clip: Inside::of(Rect::default()),
+            color_bits: !0,
             open_textures: 0,
             error: None,
             alpha_touched: false,
@@ -58,12 +63,11 @@ impl Batch {
 
     /// Adds a quad for the frame `id`, unless it is out of sight.
     #[inline(always)]
-    pub(crate) fn quad(&mut self, id: u64, pass: &Pass, texture: &Texture, mut quad: Quad) {
-        quad.color = pass.corner_color(quad.color);
-        if quad.is_within(pass.clip)
+    pub(crate) fn quad(&mut self, id: u64, pass: &Pass, texture: &Texture, quad: Quad) {
+        if self.clip.holds(&quad)
             && let Some(slot) = self.ready_slot(id, pass, Some(texture), 4)
         {
-            self.triangles.push(quad.corners(slot));
+            self.triangles.push(quad.corners(slot, self.color_bits));
         } else {
             // Taken apart, so that the common case keeps it in registers.
             let Quad { places: [a, b, c, d], patch, color } = quad;
@@ -88,7 +92,7 @@ impl Batch {
             within = pass.clip;
         }
         let (triangles, slot) = self.triangles(id, pass, Some(texture), within, 4);
-        triangles.push(quad.corners(slot));
+        triangles.push(quad.corners(slot, pass.color_bits()));
     }
 
     /// Triangles with room for more `corners` of the frame `id`, which lie `within` these pixels, and `texture`'s slot.
@@ -162,6 +166,8 @@ impl Batch {
             self.open(Pass { clip, blend: pass.blend_in_2d(), ..pass.clone() }, texture);
         }
         self.open_for = id;
+        self.clip = Inside::of(pass.clip);
+        self.color_bits = pass.color_bits();
         let (None, Some(texture)) = (&pass.shader, texture) else { return Slot(0) };
         let slot = known.filter(|_| joins).unwrap_or_else(|| {
             self.textures.push(texture.clone());
@@ -222,11 +228,11 @@ impl Batch {
             return;
         }
         let (device, mut calls) = (self.gpu.door.open(), 0);
+        let last_ends = [self.triangles.index_count(), self.textures.len(), self.uniforms.len()];
         self.gpu.upload(&device, &mut self.triangles, &self.textures);
         let ends =
             self.draws[1..].iter().map(|next| [next.first_index, next.first_texture, next.first_uniform]);
-        let ends = ends.chain([[self.triangles.index_count(), self.textures.len(), self.uniforms.len()]]);
-        for (draw, [index, texture, uniform]) in self.draws.iter().zip(ends) {
+        for (draw, [index, texture, uniform]) in self.draws.iter().zip(ends.chain([last_ends])) {
             let call = draw.call(&self.textures[..texture], &self.uniforms[..uniform]);
             let indices = draw.first_index..if draw.is_valid { index } else { draw.first_index };
             calls += u32::from(!indices.is_empty());

@@ -34,7 +34,7 @@ use crate::error::{Error, Result};
 pub(crate) struct Renderer {
     pixel_art: bool,
     frames_made: u64,
-    scratch: Scratch,
+    scratch: Option<Box<Scratch>>,
     /// Made by the first text, so that a game with none links no font.
     shaper: Option<Box<Shaper>>,
     atlas: Option<Box<Atlas>>,
@@ -55,7 +55,7 @@ impl Renderer {
         Ok(Self {
             pixel_art,
             frames_made: 0,
-            scratch: Scratch::default(),
+            scratch: None,
             shaper: None,
             atlas: None,
             masks: Masks::default(),
@@ -72,6 +72,11 @@ impl Renderer {
     pub(crate) fn device(&mut self) -> Open<'_> {
         self.batch.flush();
         self.batch.gpu.door.open()
+    }
+
+    #[inline]
+    pub(crate) fn make_current(&self) {
+        self.batch.gpu.door.device.make_current();
     }
 
     pub(crate) fn context(&self) -> &dyn GlContext {
@@ -93,6 +98,8 @@ impl Renderer {
 
     /// Comes between frames, whether or not they are drawn.
     pub(crate) fn tidy(&mut self) {
+        Device::doubt_current();
+        self.make_current();
         // A closure of raw GL that panicked has not given the context back.
         self.batch.gpu.door.take_back();
         self.release_targets();
@@ -144,8 +151,14 @@ impl Renderer {
         color: Color,
         draw: impl FnOnce(&mut Tessellator),
     ) {
-        let mut sink = ShapeSink { batch: &mut self.batch, id, pass };
-        draw(&mut Tessellator::new(brush, color, &mut self.scratch, &mut sink));
+        let mut scratch = self.scratch.take().unwrap_or_default();
+        draw(&mut Tessellator::new(
+            brush,
+            color,
+            &mut scratch,
+            &mut ShapeSink { renderer: self, id, pass, once: None },
+        ));
+        self.scratch = Some(scratch);
     }
 
     pub(crate) fn shaper(&mut self) -> &mut Shaper {
@@ -196,14 +209,18 @@ impl Renderer {
         if pass.is_empty() {
             return Some(self.masks.none());
         }
+        let bit = self.take_stencil_bit(pass);
+        self.batch.check(bit.ok_or_else(|| Error::misuse("more than 8 masks are in use at once")))
+    }
+
+    fn take_stencil_bit(&mut self, pass: &Pass) -> Option<Rc<u8>> {
         self.use_buffers(pass, false);
-        let bit = self.masks.take(pass).or_else(|| {
+        self.masks.take(pass).or_else(|| {
             self.batch.flush();
             self.batch.gpu.clear(pass, Clear::Masks(self.masks.free()));
             self.masks.cleared(pass);
             self.masks.take(pass)
-        });
-        self.batch.check(bit.ok_or_else(|| Error::misuse("more than 8 masks are in use at once")))
+        })
     }
 
     /// Lends the context to the raw GL at `place`, which draws into a viewport of a pass if it is in a frame. Returns
@@ -230,6 +247,8 @@ impl Renderer {
 
     /// Ends a loan. One closure may run inside an `outer` one.
     pub(crate) fn take_back(&mut self, outer: Option<Loan>) {
+        Device::doubt_current();
+        self.make_current();
         self.batch.gpu.door.take_back();
         self.batch.flush();
         if let Some(loan) = outer {
@@ -252,13 +271,25 @@ impl Batch {
 }
 
 struct ShapeSink<'a> {
-    batch: &'a mut Batch,
+    renderer: &'a mut Renderer,
     id: u64,
     pass: &'a Pass,
+    /// Takes the place of `pass` for a shape that overlaps itself.
+    once: Option<Pass>,
 }
 
 impl Sink for ShapeSink<'_> {
     fn triangles(&mut self, within: Rect, corners: usize) -> &mut Triangles {
-        self.batch.triangles(self.id, self.pass, None, within, corners).0
+        self.renderer
+            .batch
+            .triangles(self.id, self.once.as_ref().unwrap_or(self.pass), None, within, corners)
+            .0
+    }
+
+    fn paint_each_pixel_once(&mut self) -> bool {
+        let Some(bit) = self.renderer.take_stencil_bit(self.pass) else { return false };
+        self.id = self.renderer.next_frame_id();
+        self.once = Some(Pass { once: Some(bit), ..self.pass.clone() });
+        true
     }
 }

@@ -1,5 +1,7 @@
 use glam::{Affine2, Vec2, vec2};
 
+use super::pixels::to_pixel;
+
 /// An upright rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
@@ -47,8 +49,9 @@ impl Rect {
     }
 
     /// Whether the two share any area.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        self.intersection(other).size().min_element() > 0.0
+        self.position().max(other.position()).cmplt(self.end().min(other.end())).all()
     }
 
     /// Moves every edge outwards by `by`, or inwards if it is negative.
@@ -84,15 +87,20 @@ impl Rect {
     }
 
     /// The upright box around the transformed corners.
+    #[inline]
     pub(crate) fn transformed(self, transform: Affine2) -> Self {
-        let [a, b, c, d] = self.corners().map(|corner| transform.transform_point2(corner));
-        let start = a.min(b).min(c).min(d);
-        Self::at(start, a.max(b).max(c).max(d) - start)
+        let start = transform.transform_point2(self.position());
+        let (across, down) = (transform.x_axis * self.w, transform.y_axis * self.h);
+        Self::at(start + across.min(Vec2::ZERO) + down.min(Vec2::ZERO), across.abs() + down.abs())
     }
 
+    #[inline(always)]
     pub(crate) fn around(points: impl Iterator<Item = Vec2>) -> Self {
-        let widen = |(start, end): (Vec2, Vec2), point: Vec2| (start.min(point), end.max(point));
-        let (start, end) = points.fold((Vec2::MAX, Vec2::MIN), widen);
+        let (mut start, mut end) = (Vec2::MAX, Vec2::MIN);
+        for point in points {
+            start = start.min(point);
+            end = end.max(point);
+        }
         Self::at(start, end - start)
     }
 
@@ -103,6 +111,6 @@ impl Rect {
 
     /// With each edge on the nearest whole number.
     pub(crate) fn rounded(self) -> Self {
-        Self::at(self.position().round(), self.end().round() - self.position().round())
+        Self::at(to_pixel(self.position()), to_pixel(self.end()) - to_pixel(self.position()))
     }
 }

@@ -4,17 +4,22 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::brush::Brush;
 use crate::gfx::color::Color;
-use crate::gfx::flat::{Corner, Triangles, UNTEXTURED};
+use crate::gfx::flat::{Corner, MAX_CORNERS, Triangles, UNTEXTURED};
 use crate::gfx::space::Rect;
 
 const CLEAR: [u8; 4] = [0; 4];
 /// A longer line is written in parts.
 const MAX_RIBS: usize = 2048;
+/// Indices are copied from a pattern for so many spokes, which is quicker than working each one out.
+const PATTERN_SPOKES: usize = 64;
 
 /// Where a shape's triangles go.
 pub(crate) trait Sink {
     /// Triangles with room for more `corners`, which will all lie `within` these pixels.
     fn triangles(&mut self, within: Rect, corners: usize) -> &mut Triangles;
+
+    /// From now on, a pixel keeps the first triangle of this shape that covers it. Returns whether that can be done.
+    fn paint_each_pixel_once(&mut self) -> bool;
 }
 
 /// The triangles that fill the inside of a shape's spokes.
@@ -102,16 +107,16 @@ impl<'a> Writer<'a> {
     }
 
     /// The same for a shape that may touch another, and whose fade runs inwards by [`seamless_inset`]. Two even fades
-    /// would let the background through, so these are such that together they blend to `alpha`.
+    /// would let the background through, so these are such that together they blend to any `alpha`.
     pub(super) fn seamless(
         &mut self,
         spokes: impl ExactSizeIterator<Item = [Vec2; 2]>,
-        alpha: f32,
+        alpha: Option<f32>,
         filling: Filling,
     ) {
-        if seamless_inset(alpha) == 0.0 {
+        let Some(alpha) = alpha.filter(|&alpha| seamless_inset(alpha) > 0.0) else {
             return self.smooth(spokes, filling);
-        }
+        };
         let clear = 1.0 - alpha;
         let on_edge = 1.0 / (1.0 + clear.sqrt());
         let further_in = (1.0 - on_edge / 2.0) / (1.0 - alpha * on_edge / 2.0);
@@ -150,6 +155,37 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// A line whose bands overlap. Its strongest parts come first, so that each pixel gets about the most that any band
+    /// covers of it. Returns false, and draws nothing, if the sink cannot keep the later ones off those pixels.
+    pub(super) fn tangled_ribbon(&mut self, ribs: &[[Vec2; 4]], closed: bool) -> bool {
+        let total = 6 * ribs.len();
+        if total > MAX_CORNERS || !self.sink.paint_each_pixel_once() {
+            return false;
+        }
+        let (whole, half) = (self.color(1.0), self.color(0.5));
+        let colors = if self.brush.is_hard() { [whole; 6] } else { [CLEAR, half, whole, whole, half, CLEAR] };
+        let (corners, first, indices) = self.sink.triangles(self.within, total).reserve(total);
+        for (corners, &[a, b, c, d]) in corners.as_chunks_mut::<6>().0.iter_mut().zip(ribs) {
+            let places = [a, a.midpoint(b), b, c, c.midpoint(d), d];
+            *corners = std::array::from_fn(|i| untextured(places[i], colors[i]));
+        }
+        set_uv(corners, self.to_uv);
+        let last = first + total as u16 - 6;
+        for left in [2, 1, 0] {
+            let right = 4 - left;
+            for rib in (first..last).step_by(6) {
+                indices.extend_from_slice(&quad_between(rib + left, rib + 6 + left));
+                if right != left {
+                    indices.extend_from_slice(&quad_between(rib + right, rib + 6 + right));
+                }
+            }
+            for rib in [first, last].into_iter().filter(|_| !closed && right != left) {
+                indices.extend([left, left + 1, right, left, right, right + 1].map(|corner| rib + corner));
+            }
+        }
+        true
+    }
+
     #[inline(always)]
     fn closed<const N: usize>(
         &mut self,
@@ -160,14 +196,16 @@ impl<'a> Writer<'a> {
         let (count, step) = (spokes.len() as u16, N as u16);
         let center = if let Filling::FanFrom(center) = filling { Some(center) } else { None };
         let (first, indices) = self.open(spokes, colors, center);
-        indices.extend_from_slice(&band::<N>(first + step * (count - 1), first)[..6 * (N - 1)]);
+        for band in 0..step - 1 {
+            indices.extend_from_slice(&quad_between(first + step * (count - 1) + band, first + band));
+        }
         let inner = |spoke: u16| first + step * spoke + step - 1;
         match filling {
             Filling::None => {}
-            Filling::Fan => fan(indices, inner(0), inner(1), step, count - 2),
+            Filling::Fan => fan::<N>(indices, inner(0), inner(1), count - 2),
             Filling::FanFrom(_) => {
                 let center = first + step * count;
-                fan(indices, center, inner(0), step, count - 1);
+                fan::<N>(indices, center, inner(0), count - 1);
                 indices.extend_from_slice(&[center, inner(count - 1), inner(0)]);
             }
             Filling::Triangles(spokes) => indices.extend(spokes.iter().map(|&spoke| inner(spoke))),
@@ -182,7 +220,7 @@ impl<'a> Writer<'a> {
         colors: [[u8; 4]; N],
         center: Option<Vec2>,
     ) -> (u16, &mut Vec<u16>) {
-        let (count, step) = (spokes.len(), N as u16);
+        let count = spokes.len();
         let total = N * count + usize::from(center.is_some());
         let (corners, first, indices) = self.sink.triangles(self.within, total).reserve(total);
         for (corners, spoke) in corners.as_chunks_mut::<N>().0.iter_mut().zip(spokes) {
@@ -192,14 +230,11 @@ impl<'a> Writer<'a> {
             corners[total - 1] = untextured(center, colors[N - 1]);
         }
         set_uv(corners, self.to_uv);
-        let (start, length) = (indices.len(), 6 * (N - 1));
-        if length > 0 {
-            indices.resize(start + length * (count - 1), 0);
-            let mut next = band::<N>(first, first + step);
-            for band in indices[start..].chunks_exact_mut(length) {
-                band.copy_from_slice(&next[..length]);
-                next = next.map(|index| index.wrapping_add(step));
-            }
+        let bands = &const { band_pattern(N as u16) };
+        for done in (0..count - 1).step_by(PATTERN_SPOKES) {
+            let (part, offset) =
+                (&bands[..6 * (N - 1) * PATTERN_SPOKES.min(count - 1 - done)], first + (N * done) as u16);
+            indices.extend(part.iter().map(|index| index + offset));
         }
         (first, indices)
     }
@@ -211,23 +246,42 @@ pub(super) fn seamless_inset(alpha: f32) -> f32 {
     if alpha >= 1.0 { 0.0 } else { 0.5 }
 }
 
-/// The triangles between two spokes of `N` corners, from their first indices. Only 6 × (`N` − 1) indices count.
+/// The two triangles between a corner and its next, on each of two spokes.
 #[inline(always)]
-fn band<const N: usize>(from: u16, to: u16) -> [u16; 18] {
-    let quad = [from, from + 1, to + 1, from, to + 1, to];
-    std::array::from_fn(|index| quad[index % 6].wrapping_add((index / 6) as u16))
+const fn quad_between(from: u16, to: u16) -> [u16; 6] {
+    [from, from + 1, to + 1, from, to + 1, to]
 }
 
-/// `count` triangles around `center`, whose rim starts at `first` and has every `step`th corner.
+/// The indices of the bands between spokes of so many corners, which is at most four.
+const fn band_pattern(corners: u16) -> [u16; 18 * PATTERN_SPOKES] {
+    let (mut pattern, mut at) = ([0; 18 * PATTERN_SPOKES], 0);
+    while at < 6 * (corners as usize - 1) * PATTERN_SPOKES {
+        let quad = (at / 6) as u16;
+        let from = quad + quad / (corners - 1);
+        pattern[at] = quad_between(from, from + corners)[at % 6];
+        at += 1;
+    }
+    pattern
+}
+
+/// The indices of a fan whose rim has every `step`th corner. `u16::MAX` stands for its centre.
+const fn fan_pattern(step: u16) -> [u16; 3 * PATTERN_SPOKES] {
+    let (mut pattern, mut triangle) = ([u16::MAX; 3 * PATTERN_SPOKES], 0);
+    while triangle < PATTERN_SPOKES {
+        pattern[3 * triangle + 1] = triangle as u16 * step;
+        pattern[3 * triangle + 2] = (triangle as u16 + 1) * step;
+        triangle += 1;
+    }
+    pattern
+}
+
+/// `count` triangles around `center`, whose rim starts at `first` and has every `N`th corner.
 #[inline(always)]
-fn fan(indices: &mut Vec<u16>, center: u16, first: u16, step: u16, count: u16) {
-    let start = indices.len();
-    indices.resize(start + 3 * usize::from(count), center);
-    let mut rim = first;
-    for triangle in indices[start..].as_chunks_mut::<3>().0 {
-        triangle[1] = rim;
-        rim += step;
-        triangle[2] = rim;
+fn fan<const N: usize>(indices: &mut Vec<u16>, center: u16, first: u16, count: u16) {
+    let (pattern, count) = (&const { fan_pattern(N as u16) }, usize::from(count));
+    for done in (0..count).step_by(PATTERN_SPOKES) {
+        let (part, offset) = (&pattern[..3 * PATTERN_SPOKES.min(count - done)], first + (N * done) as u16);
+        indices.extend(part.iter().map(|&index| if index == u16::MAX { center } else { index + offset }));
     }
 }
 

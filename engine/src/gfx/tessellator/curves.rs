@@ -9,11 +9,21 @@ use crate::gfx::space::Rect;
 /// A curve's sides stray about this many pixels from it.
 const FLATNESS: f32 = 0.1;
 /// In a quarter circle: enough to keep `FLATNESS` up to a radius of a million pixels.
-const MAX_SIDES: f32 = 2048.0;
+const MAX_SIDES: usize = 2048;
 
 /// The sides for a quarter circle of this radius in pixels.
 pub(super) fn sides(radius: f32) -> usize {
-    ((FRAC_PI_2 * (radius / (12.0 * FLATNESS)).sqrt()).ceil().min(MAX_SIDES) as usize).max(2)
+    round_up(FRAC_PI_2 * (radius * (1.0 / (12.0 * FLATNESS))).sqrt()).clamp(2, MAX_SIDES)
+}
+
+/// The sides for `sweep` radians of a circle that has so many in a `quarter`.
+pub(super) fn sides_of_arc(quarter: usize, sweep: f32) -> usize {
+    round_up(quarter as f32 * sweep.abs() / FRAC_PI_2).max(1)
+}
+
+/// `ceil` would be a function call on most x86 builds.
+fn round_up(count: f32) -> usize {
+    (count + 0.999) as u32 as usize
 }
 
 /// `count` unit vectors from `first` on, `step` radians apart.
@@ -53,7 +63,7 @@ impl UnitCircle {
 /// From `center + from`, through `sweep` radians, with both ends.
 pub(super) fn arc(center: Vec2, from: Vec2, sweep: f32, zoom: f32) -> impl Iterator<Item = Vec2> {
     let sweep = sweep.clamp(-TAU, TAU);
-    let count = ((sides(from.length() * zoom) as f32 * sweep.abs() / FRAC_PI_2).ceil() as usize).max(1);
+    let count = sides_of_arc(sides(from.length() * zoom), sweep);
     let step = sweep / count as f32;
     // The ends stay on the circle, where other edges meet them.
     let reach = move |index: usize| if index.is_multiple_of(count) { 1.0 } else { swell(step) };

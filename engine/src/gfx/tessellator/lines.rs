@@ -1,6 +1,6 @@
 //! Lines through points, and arcs, as a ribbon of ribs.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{PI, TAU};
 use std::ops::Range;
 
 use glam::{Affine2, Vec2};
@@ -67,41 +67,52 @@ impl Tessellator<'_> {
                 return;
             }
         }
+        let seam_alpha = self.brush.seam_alpha.filter(|_| width * min_zoom >= 1.0);
+        if hole == 0.0 && self.is_plain_pie(radius, sweep) {
+            return self.pie(center, from * radius, sweep, seam_alpha);
+        }
         let inner = curves::arc(center, Vec2::from_angle(angles.end) * hole, -sweep, zoom);
         self.trace(curves::arc(center, from * radius, sweep, zoom).chain(inner));
-        self.fill_polygon(self.brush.seam_alpha.filter(|_| width * min_zoom >= 1.0));
+        self.fill_polygon(seam_alpha);
     }
 
-    /// Returns false, and draws nothing, if the ribs would overlap and that would show.
+    /// Returns false, and draws nothing, if the ribs overlap and nothing can keep that from showing.
     fn draw_ribs(&mut self, closed: bool, ends_are_apart: bool) -> bool {
-        let Scratch { ribs, outline, hole, crossings, .. } = self.scratch;
-        if !self.brush.may_overlap {
-            let sign = self.brush.transform.matrix2.determinant().signum();
-            if !ribs.windows(2).all(|pair| is_unfolded(&pair[0], &pair[1], sign)) {
-                return false;
-            }
-            outline.clear();
-            hole.clear();
-            outline.extend(ribs.iter().map(|rib| rib[0]));
-            if closed { &mut *hole } else { &mut *outline }.extend(ribs.iter().rev().map(|rib| rib[3]));
-            let winds_once = match closed {
-                true => [&*outline, &*hole].into_iter().all(|side| {
-                    let center = mean(side);
-                    surrounds(side, center, 1.0) || surrounds(side, center, -1.0) || crossings.is_simple(side)
-                }),
-                false => ends_are_apart || is_monotone(outline) || crossings.is_simple(outline),
-            };
-            if !winds_once {
-                return false;
-            }
-        }
+        let is_tangled = !self.brush.may_overlap && self.ribs_overlap(closed, ends_are_apart);
+        let Scratch { ribs, outline, .. } = self.scratch;
         if self.brush.maps_uv {
             outline.clear();
             outline.extend(ribs.iter().flat_map(|&[a, b, c, d]| [a.midpoint(b), c.midpoint(d)]));
             self.out.map_uv(outline);
         }
+        if is_tangled {
+            return self.out.tangled_ribbon(ribs, closed);
+        }
         self.out.ribbon(ribs, closed);
         true
+    }
+
+    fn ribs_overlap(&mut self, closed: bool, ends_are_apart: bool) -> bool {
+        let Scratch { ribs, outline, hole, crossings, .. } = self.scratch;
+        let sign = self.brush.transform.matrix2.determinant().signum();
+        if !ribs.windows(2).all(|pair| is_unfolded(&pair[0], &pair[1], sign)) {
+            return true;
+        } else if ends_are_apart {
+            return false;
+        }
+        outline.clear();
+        hole.clear();
+        outline.extend(ribs.iter().map(|rib| rib[0]));
+        if closed { &mut *hole } else { &mut *outline }.extend(ribs.iter().rev().map(|rib| rib[3]));
+        let mut is_simple = |side: &[Vec2]| {
+            let center = mean(side);
+            surrounds(side, center, 1.0) || surrounds(side, center, -1.0) || crossings.is_simple(side)
+        };
+        !if closed {
+            is_simple(outline) && is_simple(hole)
+        } else {
+            is_monotone(outline) || is_simple(outline)
+        }
     }
 }
 
@@ -183,18 +194,19 @@ impl<'a> Ribbon<'a> {
 
     /// An arc, whose ends may touch those of others. Returns whether the ribs can be used.
     fn bend(&mut self, center: Vec2, from: Vec2, radius: f32, sweep: f32) -> bool {
-        let count = (self.brush.sides(radius) as f32 * sweep.abs() / FRAC_PI_2).ceil().max(1.0) as usize;
+        let count = curves::sides_of_arc(self.brush.sides(radius), sweep);
         let (step, way) = (sweep / count as f32, sweep.signum());
         let (middle, swell) = (radius - self.half_width, curves::swell(step));
         let inset = self.brush.seam_alpha.map_or(0.5, seamless_inset);
-        for (index, spoke) in curves::spokes(from.as_dvec2(), step, count + 1).enumerate() {
-            if index == 0 || index == count {
-                self.across(center + spoke * middle, spoke * way);
-                self.square_off(spoke.perp() * if index == 0 { -way } else { way }, inset, f32::MAX);
-            } else {
-                self.across(center + spoke * (middle * swell), spoke * (way * swell));
-            }
+        let mut spokes = curves::spokes(from.as_dvec2(), step, count + 1).skip(1);
+        self.across(center + from * middle, from * way);
+        self.square_off(from.perp() * -way, inset, f32::MAX);
+        for spoke in spokes.by_ref().take(count - 1) {
+            self.across(center + spoke * (middle * swell), spoke * (way * swell));
         }
+        let to = spokes.next().unwrap_or(from);
+        self.across(center + to * middle, to * way);
+        self.square_off(to.perp() * way, inset, f32::MAX);
         self.fits
     }
 

@@ -5,9 +5,9 @@
 //! - A *spoke* is the corners that one point of an outline gives, from the outside of the fade inwards. A *rib* is a
 //!   spoke right across a line: fade, inside, fade. The triangles between two spokes are a *band*.
 //!
-//! A shape becomes bands, and a filling for what they surround, so its cost does not grow with its area. Where those
-//! triangles would overlap, and that would show, `coverage` finds the shape's pixels instead: for a polygon that
-//! crosses itself, a translucent line that touches itself, and detail that is finer than a pixel.
+//! A shape becomes bands, and a filling for what they surround, so its cost does not grow with its area. Where a
+//! translucent line overlaps itself, the sink is asked to paint each pixel once. For a polygon that crosses itself, or is
+//! thinner than a pixel, `coverage` finds the pixels instead.
 
 mod bands;
 mod brush;

@@ -54,10 +54,7 @@ impl Tessellator<'_> {
         points.clear();
         points.extend(spokes.iter().map(|[_, inner]| inner));
         let filling = filler.fill(points, sign, crossings)?;
-        match seam_alpha {
-            Some(alpha) => self.out.seamless(spokes.iter().copied(), alpha, filling),
-            None => self.out.smooth(spokes.iter().copied(), filling),
-        }
+        self.out.seamless(spokes.iter().copied(), seam_alpha, filling);
         Some(())
     }
 

@@ -19,9 +19,15 @@ enum Bar {
 impl Tessellator<'_> {
     pub(crate) fn rect(&mut self, rect: Rect) {
         let corners = self.corners_of(rect);
-        let Some(snapped) = on_grid(corners) else { return self.bar(corners, Bar::Tile) };
+        let Some(snapped) = on_grid(corners) else {
+            return self.bar(
+                corners[1].midpoint(corners[3]),
+                [corners[1] - corners[0], corners[3] - corners[0]],
+                Bar::Tile,
+            );
+        };
         self.out.map_uv(&snapped);
-        let whole = Rect::around(snapped.into_iter());
+        let whole = Rect::at(snapped[0].min(snapped[2]), (snapped[2] - snapped[0]).abs());
         // What is cropped here needs no scissor, and so no draw call of its own.
         let seen = if self.brush.moves_corners { whole } else { whole.intersection(self.brush.visible) };
         if whole.size().is_finite() && self.out.begin_exactly(seen) {
@@ -46,24 +52,28 @@ impl Tessellator<'_> {
     }
 
     pub(crate) fn line(&mut self, from: Vec2, to: Vec2, width: f32) {
-        let side = (to - from).normalize_or_zero().perp() * width.max(0.0) / 2.0;
-        let corners = [from - side, to - side, to + side, from + side];
-        self.bar(corners.map(|corner| self.brush.transform.transform_point2(corner)), Bar::Line);
+        let (along, axes) = (to - from, self.brush.transform.matrix2);
+        let side = along.perp() * (width.max(0.0) / along.length());
+        self.bar(
+            self.brush.transform.transform_point2(from.midpoint(to)),
+            [axes * along, axes * side],
+            Bar::Line,
+        );
     }
 
     /// Fills a parallelogram given in pixels. One thinner than a pixel is widened to that, and faded.
-    fn bar(&mut self, [a, b, _, d]: [Vec2; 4], kind: Bar) {
-        let (center, mut sides) = (b.midpoint(d), [b - a, d - a]);
-        let lengths = Vec2::from(sides.map(Vec2::length));
+    fn bar(&mut self, center: Vec2, mut sides: [Vec2; 2], kind: Bar) {
+        let lengths = Vec2::new(sides[0].length(), sides[1].length());
         let shares = lengths.min(Vec2::ONE);
-        sides = [sides[0] / shares.x, sides[1] / shares.y];
+        if shares != Vec2::ONE {
+            sides = [sides[0] / shares.x, sides[1] / shares.y];
+        }
         if self.brush.is_hard() && kind == Bar::Line && lengths.y < 1.5 && lengths.x > lengths.y {
             // One pixel in each column, or in each row if it is steep, as pixel art has its lines.
             sides[1] = if sides[0].x.abs() >= sides[0].y.abs() { Vec2::Y } else { Vec2::X };
         }
-        let [across, down] = sides.map(|side| side / 2.0);
-        let around = |across: Vec2, down: Vec2| [-across - down, across - down, across + down, down - across];
-        let corners = around(across, down).map(|corner| center + corner);
+        let [across, down] = [sides[0] / 2.0, sides[1] / 2.0];
+        let corners = around(center, across, down);
         self.out.fade(shares.element_product());
         self.out.map_uv(&corners);
         if !self.out.begin(Rect::from_center(center, sides[0].abs() + sides[1].abs())) {
@@ -81,13 +91,10 @@ impl Tessellator<'_> {
             self.set_outline(corners);
             return self.fill_polygon(seam_alpha);
         }
-        let miters = around(sides[0] / heights.x.max(1.0), sides[1] / heights.y.max(1.0));
+        let miters = around(Vec2::ZERO, sides[0] / heights.x.max(1.0), sides[1] / heights.y.max(1.0));
         let inset = seam_alpha.map_or(0.5, seamless_inset);
         let spokes = (0..4).map(|i| [corners[i] + miters[i] * 0.5, corners[i] - miters[i] * inset]);
-        match seam_alpha {
-            Some(alpha) => self.out.seamless(spokes, alpha, Filling::Fan),
-            None => self.out.smooth(spokes, Filling::Fan),
-        }
+        self.out.seamless(spokes, seam_alpha, Filling::Fan);
     }
 
     fn corners_of(&self, rect: Rect) -> [Vec2; 4] {
@@ -98,6 +105,12 @@ impl Tessellator<'_> {
         self.trace(std::iter::empty());
         self.scratch.outline.extend(pixels);
     }
+}
+
+/// The corners of a parallelogram.
+#[inline(always)]
+fn around(center: Vec2, across: Vec2, down: Vec2) -> [Vec2; 4] {
+    [center - across - down, center + across - down, center + across + down, center - across + down]
 }
 
 /// The nearest whole pixels, for an upright rectangle that is at least one each way.

@@ -1,10 +1,10 @@
 //! Circles, ellipses and rounded rectangles, filled or as borders.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Vec2, vec2};
+use glam::{Mat2, Vec2, vec2};
 
-use super::bands::Filling;
+use super::bands::{Filling, seamless_inset};
 use super::brush::Edges;
 use super::{Tessellator, curves, pixel_art, to_pixels};
 use crate::gfx::space::{NUDGE, Rect};
@@ -17,6 +17,9 @@ const MIN_HARD_RADIUS: f32 = 0.75;
 const MAX_PIXEL_ART: f32 = 256.0;
 /// Of a line's width. Just short of half, so that no curve of a whole radius runs exactly between two pixels.
 pub(super) const TO_MIDDLE: f32 = 0.497;
+/// In radians and in pixels. A slice of pie that is sharper or smaller is filled as any polygon is.
+const SHARPEST_PIE: f32 = 0.6;
+const MIN_PIE_RADIUS: f32 = 6.0;
 /// The signs of a rectangle's corners, in the order of a circle's quarters.
 const DIAGONALS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
 
@@ -36,6 +39,8 @@ impl Tessellator<'_> {
             return self.dot(center, radii);
         } else if radii.x == radii.y && self.has_known_spokes(radii.x, drawn) {
             return self.circle(center, radii.x, drawn, sides);
+        } else if self.is_plump(radii, drawn) {
+            return self.plump_ellipse(center, radii, drawn, sides);
         }
         self.trace(curves::ellipse(center, radii, sides));
         if has_hole {
@@ -84,10 +89,12 @@ impl Tessellator<'_> {
         [-fade, fade, (width - fade).max(fade), width + fade]
     }
 
+    #[inline]
     fn begin_box(&mut self, rect: Rect) -> bool {
-        let corners = rect.corners().map(|corner| self.brush.transform.transform_point2(corner));
-        self.out.map_uv(&corners);
-        self.out.begin(Rect::around(corners.into_iter()))
+        if self.brush.maps_uv {
+            self.out.map_uv(&rect.corners().map(|corner| self.brush.transform.transform_point2(corner)));
+        }
+        self.out.begin(rect.transformed(self.brush.transform))
     }
 
     fn circle(&mut self, center: Vec2, radius: f32, width: f32, sides: usize) {
@@ -95,16 +102,109 @@ impl Tessellator<'_> {
             return;
         }
         let swell = curves::swell(FRAC_PI_2 / sides as f32);
-        let radii = self.insets(width).map(|inset| (radius - inset) * swell);
-        let (center, axes) = (self.brush.transform.transform_point2(center), self.brush.transform.matrix2);
-        let ways = self.scratch.circle.with_sides(sides)[1..].iter().map(|&way| axes * way);
+        // A circle looks the same turned, so only the transform's scale along each of the screen's axes counts.
+        let axes = self.brush.transform.matrix2.transpose();
+        let scale = vec2(axes.x_axis.length(), axes.y_axis.length()) * swell;
+        let ([a, b, c, d], center) = (self.insets(width), self.brush.transform.transform_point2(center));
+        let [a, b, c, d] =
+            [scale * (radius - a), scale * (radius - b), scale * (radius - c), scale * (radius - d)];
+        let ways = self.scratch.circle.with_sides(sides)[1..].iter();
         if width < radius {
-            self.out.ring(ways.map(|way| radii.map(|radius| center + way * radius)));
+            self.out.ring(
+                ways.map(|way| [center + way * a, center + way * b, center + way * c, center + way * d]),
+            );
         } else if self.brush.is_hard() {
-            self.out.solid(ways.map(|way| center + way * radii[0]), Filling::Fan);
+            self.out.solid(ways.map(|way| center + way * a), Filling::Fan);
         } else {
-            self.out.smooth(ways.map(|way| [center + way * radii[0], center + way * radii[1]]), Filling::Fan);
+            self.out.smooth(ways.map(|way| [center + way * a, center + way * b]), Filling::Fan);
         }
+    }
+
+    /// Whether a smooth ellipse, and any hole, curve gently enough and are far enough apart for their fades.
+    fn is_plump(&self, radii: Vec2, width: f32) -> bool {
+        let (matrix, has_hole) = (self.brush.transform.matrix2, width < radii.min_element());
+        let inner = if has_hole { radii - width } else { radii };
+        let [long, short] = semi_axes(matrix * Mat2::from_diagonal(inner));
+        // Between the axes, a border is thinner than its width.
+        let thinnest =
+            || width * semi_axes(matrix)[1] * 2.0 * inner.element_product().sqrt() / inner.element_sum();
+        !self.brush.is_hard() && short * short >= long * MIN_HARD_RADIUS && (!has_hole || thinnest() >= 1.0)
+    }
+
+    fn plump_ellipse(&mut self, center: Vec2, radii: Vec2, width: f32, sides: usize) {
+        if !self.begin_box(Rect::from_center(center, 2.0 * radii)) {
+            return;
+        }
+        let (center, matrix) = (self.brush.transform.transform_point2(center), self.brush.transform.matrix2);
+        let swell = curves::swell(FRAC_PI_2 / sides as f32);
+        // The far half of an ellipse mirrors the near one, which spares half of the square roots.
+        let half = &self.scratch.circle.with_sides(sides)[..2 * sides];
+        let has_hole = width < radii.min_element();
+        for (radii, spokes) in
+            [radii, radii - width].into_iter().zip(&mut self.scratch.spokes).take(1 + usize::from(has_hole))
+        {
+            let (across, down) = (matrix.x_axis * (radii.x * swell), matrix.y_axis * (radii.y * swell));
+            let sign = across.perp_dot(down).signum();
+            spokes.clear();
+            spokes.extend(half.iter().map(|way| {
+                let (point, normal) = (across * way.x + down * way.y, (across * way.y - down * way.x).perp());
+                let fade = normal * (0.5 * sign / normal.length());
+                [point + fade, point - fade]
+            }));
+        }
+        let [outer, inner] = &self.scratch.spokes;
+        let whole = (0..4 * sides)
+            .map(|index| if index < half.len() { (index, 1.0) } else { (index - half.len(), -1.0) });
+        let spoke = |[a, b]: [Vec2; 2], way: f32| [center + a * way, center + b * way];
+        if !has_hole {
+            return self.out.smooth(whole.map(|(index, way)| spoke(outer[index], way)), Filling::Fan);
+        }
+        self.out.ring(whole.map(|(index, way)| {
+            let ([a, b], [c, d]) = (spoke(outer[index], way), spoke(inner[index], way));
+            [a, b, c, d]
+        }));
+    }
+
+    /// Whether a slice of pie is large and blunt enough for its spokes to follow from its formula.
+    pub(super) fn is_plain_pie(&self, radius: f32, sweep: f32) -> bool {
+        let is_blunt = (SHARPEST_PIE..TAU - SHARPEST_PIE).contains(&sweep.abs());
+        is_blunt
+            && self.brush.keeps_angles()
+            && !self.brush.is_hard()
+            && radius * self.brush.zoom.x >= MIN_PIE_RADIUS
+    }
+
+    /// From `center + from`, through `sweep` radians.
+    pub(super) fn pie(&mut self, center: Vec2, from: Vec2, sweep: f32, seam_alpha: Option<f32>) {
+        let (axes, apex) = (self.brush.transform.matrix2, self.brush.transform.transform_point2(center));
+        let (radius, inset) = (from.length(), seam_alpha.map_or(0.5, seamless_inset));
+        let [outwards, inwards] = [0.5 / self.brush.zoom.x, -inset / self.brush.zoom.x];
+        let spoke = |reach: Vec2, miter: Vec2| {
+            [apex + axes * (reach + miter * outwards), apex + axes * (reach + miter * inwards)]
+        };
+        let (first, last) = (from / radius, Vec2::from_angle(sweep).rotate(from / radius));
+        let [before, after] = [-first.perp() * sweep.signum(), last.perp() * sweep.signum()];
+        let count = curves::sides_of_arc(self.brush.sides(radius), sweep);
+        let (step, spokes) = (sweep / count as f32, &mut self.scratch.spokes[0]);
+        let rim = radius * curves::swell(step);
+        spokes.clear();
+        spokes.extend([
+            spoke(Vec2::ZERO, (before + after) / (1.0 + before.dot(after))),
+            spoke(from, first + before),
+        ]);
+        spokes.extend(curves::spokes(first.as_dvec2(), step, count).skip(1).map(|way| {
+            let way = axes * way;
+            [apex + way * (rim + outwards), apex + way * (rim + inwards)]
+        }));
+        spokes.push(spoke(last * radius, last + after));
+        if self.brush.maps_uv {
+            self.scratch.outline.clear();
+            self.scratch
+                .outline
+                .extend(spokes.iter().map(|&[outer, inner]| inner.lerp(outer, inset / (inset + 0.5))));
+            self.out.map_uv(&self.scratch.outline);
+        }
+        self.out.seamless(spokes.iter().copied(), seam_alpha, Filling::Fan);
     }
 
     fn rounded_by_spokes(&mut self, rect: Rect, radius: f32, width: f32) {
@@ -167,4 +267,11 @@ impl Tessellator<'_> {
             self.fill_ring();
         }
     }
+}
+
+/// The longest and the shortest radius of the ellipse that `axes` make of a circle of radius 1.
+fn semi_axes(axes: Mat2) -> [f32; 2] {
+    let [turned, mirrored] =
+        [(axes.x_axis - axes.y_axis.perp()).length(), (axes.x_axis + axes.y_axis.perp()).length()];
+    [(turned + mirrored) / 2.0, (turned - mirrored).abs() / 2.0]
 }

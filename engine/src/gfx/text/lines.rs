@@ -73,6 +73,7 @@ impl<'a> Lines<'a> {
 
     /// Adds glyphs that stay together, for the text that begins with `character`. Each one's offset is
     /// from its own pen on the baseline.
+    #[inline]
     pub(super) fn add(
         &mut self,
         character: char,
@@ -100,6 +101,7 @@ impl<'a> Lines<'a> {
         self.end.width = self.end.pen;
     }
 
+    #[inline]
     fn push(&mut self, glyph: Placed) {
         let (corner, offset) = (vec2(self.end.pen, 0.0), glyph.offset + vec2(0.0, self.ascent));
         self.glyphs.push(Placed { corner, offset, ..glyph });

@@ -15,6 +15,8 @@ use crate::gfx::color::premultiplied;
 
 /// Larger text is drawn at this many pixels an em and enlarged, so that one glyph cannot fill the atlas.
 const LARGEST_EM: f32 = 256.0;
+/// In pixels an em. Smaller text would look blurred if it were shrunk.
+const SMALLEST_SHRUNK: f32 = 64.0;
 /// With hard edges a pixel counts from this coverage: under half, or thin strokes would break up.
 const INKED: u8 = 100;
 
@@ -31,14 +33,14 @@ pub(crate) struct Raster {
 impl Raster {
     /// The nearest to `pixels` an em. Few sizes are told apart, so that zooming draws few glyphs anew.
     pub(crate) fn new(pixels: Vec2, hard: bool, spread_in_ems: Option<f32>) -> Self {
-        let quarters = |pixels: f32| {
-            if pixels < 32.0 {
-                (pixels * 4.0 + 0.5) as u16
-            } else {
-                4 * (pixels.min(LARGEST_EM) + 0.5) as u16
+        let quarters = |pixels: f32| match pixels.min(LARGEST_EM) {
+            pixels @ ..32.0 => (pixels * 4.0 + 0.5) as u16,
+            pixels if !hard && Self::is_passing(pixels) => {
+                4 * (pixels as u16 + 1).next_multiple_of(if pixels < 128.0 { 8 } else { 16 })
             }
+            pixels => 4 * (pixels + 0.5) as u16,
         };
-        let quarters = pixels.to_array().map(quarters);
+        let quarters = [quarters(pixels.x), quarters(pixels.y)];
         Self {
             quarters,
             hard,
@@ -62,9 +64,15 @@ impl Raster {
         fields.into_iter().fold(0, |key, field| key << 16 | u64::from(field))
     }
 
-    /// Whether text of `pixels` an em can be shown texel for pixel.
-    pub(crate) fn is_exact_for(pixels: Vec2) -> bool {
-        pixels.max_element() <= LARGEST_EM
+    /// Whether a size is large and no round number, as it is on the way from one to another. Such text is drawn a little
+    /// larger and shrunk, since each new size of it would take long to rasterise.
+    fn is_passing(pixels: f32) -> bool {
+        (SMALLEST_SHRUNK..LARGEST_EM).contains(&pixels) && (2.0 * pixels + 0.001).fract() > 0.002
+    }
+
+    /// Whether it shows text of `pixels` an em texel for pixel.
+    pub(crate) fn is_exact_for(self, pixels: Vec2) -> bool {
+        pixels.max_element() <= LARGEST_EM && self.em().abs_diff_eq(pixels, 0.5)
     }
 
     pub(crate) fn em(self) -> Vec2 {
