@@ -9,7 +9,7 @@ mod sprite;
 mod triangles;
 mod vertex;
 
-pub(crate) use quad::{Inside, Patch, Quad};
+pub(crate) use quad::{Clip, Patch, Quad};
 pub use sprite::Sprite;
 pub(crate) use triangles::{Corner, MAX_CORNERS, Slot, Triangles, UNBOUNDED, UNTEXTURED, quad_indices};
 pub use vertex::Vertex2d;

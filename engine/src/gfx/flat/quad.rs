@@ -70,22 +70,31 @@ impl Quad {
     }
 }
 
-/// A rectangle, in the form that is quickest to test a quad against.
-pub(crate) struct Inside {
+/// A frame's clip, in the form that is quickest to test a quad against.
+pub(crate) struct Clip {
     start: Vec4,
     end: Vec4,
+    /// The GPU cuts off what reaches beyond it.
+    is_cut: bool,
 }
 
-impl Inside {
+impl Clip {
     #[inline]
-    pub(crate) fn of(area: Rect) -> Self {
-        Self { start: (area.position(), area.position()).into(), end: (area.end(), area.end()).into() }
+    pub(crate) fn new(area: Rect, is_cut: bool) -> Self {
+        Self {
+            start: (area.position(), area.position()).into(),
+            end: (area.end(), area.end()).into(),
+            is_cut,
+        }
     }
 
+    /// True only if `quad` is in sight, and can be drawn as it is.
     #[inline(always)]
-    pub(crate) fn holds(&self, quad: &Quad) -> bool {
+    pub(crate) fn admits(&self, quad: &Quad) -> bool {
+        let holds = |a: Vec2, b: Vec2| {
+            (Vec4::from((a, b)).cmpge(self.start) & Vec4::from((a, b)).cmple(self.end)).all()
+        };
         let [a, b, c, d] = quad.places;
-        let (first, second) = (Vec4::from((a, b)), Vec4::from((c, d)));
-        (first.min(second).cmpge(self.start) & first.max(second).cmple(self.end)).all()
+        holds(a, a) && (self.is_cut || (holds(b, c) && holds(d, d)))
     }
 }

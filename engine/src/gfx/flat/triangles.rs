@@ -61,16 +61,12 @@ impl Triangles {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, quad: [Corner; 4]) {
-        self.make_room(4);
-        self.corners[self.len..self.len + 4].copy_from_slice(&quad);
-        self.len += 4;
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self, count: usize) {
-        if self.len + count > self.corners.len() {
-            self.grow(count);
+        let end = self.len + 4;
+        if end > self.corners.len() {
+            self.grow(4);
         }
+        self.corners[end - 4..end].copy_from_slice(&quad);
+        self.len = end;
     }
 
     /// In large steps, so that frames soon allocate nothing.
@@ -83,7 +79,9 @@ impl Triangles {
     /// Gives `count` corners to fill in, the index of the first, and the list for their triangles.
     #[inline]
     pub(crate) fn reserve(&mut self, count: usize) -> (&mut [Corner], u16, &mut Vec<u16>) {
-        self.make_room(count);
+        if self.len + count > self.corners.len() {
+            self.grow(count);
+        }
         let first = self.len;
         if self.indexed < first {
             self.index_quads();

@@ -1,11 +1,12 @@
-use glam::{Affine2, Mat2, Vec2, vec2};
+use glam::{Affine2, Mat2, Vec2, Vec4, vec2};
 
 use super::Frame;
 use crate::context::Context;
 use crate::gfx::color::Color;
 use crate::gfx::flat::Quad;
+use crate::gfx::renderer::Batch;
 use crate::gfx::space::{Rect, is_upright, to_pixel};
-use crate::gfx::text::{Atlas, Glyph, Laid, Raster, Shaper, TextStyle, character_cells};
+use crate::gfx::text::{Atlas, Font, Laid, Placed, Raster, Shaper, SpanColors, TextStyle, character_cells};
 
 /// A bitmap font that is enlarged this many times looks better with uneven pixels than with blurred ones.
 const ALWAYS_SHARP: f32 = 4.0;
@@ -101,16 +102,16 @@ impl Frame<'_> {
         if !origin.is_finite() {
             return;
         }
-        let (x_axis, y_axis) = (self.transform.matrix2.x_axis, self.transform.matrix2.y_axis);
-        let turn = Mat2::from_cols(x_axis.normalize(), y_axis.normalize());
+        let axes = self.transform.matrix2;
+        let is_unturned =
+            axes.x_axis.y == 0.0 && axes.y_axis.x == 0.0 && axes.x_axis.x > 0.0 && axes.y_axis.y > 0.0;
+        let turn = (!is_unturned).then(|| Mat2::from_cols(axes.x_axis.normalize(), axes.y_axis.normalize()));
         // Upright text lands on whole pixels, texel for pixel, which keeps it crisp.
-        let crisp = is_upright(x_axis, y_axis);
-        let to_pixels = Affine2::from_mat2_translation(turn, if crisp { to_pixel(origin) } else { origin });
-        let (raster, tint) =
-            (Raster::new(pixels, self.hard_edges, coat.spread), coat.color.premultiplied_bytes());
-        let visible = self.pass.visible().transformed(to_pixels.inverse());
-        let end =
-            style.revealed.and_then(|count| text.char_indices().nth(count)).map_or(text.len(), |(at, _)| at);
+        let is_crisp = is_unturned || is_upright(axes.x_axis, axes.y_axis);
+        let origin = if is_crisp { to_pixel(origin) } else { origin };
+        let visible = self.pass.visible();
+        let visible = Rect::at(visible.position() - origin, visible.size());
+        let visible = turn.map_or(visible, |turn| visible.transformed(Affine2::from_mat2(turn.inverse())));
 
         let mut renderer = self.renderer.borrow_mut();
         let (shaper, atlas, batch) = renderer.text();
@@ -118,44 +119,105 @@ impl Frame<'_> {
         let (laid, font) = (shaper.lay_out(text, style), style.font.unwrap_or(&shaper.built_in));
         let near = Rect::at(visible.position() / pixels, visible.size() / pixels);
         let near = near.inflate(laid.reach + coat.spread.unwrap_or(0.0));
-        let seen =
-            shaper.glyphs(&laid).iter().take_while(|placed| (placed.byte as usize) < end).filter(|placed| {
-                let at = placed.corner + placed.offset;
-                !placed.is_blank && (near.contains(at) || near.contains(at + Vec2::X * placed.advance))
-            });
-        spans.paint(style.spans, seen.clone().map(|placed| placed.byte as usize));
-        let (is_exact, raster_em) = (crisp && raster.is_exact_for(pixels), raster.em());
-        for placed in seen {
-            let key = Atlas::key(font, placed, raster);
-            let glyph = match atlas.find(key) {
-                Some(known) => known,
-                None => {
-                    let added = atlas.add(&batch.device_for_glyphs(), font, placed, raster);
-                    batch.check(added).flatten()
-                }
-            };
-            let Some(Glyph { picture, patch, page, .. }) = glyph else { continue };
-            let as_drawn = is_exact && picture.em == raster_em;
-            let scale = if as_drawn { Vec2::ONE } else { pixels / picture.em };
-            // A bitmap font that is enlarged by a whole number keeps its square pixels.
-            let is_blocky =
-                || crisp && scale.abs_diff_eq(to_pixel(scale), 0.01) || scale.min_element() >= ALWAYS_SHARP;
-            let sharp = self.hard_edges || (!as_drawn && font.is_bitmap(placed.face) && is_blocky());
-            let (pen, size) = ((placed.corner + placed.offset) * pixels, picture.size.as_vec2() * scale);
-            let corner = if crisp { to_pixel(pen) } else { pen } + picture.offset * scale;
-            let mut places =
-                Quad::places(to_pixels.transform_point2(corner), turn.x_axis * size.x, turn.y_axis * size.y);
-            if sharp && crisp {
-                places = places.map(to_pixel);
-            }
-            let tint = spans.at(placed.byte as usize).map_or(tint, |span| {
-                // An outline keeps its colour, and fades with its letter.
-                let color = if coat.spread.is_some() { coat.color } else { span };
-                color.with_alpha(span.a * coat.color.a).premultiplied_bytes()
-            });
-            let color = if picture.is_colored { [tint[3]; 4] } else { tint };
-            batch.quad(self.id, &self.pass, atlas.texture(page, sharp), Quad { places, patch, color });
+        let is_seen = |placed: &Placed| {
+            let at = placed.corner + placed.offset;
+            at.cmplt(near.end()).all() && (at + Vec2::X * placed.advance).cmpge(near.position()).all()
+        };
+        let glyphs = shaper.glyphs(&laid);
+        let shown = style.revealed.and_then(|count| {
+            let (end, _) = text.char_indices().nth(count)?;
+            glyphs.iter().position(|placed| placed.byte as usize >= end)
+        });
+        let glyphs = &glyphs[..shown.unwrap_or(glyphs.len())];
+        spans.paint(
+            style.spans,
+            glyphs.iter().filter(|placed| is_seen(placed)).map(|placed| placed.byte as usize),
+        );
+        let raster = Raster::new(pixels, self.hard_edges, coat.spread);
+        let typesetter =
+            Typesetter { frame: self, font, raster, pixels, origin, turn, is_crisp, coat, spans: &spans };
+        let is_all_near = near.encloses(Rect::at(vec2(-style.align.share() * laid.size.x, 0.0), laid.size));
+        for run in glyphs.split(|placed| !is_all_near && !is_seen(placed)) {
+            run.chunk_by(|a, b| a.face == b.face).for_each(|run| typesetter.set(run, atlas, batch));
         }
         shaper.span_colors = spans;
+    }
+}
+
+/// Turns one coat of one text into quads.
+struct Typesetter<'a> {
+    frame: &'a Frame<'a>,
+    font: &'a Font,
+    raster: Raster,
+    /// To an em, along each of the text's own axes.
+    pixels: Vec2,
+    /// Where the text begins, and its axes unless they are the screen's.
+    origin: Vec2,
+    turn: Option<Mat2>,
+    is_crisp: bool,
+    coat: Coat,
+    spans: &'a SpanColors,
+}
+
+impl Typesetter<'_> {
+    /// The `glyphs` are of one face.
+    #[inline(never)]
+    fn set(&self, glyphs: &[Placed], atlas: &mut Atlas, batch: &mut Batch) {
+        let (face, tint) = (glyphs[0].face, self.coat.color.premultiplied_bytes());
+        let mut strike = atlas.strike(self.font, face, self.raster);
+        let (mut em, mut scale, mut is_sharp) = (Vec2::ZERO, Vec4::ONE, false);
+        for placed in glyphs.iter().filter(|placed| !placed.is_blank) {
+            let place = atlas.find(strike, placed.id).unwrap_or_else(|| {
+                let added = atlas.add(&batch.device_for_glyphs(), self.font, placed, self.raster);
+                strike = atlas.strike(self.font, face, self.raster);
+                batch.check(added).flatten()
+            });
+            let Some(glyph) = place.map(|place| atlas.glyph(place)) else { continue };
+            if glyph.picture.em != em {
+                em = glyph.picture.em;
+                (scale, is_sharp) = self.scale_for(em, face);
+            }
+            let pen = (placed.corner + placed.offset) * self.pixels;
+            let pen = if self.is_crisp { to_pixel(pen) } else { pen };
+            let [left, top, right, bottom] = (Vec4::from((pen, pen)) + glyph.edges * scale).to_array();
+            let mut places = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
+            if self.turn.is_some() || is_sharp {
+                places = self.turned(places, is_sharp);
+            } else {
+                places.iter_mut().for_each(|place| *place += self.origin);
+            }
+            let tint = self.spans.at(placed.byte as usize).map_or(tint, |span| self.tint_of(span));
+            let color = if glyph.picture.is_colored { [tint[3]; 4] } else { tint };
+            let quad = Quad { places, patch: glyph.patch, color };
+            batch.quad(self.frame.id, &self.frame.pass, atlas.texture(glyph.page, is_sharp), quad);
+        }
+    }
+
+    /// For the edges of pictures with so many pixels to an `em`: their scale, and whether they are drawn unfiltered.
+    #[inline(never)]
+    fn scale_for(&self, em: Vec2, face: u16) -> (Vec4, bool) {
+        let is_as_drawn = self.is_crisp && em == self.raster.em() && self.raster.is_exact_for(self.pixels);
+        let scale = if is_as_drawn { Vec2::ONE } else { self.pixels / em };
+        // A bitmap font that is enlarged by a whole number keeps its square pixels.
+        let is_blocky = || {
+            self.is_crisp && scale.abs_diff_eq(to_pixel(scale), 0.01) || scale.min_element() >= ALWAYS_SHARP
+        };
+        (
+            (scale, scale).into(),
+            self.frame.hard_edges || (!is_as_drawn && self.font.is_bitmap(face) && is_blocky()),
+        )
+    }
+
+    #[inline(never)]
+    fn turned(&self, places: [Vec2; 4], is_sharp: bool) -> [Vec2; 4] {
+        let places = places.map(|place| self.origin + self.turn.map_or(place, |turn| turn * place));
+        if is_sharp && self.is_crisp { places.map(to_pixel) } else { places }
+    }
+
+    /// An outline keeps its colour, and fades with its letter.
+    #[inline(never)]
+    fn tint_of(&self, span: Color) -> [u8; 4] {
+        let color = if self.coat.spread.is_some() { self.coat.color } else { span };
+        color.with_alpha(span.a * self.coat.color.a).premultiplied_bytes()
     }
 }

@@ -168,7 +168,14 @@ impl Pass {
     pub(crate) fn bind(&self, device: &Device, target: Option<&RenderTarget>, view: Rect) {
         let (gl, cache) = (&device.gl, &device.cache);
         cache.framebuffer(gl, target.map(RenderTarget::framebuffer_to_change));
-        cache.viewport(gl, self.gl_rect(view));
+        cache.viewport(
+            gl,
+            if view == self.bounds() {
+                [0, 0, self.size.x as i32, self.size.y as i32]
+            } else {
+                self.gl_rect(view)
+            },
+        );
         cache.scissor(gl, (self.clip != self.bounds()).then(|| self.gl_rect(self.clip)));
     }
 

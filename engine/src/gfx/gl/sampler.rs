@@ -17,6 +17,35 @@ pub enum Filter {
     Mipmap,
 }
 
+/// A filter, and whether the texture repeats, in one byte that is quick to compare.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sampling(u8);
+
+impl Sampling {
+    pub(super) fn new(filter: Filter, repeat: bool) -> Self {
+        Self(2 * filter as u8).with_repeat(repeat)
+    }
+
+    pub(super) fn with_repeat(self, repeat: bool) -> Self {
+        Self((self.0 & !1) | u8::from(repeat))
+    }
+
+    pub(super) fn repeats(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(super) fn is(self, filter: Filter) -> bool {
+        self.0 / 2 == filter as u8
+    }
+
+    /// Its place among the `Samplers`.
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
 /// One for each filter, clamped and then repeating. They go with their context.
 pub(crate) struct Samplers(Vec<glow::Sampler>);
 
@@ -37,8 +66,8 @@ impl Samplers {
         Ok(Self(samplers))
     }
 
-    pub(super) fn get(&self, filter: Filter, repeat: bool) -> glow::Sampler {
-        self.0[2 * filter as usize + usize::from(repeat)]
+    pub(super) fn get(&self, sampling: Sampling) -> glow::Sampler {
+        self.0[sampling.index()]
     }
 }
 

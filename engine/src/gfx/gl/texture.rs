@@ -10,7 +10,7 @@ use super::cache::UNITS;
 use super::device::Device;
 use super::owned::Owned;
 use super::reload::Reload;
-use super::sampler::{Filter, parameters};
+use super::sampler::{Filter, Sampling, parameters};
 use super::staging::Staging;
 use crate::assets::{Asset, Image};
 use crate::context::Context;
@@ -28,7 +28,7 @@ const STRIP_BYTES: usize = 256 * 1024;
 #[derive(Clone)]
 pub struct Texture {
     pub(crate) storage: Rc<Storage>,
-    sampling: (Filter, bool),
+    sampling: Sampling,
 }
 
 /// What a texture's texels are.
@@ -139,7 +139,7 @@ impl Texture {
             renderer.watch(storage, vec![asset.clone()]);
             Ok(ControlFlow::Break(Self {
                 storage: storage.clone(),
-                sampling: (renderer.default_filter(), false),
+                sampling: Sampling::new(renderer.default_filter(), false),
             }))
         })
     }
@@ -162,14 +162,14 @@ impl Texture {
     /// Sets how this handle is sampled. Other clones keep their own filter.
     #[must_use]
     pub fn filter(mut self, filter: Filter) -> Self {
-        self.sampling.0 = filter;
+        self.sampling = Sampling::new(filter, self.sampling.repeats());
         self
     }
 
     /// Makes this handle tile beyond its edges, instead of stretching them.
     #[must_use]
     pub fn repeat(mut self, repeat: bool) -> Self {
-        self.sampling.1 = repeat;
+        self.sampling = self.sampling.with_repeat(repeat);
         self
     }
 
@@ -236,7 +236,13 @@ impl Texture {
 
     #[inline]
     pub(crate) fn is_nearest(&self) -> bool {
-        self.sampling.0 == Filter::Nearest
+        self.sampling.is(Filter::Nearest)
+    }
+
+    /// The same for handles that are equal, for as long as one of them lives. It is never 0.
+    #[inline(always)]
+    pub(crate) fn identity(&self) -> usize {
+        Rc::as_ptr(&self.storage).addr() + self.sampling.index()
     }
 
     pub(crate) fn shares_pixels_with(&self, other: &Self) -> bool {
@@ -244,10 +250,10 @@ impl Texture {
     }
 
     pub(crate) fn bind(&self, device: &Device, unit: usize) {
-        let (gl, (filter, repeat)) = (&device.gl, self.sampling);
+        let gl = &device.gl;
         device.cache.texture(gl, unit, &self.storage.object);
-        device.cache.sampler(gl, unit, device.samplers.get(filter, repeat));
-        if filter == Filter::Mipmap && !self.storage.mipmaps_fresh.replace(true) {
+        device.cache.sampler(gl, unit, device.samplers.get(self.sampling));
+        if self.sampling.is(Filter::Mipmap) && !self.storage.mipmaps_fresh.replace(true) {
             device.cache.activate(gl, unit);
             // SAFETY: current.
             unsafe { gl.generate_mipmap(TEXTURE_2D) }
@@ -365,7 +371,7 @@ impl Reload for Storage {
 impl PartialEq for Texture {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.storage, &other.storage) && self.sampling == other.sampling
+        self.identity() == other.identity()
     }
 }
 

@@ -7,7 +7,7 @@ use glow::UniformLocation;
 use super::gpu::{BATCH_CORNERS, Call, Gpu};
 use super::programs::MASK_SAMPLERS;
 use crate::error::{Error, Result};
-use crate::gfx::flat::{Inside, Quad, Slot, Triangles};
+use crate::gfx::flat::{Clip, Quad, Slot, Triangles};
 use crate::gfx::gl::{Blend, BuiltIns, MAX_TEXTURES, Pass, Program, Texture, Value};
 use crate::gfx::solid::Mesh;
 use crate::gfx::space::Rect;
@@ -33,10 +33,12 @@ pub(crate) struct Batch {
     /// The `Frame` that is known to suit the open draw, which spares comparing passes for each sprite. 0 for none.
     open_for: u64,
     /// That frame's clip and its [`color_bits`](Pass::color_bits), ready for each sprite.
-    clip: Inside,
+    clip: Clip,
     color_bits: u32,
     /// Where the open draw's textures begin.
     open_textures: usize,
+    /// The [`identity`](Texture::identity) of the texture in each of its slots.
+    slots: [usize; MAX_TEXTURES + 1],
     /// The first mistake in this frame's drawing, since drawing calls return nothing.
     pub(super) error: Option<Error>,
     /// The game may have left alpha below 1 in this frame. Blending over black never does.
@@ -52,9 +54,10 @@ impl Batch {
             textures: Vec::with_capacity(64),
             uniforms: Vec::new(),
             open_for: 0,
-            clip: Inside::of(Rect::default()),
+            clip: Clip::new(Rect::default(), false),
             color_bits: !0,
             open_textures: 0,
+            slots: Default::default(),
             error: None,
             alpha_touched: false,
             gpu,
@@ -64,7 +67,7 @@ impl Batch {
     /// Adds a quad for the frame `id`, unless it is out of sight.
     #[inline(always)]
     pub(crate) fn quad(&mut self, id: u64, pass: &Pass, texture: &Texture, quad: Quad) {
-        if self.clip.holds(&quad)
+        if self.clip.admits(&quad)
             && let Some(slot) = self.ready_slot(id, pass, Some(texture), 4)
         {
             self.triangles.push(quad.corners(slot, self.color_bits));
@@ -82,8 +85,7 @@ impl Batch {
             return;
         }
         // To crop it spares a draw call with a scissor of its own.
-        let is_cut =
-            pass.clip == pass.bounds() || self.draws.last().is_some_and(|open| open.pass.clip == pass.clip);
+        let is_cut = pass.clip == pass.bounds() || self.is_cut_to(pass.clip);
         let mut quad = *quad;
         if !(is_cut || pass.clip.encloses(within) || pass.moves_corners())
             && let Some(cropped) = quad.cropped(pass.clip)
@@ -105,14 +107,17 @@ impl Batch {
         within: Rect,
         corners: usize,
     ) -> (&mut Triangles, Slot) {
-        let is_cut = || {
-            pass.clip.encloses(within) || self.draws.last().is_some_and(|open| open.pass.clip == pass.clip)
-        };
         let slot = match self.ready_slot(id, pass, texture, corners) {
-            Some(slot) if is_cut() => slot,
+            Some(slot) if pass.clip.encloses(within) || self.is_cut_to(pass.clip) => slot,
             _ => self.make_room(id, pass, texture, within, corners),
         };
         (&mut self.triangles, slot)
+    }
+
+    /// Whether the open draw's scissor is `clip`.
+    #[inline]
+    fn is_cut_to(&self, clip: Rect) -> bool {
+        self.draws.last().is_some_and(|open| open.pass.clip == clip)
     }
 
     #[inline(always)]
@@ -130,7 +135,7 @@ impl Batch {
             (Some(shader), _) if shader.has_changed() => return None,
             (Some(_), texture) => (texture.unwrap_or(&self.gpu.white), 0),
         };
-        (self.textures.get(self.open_textures + slot) == Some(texture)).then_some(Slot(slot))
+        (self.slots[slot % self.slots.len()] == texture.identity()).then_some(Slot(slot))
     }
 
     #[inline(never)]
@@ -166,7 +171,7 @@ impl Batch {
             self.open(Pass { clip, blend: pass.blend_in_2d(), ..pass.clone() }, texture);
         }
         self.open_for = id;
-        self.clip = Inside::of(pass.clip);
+        self.clip = Clip::new(pass.clip, self.is_cut_to(pass.clip));
         self.color_bits = pass.color_bits();
         let (None, Some(texture)) = (&pass.shader, texture) else { return Slot(0) };
         let slot = known.filter(|_| joins).unwrap_or_else(|| {
@@ -175,6 +180,7 @@ impl Batch {
             self.textures.len() - 1 - self.open_textures
         });
         texture.storage.slot.set(slot);
+        self.slots[slot] = texture.identity();
         Slot(slot)
     }
 
@@ -183,8 +189,11 @@ impl Batch {
         self.alpha_touched |= matches!(pass.blend, Blend::Replace | Blend::Erase);
         self.open_textures = self.textures.len();
         let (first_index, first_uniform) = (self.triangles.index_count(), self.uniforms.len());
+        self.slots = Default::default();
         let program = pass.shader.as_ref().map(|shader| {
-            self.textures.push(texture.unwrap_or(&self.gpu.white).clone());
+            let texture = texture.unwrap_or(&self.gpu.white);
+            self.slots[0] = texture.identity();
+            self.textures.push(texture.clone());
             shader.capture(&self.gpu.door.device, pass.draws_mask(), &mut self.textures, &mut self.uniforms)
         });
         let program = self.check(program.transpose());

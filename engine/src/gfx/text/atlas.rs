@@ -1,6 +1,6 @@
 //! The pictures of glyphs, packed into textures. It grows while they are in use, and else starts afresh.
 
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec4, uvec2};
 use rustc_hash::FxHashMap;
 
 use super::font::{Face, Font, Glyphs};
@@ -18,10 +18,14 @@ const SIDES: [u32; 3] = [512, 1024, 2048];
 /// 256 MB, or thirty screens of 1920×1080 full of distinct glyphs.
 const MAX_PAGES: usize = 18;
 
-#[derive(Clone, Copy)]
+/// Enough to tell apart the letters of ASCII, which most fonts number in order.
+const RECENT: usize = 128;
+
 pub(crate) struct Glyph {
     /// With a clear border, for filtering to fade into.
     pub picture: Picture,
+    /// Its left, top, right and bottom, from the pen.
+    pub edges: Vec4,
     pub patch: Patch,
     pub page: usize,
     stamp: u64,
@@ -49,15 +53,21 @@ impl Page {
     }
 }
 
-/// A face, a glyph and a raster.
-type Key = (u64, u16, u64);
+/// One face in one raster, from [`Atlas::strike`].
+#[derive(Clone, Copy)]
+pub(crate) struct Strike(usize);
 
 #[derive(Default)]
 pub(crate) struct Atlas {
     pub(crate) usage: Usage,
     pages: Vec<Page>,
-    /// A glyph with nothing to draw is `None`.
-    glyphs: FxHashMap<Key, Option<Glyph>>,
+    glyphs: Vec<Glyph>,
+    /// By face and raster.
+    strikes: FxHashMap<(u64, u64), Strike>,
+    /// Places in `glyphs`, by strike and id. A glyph with nothing to draw is `None`.
+    places: FxHashMap<(usize, u16), Option<u32>>,
+    /// For each strike, the ids and places of the glyphs that it found last, so that most need no hashing.
+    recent: Vec<[(u16, u32); RECENT]>,
     painter: Painter,
 }
 
@@ -68,20 +78,31 @@ impl Atlas {
         if sharp { &page.sharp } else { &page.smooth }
     }
 
-    #[inline]
-    pub(crate) fn key(font: &Font, placed: &Placed, raster: Raster) -> Key {
-        let face = &font.faces[usize::from(placed.face)];
-        (face.id, placed.id, raster_for(face, raster).key())
+    /// It is good until a glyph is next added.
+    pub(crate) fn strike(&mut self, font: &Font, face: u16, raster: Raster) -> Strike {
+        let face = &font.faces[usize::from(face)];
+        *self.strikes.entry((face.id, raster_for(face, raster).key())).or_insert_with(|| {
+            self.recent.push([(0, u32::MAX); RECENT]);
+            Strike(self.recent.len() - 1)
+        })
     }
 
-    /// `None` if it has yet to be added.
-    #[inline]
-    pub(crate) fn find(&mut self, key: Key) -> Option<Option<Glyph>> {
-        let known = self.glyphs.get_mut(&key)?;
-        if let Some(glyph) = known {
-            self.usage.touch(&mut glyph.stamp, area(glyph.picture));
+    /// The glyph's place, or `None` if it has yet to be added. One with nothing to draw has no place.
+    #[inline(always)]
+    pub(crate) fn find(&mut self, Strike(strike): Strike, id: u16) -> Option<Option<u32>> {
+        let recent = &mut self.recent[strike][usize::from(id) % RECENT];
+        if recent.0 != id || recent.1 == u32::MAX {
+            let Some(place) = *self.places.get(&(strike, id))? else { return Some(None) };
+            *recent = (id, place);
         }
-        Some(*known)
+        let glyph = &mut self.glyphs[recent.1 as usize];
+        self.usage.touch(&mut glyph.stamp, area(glyph.picture));
+        Some(Some(recent.1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn glyph(&self, place: u32) -> &Glyph {
+        &self.glyphs[place as usize]
     }
 
     /// This may drop pages. Quads that are waiting keep theirs, so none is ever corrupted.
@@ -92,16 +113,16 @@ impl Atlas {
         font: &Font,
         placed: &Placed,
         raster: Raster,
-    ) -> Result<Option<Glyph>> {
-        let (face, key) = (&font.faces[usize::from(placed.face)], Self::key(font, placed, raster));
-        let (raster, _timed) = (raster_for(face, raster), timed("new glyphs"));
-        let glyph = self
-            .painter
-            .paint(face, placed.id, raster)
-            .map(|picture| self.store(device, picture))
-            .transpose()?;
-        self.glyphs.insert(key, glyph);
-        Ok(glyph)
+    ) -> Result<Option<u32>> {
+        let (face, _timed) = (&font.faces[usize::from(placed.face)], timed("new glyphs"));
+        let picture = self.painter.paint(face, placed.id, raster_for(face, raster));
+        let place = picture.map(|picture| self.store(device, picture)).transpose()?.map(|glyph| {
+            self.glyphs.push(glyph);
+            self.glyphs.len() as u32 - 1
+        });
+        let Strike(strike) = self.strike(font, placed.face, raster);
+        self.places.insert((strike, placed.id), place);
+        Ok(place)
     }
 
     fn store(&mut self, device: &Device, bare: Picture) -> Result<Glyph> {
@@ -110,7 +131,8 @@ impl Atlas {
         let texture = &self.pages[page].smooth;
         texture.storage.stage(device, corner, bare.size, &self.painter.pixels);
         let patch = Patch::new(Rect::at(corner.as_vec2(), picture.size.as_vec2()), texture.size());
-        Ok(Glyph { picture, patch, page, stamp: self.usage.store(area(picture)) })
+        let edges = Vec4::from((picture.offset, picture.offset + picture.size.as_vec2()));
+        Ok(Glyph { picture, edges, patch, page, stamp: self.usage.store(area(picture)) })
     }
 
     fn allocate(&mut self, device: &Device, size: UVec2) -> Result<(usize, UVec2)> {
@@ -126,6 +148,9 @@ impl Atlas {
             if larger.is_none() && (self.usage.is_stale() || self.pages.len() == MAX_PAGES) {
                 self.pages.clear();
                 self.glyphs.clear();
+                self.strikes.clear();
+                self.places.clear();
+                self.recent.clear();
                 self.usage.stored = 0;
             }
             let side = larger.unwrap_or(last);

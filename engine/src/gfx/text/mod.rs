@@ -18,9 +18,11 @@ mod tags;
 mod triples;
 mod usage;
 
-pub(crate) use atlas::{Atlas, Glyph};
+pub(crate) use atlas::Atlas;
 pub(crate) use cells::character_cells;
 pub use font::Font;
+pub(crate) use lines::Placed;
 pub(crate) use picture::Raster;
 pub(crate) use shaper::{Laid, Shaper};
+pub(crate) use spans::SpanColors;
 pub use style::{Align, TextStyle};

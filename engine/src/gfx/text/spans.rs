@@ -27,6 +27,7 @@ impl SpanColors {
         }
     }
 
+    #[inline]
     pub(crate) fn at(&self, byte: usize) -> Option<Color> {
         *self.colors.get(byte.checked_sub(self.first)?)?
     }

@@ -23,6 +23,7 @@ impl Usage {
         self.frame
     }
 
+    #[inline]
     pub(super) fn touch(&mut self, stamp: &mut u64, size: usize) {
         if std::mem::replace(stamp, self.frame) != self.frame {
             self.used[0] += size;
