@@ -30,6 +30,9 @@ mod drawing {}
 #[doc = include_str!("../docs/shaders.md")]
 mod shaders {}
 
+#[doc = include_str!("../docs/opengl.md")]
+mod opengl {}
+
 #[doc = include_str!("../docs/assets.md")]
 mod assets {}
 

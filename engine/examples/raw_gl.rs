@@ -1,48 +1,17 @@
-//! The first triangle of every OpenGL tutorial, between the engine's own drawing.
+//! The first triangle of every OpenGL tutorial, between the engine's own drawing. In a debug build, save
+//! `examples/assets/triangle.frag` while this runs.
 
 use engine::glow::{self, HasContext};
 use engine::prelude::*;
+use engine::{GlProgram, embed};
 
-const VERTEX: &str = "
-    layout(location = 0) in vec2 position;
-    layout(location = 1) in vec3 paint;
-    out vec3 blended;
-    void main() { blended = paint; gl_Position = vec4(position, 0.0, 1.0); }";
-const FRAGMENT: &str = "
-    in vec3 blended;
-    out vec4 color;
-    void main() { color = vec4(blended, 1.0); }";
 /// x, y, red, green, blue.
 const CORNERS: [[f32; 5]; 3] =
     [[-0.6, -0.6, 1.0, 0.0, 0.0], [0.6, -0.6, 0.0, 1.0, 0.0], [0.0, 0.7, 0.0, 0.0, 1.0]];
 
 struct Triangle {
-    program: glow::Program,
+    program: GlProgram,
     corners: glow::VertexArray,
-}
-
-fn compile(gl: &glow::Context) -> AppResult<glow::Program> {
-    let version = if gl.version().is_embedded { "300 es\nprecision highp float;" } else { "330 core" };
-    // SAFETY: the context is current, and made every name used.
-    unsafe {
-        let program = gl.create_program()?;
-        for (stage, source) in [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, FRAGMENT)] {
-            let shader = gl.create_shader(stage)?;
-            gl.shader_source(shader, &format!("#version {version}{source}"));
-            gl.compile_shader(shader);
-            if !gl.get_shader_compile_status(shader) {
-                return Err(gl.get_shader_info_log(shader).into());
-            }
-            gl.attach_shader(program, shader);
-            gl.delete_shader(shader);
-        }
-        gl.link_program(program);
-        if gl.get_program_link_status(program) {
-            Ok(program)
-        } else {
-            Err(gl.get_program_info_log(program).into())
-        }
-    }
 }
 
 fn upload(gl: &glow::Context) -> AppResult<glow::VertexArray> {
@@ -70,7 +39,7 @@ impl App for Triangle {
         frame.clear(Color::hex(0x1a1c2c));
         // SAFETY: the context is current, and the array holds three corners.
         frame.gl(|gl| unsafe {
-            gl.use_program(Some(self.program));
+            self.program.bind(gl);
             gl.bind_vertex_array(Some(self.corners));
             gl.draw_arrays(glow::TRIANGLES, 0, 3);
         });
@@ -80,7 +49,12 @@ impl App for Triangle {
 }
 
 fn main() -> engine::Result<()> {
-    engine::run(Config::new("Raw GL"), |ctx| {
-        ctx.gl(|gl| Ok(Triangle { program: compile(gl)?, corners: upload(gl)? }))
+    engine::run(Config::new("Raw GL").pause_in_background(false), |ctx| {
+        let program = GlProgram::load(
+            ctx,
+            embed!("examples/assets/triangle.vert"),
+            embed!("examples/assets/triangle.frag"),
+        )?;
+        Ok(Triangle { program, corners: ctx.gl(upload)? })
     })
 }

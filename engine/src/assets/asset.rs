@@ -97,7 +97,7 @@ impl Asset {
                 Ok(bytes.clone())
             }
             Source::Disk => {
-                let missing = |tried| Error::NotFound { path: self.path.clone(), tried };
+                let missing = |tried| Error::not_found(&self.path, tried);
                 let file = find_asset(&self.path).map_err(missing)?;
                 read(&file, limit).map(Cow::Owned).map_err(|error| Error::file(file, error))
             }
@@ -161,6 +161,9 @@ impl From<&Asset> for Asset {
         asset.clone()
     }
 }
+
+#[cfg(feature = "state")]
+serde_as_handle!(Asset, |it| None, crate::state::source("asset", [&it.path]), it.clone());
 
 #[cfg(test)]
 mod tests {

@@ -10,24 +10,31 @@ mod color;
 mod flat;
 mod frame;
 mod gl;
+mod picture;
 mod renderer;
 mod screen;
 mod solid;
 mod space;
+#[cfg(feature = "state")]
+mod stored;
 mod tessellator;
 mod text;
 
 pub use color::Color;
 pub use flat::{Sprite, Vertex2d};
 pub use frame::Frame;
+pub(crate) use frame::Tally;
 #[allow(unused_imports, reason = "only a browser has its own")]
 pub(crate) use gl::Bindings;
 pub use gl::{Blend, Filter, GlInfo, GlProgram, RenderTarget, Shader, Texture, Uniform};
 pub(crate) use gl::{Device, Fences, GlContext, GpuTime, GpuTimer, GpuWatch, TargetKind};
+pub(crate) use picture::LastPicture;
 pub(crate) use renderer::Renderer;
 pub(crate) use screen::{Backbuffer, Screen, Surface};
 pub use solid::{Material, Mesh, Vertex};
 pub(crate) use space::Layout;
 pub use space::{Camera, Camera3d, Rect, Scaling};
+#[cfg(feature = "state")]
+pub(crate) use stored::from_source;
 pub use tessellator::{Cap, Join, Stroke};
 pub use text::{Align, Font, TextStyle};

@@ -6,6 +6,7 @@ use crate::assets::Image;
 
 /// What the mouse pointer does over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cursor {
     /// Visible and free.
@@ -21,6 +22,7 @@ pub enum Cursor {
 
 /// One of the system's pointers, for [`Window::set_cursor_shape`](crate::Window::set_cursor_shape).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum CursorShape {
     /// The usual one.
@@ -73,3 +75,18 @@ pub(crate) enum Pointer {
     /// With the pixel that points.
     Image(Image, UVec2),
 }
+
+// These lists give the codes in stored files: add to their ends.
+pack!(Cursor: one of [Cursor::Normal, Cursor::Hidden, Cursor::Confined, Cursor::Grabbed]);
+pack!(CursorShape: one of {
+    use CursorShape::*;
+    [Arrow, Text, Hand, Crosshair, Grab, Grabbing, ResizeHorizontal, ResizeVertical, ResizeDiagonal, Wait, Forbidden]
+});
+pack_as!(
+    Pointer as Result<CursorShape, (Image, UVec2)>,
+    |pointer| match pointer {
+        Pointer::Shape(shape) => Ok(*shape),
+        Pointer::Image(image, point) => Err((image.clone(), *point)),
+    },
+    |stored| Some(stored.map_or_else(|(image, point)| Pointer::Image(image, point), Pointer::Shape))
+);

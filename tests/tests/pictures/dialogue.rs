@@ -159,3 +159,15 @@ fn large_bitmap_text_stays_sharp_when_it_is_turned() {
         picture.at(20, 20) == WHITE && picture.each().all(|(.., pixel)| pixel == BLACK || pixel == WHITE)
     );
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn fading_text_that_is_wider_than_a_layer_has_no_seam() {
+    let mut stage = Stage::new(config().size(1200, 300), false);
+    let (text, style) = (("#".repeat(30) + "\n").repeat(5), TextStyle::new(70.0).outline(3.0, Color::RED));
+    let [opaque, faded] = [1.0, 0.5].map(|alpha| {
+        stage.draw(|frame| frame.text(&text, Vec2::ZERO, style, Color::WHITE.with_alpha(alpha)))
+    });
+    assert!(opaque.ink()[2] > 1100 && opaque.ink()[3] > 260);
+    opaque.each().for_each(|(x, y, [r, g, b, _])| assert_near(faded.at(x, y), [r / 2, g / 2, b / 2, 255], 2));
+}

@@ -2,7 +2,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use engine::glam::Mat4;
 use engine::prelude::*;
-use engine::{Camera3d, Material, Mesh, RenderTarget, Vertex};
+use engine::{Blend, Camera3d, Material, Mesh, RenderTarget, Vertex};
 
 use crate::stage::*;
 
@@ -254,4 +254,126 @@ fn new_vertices_hold_for_what_is_drawn_after_them() {
         assert_eq!([(40, 28), (8, 60), (8, 28)].map(|(x, y)| picture.at(x, y) != BLACK), [true, true, false]);
         assert_error(mesh.update(stage.ctx(), &[]), &["vertices is 0", "600"]);
     });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_second_coat_shows_under_any_shader() {
+    on_both(|stage| {
+        let (cube, shader) = (Mesh::cube(stage.ctx()).unwrap(), stage.shader("", "v_color"));
+        let camera = Camera3d::new(vec3(1.0, 1.0, 2.0), Vec3::ZERO);
+        let picture = stage.draw(|frame| {
+            frame.mesh(camera, &cube, Mat4::IDENTITY, unlit(Color::BLUE));
+            frame.with_blend(Blend::Add).mesh(camera, &cube, Mat4::IDENTITY, unlit(Color::RED));
+            frame.with_blend(Blend::Add).with_shader(&shader).mesh(
+                camera,
+                &cube,
+                Mat4::IDENTITY,
+                Color::GREEN,
+            );
+        });
+        assert!(
+            picture.at(32, 32) == WHITE && picture.each().all(|(.., pixel)| pixel == WHITE || pixel == BLACK)
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn clearing_depth_paints_nothing_and_keeps_to_its_clip_or_mask() {
+    on_both(|stage| {
+        let (plane, left) = (Mesh::plane(stage.ctx()).unwrap(), Rect::new(0.0, 0.0, 32.0, 64.0));
+        for is_masked in [false, true] {
+            let picture = stage.draw(|frame| {
+                frame.mesh(
+                    FRONT,
+                    &plane,
+                    Mat4::from_scale(vec3(2.0, 2.0, 1.0)) * upright(1.0),
+                    unlit(Color::BLUE),
+                );
+                match is_masked {
+                    true => frame.with_mask(|mask| mask.rect(left, Color::WHITE)).clear_depth(),
+                    false => frame.with_clip(left).clear_depth(),
+                }
+                frame.mesh(FRONT, &plane, upright(0.0), unlit(Color::RED));
+            });
+            assert_eq!((picture.box_of(RED), picture.at(2, 2)), ([16, 16, 16, 32], BLUE));
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_mesh_over_the_canvas_covers_the_world_at_every_render_scale() {
+    struct Hud(Mesh);
+
+    impl App for Hud {
+        fn update(&mut self, _: &mut Context, _: f32) -> AppResult {
+            Ok(())
+        }
+
+        fn render(&mut self, frame: &mut Frame) -> AppResult {
+            frame.mesh(FRONT, &self.0, upright(1.0), unlit(Color::BLUE));
+            Ok(())
+        }
+
+        fn render_over_canvas(&mut self, frame: &mut Frame) -> AppResult {
+            frame.mesh(FRONT, &self.0, upright(0.0), unlit(Color::RED));
+            Ok(())
+        }
+    }
+
+    let mut game = engine::Harness::new(config(), |ctx| Ok(Hud(Mesh::plane(ctx)?))).unwrap();
+    for scale in [1.0, 0.9] {
+        game.ctx().set_render_scale(scale).unwrap();
+        game.step(1).unwrap();
+        assert_eq!(game.screenshot().unwrap().box_of(RED), [16, 16, 32, 32], "{scale}");
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn what_is_on_a_pixels_ray_is_drawn_on_that_pixel() {
+    on_both(|stage| {
+        let (cube, viewport) = (Mesh::cube(stage.ctx()).unwrap(), Rect::new(8.0, 20.0, 50.0, 30.0));
+        let slanted = Camera3d::new(vec3(3.0, 2.0, 4.0), Vec3::X);
+        for camera in [slanted, slanted.orthographic(3.0), Camera3d::new(Vec3::Y, Vec3::ZERO)] {
+            let (start, direction) = camera.ray(vec2(48.5, 26.5), viewport);
+            let place = Mat4::from_translation(start + direction * 4.0) * Mat4::from_scale(Vec3::splat(0.25));
+            let picture = stage
+                .draw(|frame| frame.with_viewport(viewport).mesh(camera, &cube, place, unlit(Color::RED)));
+            assert!(picture.at(48, 26) == RED && picture.coverage() < 20.0, "{camera:?}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_target_is_multisampled_as_the_window_is_and_keeps_an_update() {
+    on_both_with(
+        || config().msaa(4),
+        |stage| {
+            let (cube, camera) =
+                (Mesh::cube(stage.ctx()).unwrap(), Camera3d::new(vec3(1.0, 1.0, 2.0), Vec3::ZERO));
+            let scene = |frame: &mut Frame| frame.mesh(camera, &cube, Mat4::IDENTITY, unlit(Color::WHITE));
+            let direct = stage.draw(scene);
+            assert!(direct.each().any(|(.., pixel)| pixel != WHITE && pixel != BLACK));
+            for make in [RenderTarget::new, RenderTarget::half_float] {
+                let target = make(stage.ctx(), 64, 64).unwrap();
+                let through = stage.draw(|frame| {
+                    scene(&mut frame.with_target(&target));
+                    frame.sprite(target.texture(), Vec2::ZERO);
+                });
+                assert!(through.distance(&direct) <= 1);
+
+                target.texture().update_at(stage.ctx(), 1, 0, &image(1, &[GREEN])).unwrap();
+                stage
+                    .draw(|frame| frame.with_target(&target).rect(Rect::new(0.0, 0.0, 1.0, 1.0), Color::RED));
+                let texture = target.texture().clone();
+                drop(target);
+                let kept = stage.draw(|frame| frame.sprite(&texture, Vec2::ZERO));
+                assert_eq!([kept.at(0, 0), kept.at(1, 0), kept.at(32, 32)], [RED, GREEN, WHITE]);
+            }
+        },
+    );
 }

@@ -88,6 +88,10 @@ impl Stage {
         }
         let game = Harness::new(config.gles(gles), |_| Ok(Scene { draw: None })).unwrap();
         assert_eq!(game.ctx().gl_info().gles, gles);
+        if let Ok(driver) = std::env::var("EXPECTED_DRIVER") {
+            let renderer = game.ctx().gl_info().renderer.to_lowercase();
+            assert!(renderer.contains(&driver), "tests/drivers asked for {driver}, but got {renderer}");
+        }
         Self { game }
     }
 

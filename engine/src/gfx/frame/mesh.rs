@@ -1,6 +1,7 @@
 use glam::{Mat4, Vec2};
 
 use super::Frame;
+use crate::gfx::color::Color;
 use crate::gfx::gl::BuiltIns;
 use crate::gfx::solid::{Material, Mesh};
 use crate::gfx::space::Camera3d;
@@ -18,6 +19,18 @@ impl Frame<'_> {
         transform: Mat4,
         material: impl Into<Material<'t>>,
     ) {
+        let _tally = self.tally(Color::WHITE, || {
+            [
+                camera.position.extend(0.0),
+                camera.target.extend(0.0),
+                transform.x_axis,
+                transform.y_axis,
+                transform.z_axis,
+                transform.w_axis,
+            ]
+            .into_iter()
+            .flat_map(|v| [Vec2::new(v.x, v.y), Vec2::new(v.z, v.w)])
+        });
         let mvp = camera.view_projection(self.view_size) * transform;
         if self.pass.is_empty() || (mesh.is_out_of_sight(mvp) && !self.pass.moves_corners()) {
             return;

@@ -5,6 +5,7 @@ mod mesh;
 mod raw;
 mod shapes;
 mod sprites;
+mod tally;
 mod text;
 
 use std::cell::RefCell;
@@ -12,6 +13,7 @@ use std::fmt;
 
 use glam::{Affine2, Vec2};
 
+pub(crate) use self::tally::Tally;
 use super::color::Color;
 use super::gl::{Blend, Paint, Pass, RenderTarget, Shader};
 use super::renderer::Renderer;
@@ -219,6 +221,11 @@ impl<'a> Frame<'a> {
         if !self.pass.is_empty() {
             self.renderer.borrow_mut().post_process(&self.pass, shader);
         }
+    }
+
+    /// Fills the texture of `copy` with what has been drawn in this frame so far.
+    pub(crate) fn copy_to(&self, copy: &RenderTarget) {
+        self.renderer.borrow_mut().copy_pixels(&self.pass, copy);
     }
 
     /// With the built-in shader, and in one pass whatever the blend mode.

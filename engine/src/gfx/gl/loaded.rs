@@ -20,7 +20,10 @@ const SAMPLERS: [u32; 5] =
     [glow::SAMPLER_2D, glow::SAMPLER_3D, glow::SAMPLER_CUBE, glow::SAMPLER_2D_SHADOW, glow::SAMPLER_2D_ARRAY];
 
 pub(super) struct Loaded {
+    /// Of its fragment shader, and of its vertex shader.
     pub path: PathBuf,
+    #[cfg(feature = "state")]
+    pub vertex_path: PathBuf,
     feed: Feed,
     pub state: RefCell<State>,
 }
@@ -52,7 +55,13 @@ struct Set {
 impl Loaded {
     pub(super) fn new(device: &Device, vertex: &Asset, fragment: &Asset, feed: Feed) -> Result<Self> {
         let state = RefCell::new(State::build(device, vertex, fragment, feed)?);
-        Ok(Self { path: fragment.path().into(), feed, state })
+        Ok(Self {
+            path: fragment.path().into(),
+            #[cfg(feature = "state")]
+            vertex_path: vertex.path().into(),
+            feed,
+            state,
+        })
     }
 
     pub(super) fn set(&self, name: &str, value: Value) -> Result<()> {

@@ -70,3 +70,6 @@ impl fmt::Debug for GlProgram {
         write!(f, "GlProgram({})", self.0.path.display())
     }
 }
+
+#[cfg(feature = "state")]
+serde_as_handle!(GlProgram, |it| crate::state::address_of(&it.0), Vec::new(), it.clone());

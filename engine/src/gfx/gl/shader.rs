@@ -127,3 +127,14 @@ impl fmt::Debug for Shader {
         write!(f, "Shader({})", self.0.path.display())
     }
 }
+
+#[cfg(feature = "state")]
+serde_as_handle!(
+    Shader,
+    |it| crate::state::address_of(&it.0),
+    crate::state::source(
+        "shader",
+        std::iter::once(&it.0.path).chain(it.has_own_vertex().then_some(&it.0.vertex_path))
+    ),
+    it.clone()
+);

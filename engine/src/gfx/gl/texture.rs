@@ -1,6 +1,7 @@
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use glam::{UVec2, Vec2, uvec2};
@@ -76,6 +77,8 @@ pub(crate) struct Storage {
     extent: Cell<Vec2>,
     pub(super) mipmaps_fresh: Cell<bool>,
     staging: RefCell<Option<Box<Staging>>>,
+    /// The file that it was loaded from, by which a game's state finds it again.
+    pub path: OnceCell<PathBuf>,
 }
 
 impl Texture {
@@ -136,6 +139,7 @@ impl Texture {
             if end < image.height() {
                 return Ok(ControlFlow::Continue((image, end)));
             }
+            storage.path.get_or_init(|| asset.path().into());
             renderer.watch(storage, vec![asset.clone()]);
             Ok(ControlFlow::Break(Self {
                 storage: storage.clone(),
@@ -148,6 +152,7 @@ impl Texture {
         let _timed = timed("Texture::load");
         let image = Image::load_within(&asset, ctx.renderer().max_side())?;
         let texture = Self::from_image_as(ctx, &image, format)?;
+        texture.storage.path.get_or_init(|| asset.path().into());
         ctx.renderer().watch(&texture.storage, vec![asset]);
         Ok(texture)
     }
@@ -224,8 +229,9 @@ impl Texture {
     pub(crate) fn blank(device: &Device, size: UVec2, format: Format) -> Result<Self> {
         device.check_size("the texture's size", size.x, size.y)?;
         let object = device.create(glow::Context::create_texture, glow::Context::delete_texture)?;
-        let (slot, stored, extent, mipmaps_fresh, staging) = Default::default();
-        let storage = Rc::new(Storage { object, format, slot, size: stored, extent, mipmaps_fresh, staging });
+        let (slot, stored, extent, mipmaps_fresh, staging, path) = Default::default();
+        let storage =
+            Rc::new(Storage { object, format, slot, size: stored, extent, mipmaps_fresh, staging, path });
         storage.allocate(device, size)?;
         for (name, value) in parameters(Filter::Linear, false) {
             // SAFETY: current.
@@ -243,6 +249,13 @@ impl Texture {
     #[inline(always)]
     pub(crate) fn identity(&self) -> usize {
         Rc::as_ptr(&self.storage).addr() + self.sampling.index()
+    }
+
+    /// Its filter, and whether it repeats.
+    #[cfg(feature = "state")]
+    pub(crate) fn sampling(&self) -> (Filter, bool) {
+        let filter = [Filter::Nearest, Filter::Mipmap].into_iter().find(|&filter| self.sampling.is(filter));
+        (filter.unwrap_or_default(), self.sampling.repeats())
     }
 
     pub(crate) fn shares_pixels_with(&self, other: &Self) -> bool {

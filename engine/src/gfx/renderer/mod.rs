@@ -100,8 +100,6 @@ impl Renderer {
     pub(crate) fn tidy(&mut self) {
         Device::doubt_current();
         self.make_current();
-        // A closure of raw GL that panicked has not given the context back.
-        self.batch.gpu.door.take_back();
         self.release_targets();
         self.device().empty_trash();
         if let Some(shaper) = &mut self.shaper {
@@ -123,9 +121,11 @@ impl Renderer {
         self.reloader.poll(&self.batch.gpu.door.open());
     }
 
-    /// For the red bar: why a saved file does not load, or else GL's errors.
-    pub(crate) fn complaint(&self) -> Option<String> {
-        self.reloader.error().map(String::from).or_else(|| self.batch.gpu.door.device.errors.shown())
+    /// For the red bar: why each saved file does not load, and GL's errors.
+    pub(crate) fn errors(&self) -> Vec<String> {
+        let mut errors = self.reloader.errors();
+        errors.extend(self.batch.gpu.door.device.errors.shown());
+        errors
     }
 
     /// A number for a `Frame` with a new pass. It is never 0.

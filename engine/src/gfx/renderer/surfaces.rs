@@ -95,6 +95,20 @@ impl Renderer {
         self.batch.error.take().map_or(Ok(()), Err)
     }
 
+    /// Comes after a game has failed, perhaps in the middle of its drawing or of its raw GL.
+    pub(crate) fn abandon_frame(&mut self) {
+        self.take_back(None);
+        self.batch.gpu.detour.restart();
+        self.end_frame().ok();
+    }
+
+    /// Fills the texture of `copy` with the pass's clip.
+    pub(crate) fn copy_pixels(&mut self, pass: &Pass, copy: &RenderTarget) {
+        self.batch.flush();
+        let gpu = &self.batch.gpu;
+        copy.copy_from(&gpu.door.open(), gpu.detour.target_of(pass), pass.gl_rect(pass.clip));
+    }
+
     /// The last frame, if it was drawn off-screen.
     pub(crate) fn screen(&self) -> Option<RenderTarget> {
         self.screen.clone()
@@ -221,8 +235,8 @@ impl Renderer {
             self.masks.forget();
             return Ok(stand_in);
         }
-        let (copy, gpu) = (self.take_copy_of(pass)?, &self.batch.gpu);
-        copy.copy_from(&gpu.door.open(), gpu.detour.target_of(pass), pass.gl_rect(pass.clip));
+        let copy = self.take_copy_of(pass)?;
+        self.copy_pixels(pass, &copy);
         Ok(copy)
     }
 

@@ -4,6 +4,7 @@ use super::pixels::to_pixel;
 
 /// An upright rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The left edge.
     pub x: f32,
