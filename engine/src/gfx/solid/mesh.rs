@@ -46,7 +46,7 @@ impl Vertex {
 /// Triangles on the GPU, for [`Frame::mesh`](crate::Frame::mesh). Both sides are drawn, and lit. A clone is the same mesh.
 #[derive(Clone)]
 pub struct Mesh {
-    geometry: Rc<Geometry>,
+    pub(crate) geometry: Rc<Geometry>,
     /// The opposite corners of the box around it.
     bounds: Rc<Cell<[Vec3; 2]>>,
     indices: usize,
