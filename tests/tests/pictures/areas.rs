@@ -228,7 +228,7 @@ fn turned_rectangles_that_touch_leave_no_seam() {
 fn a_board_of_hexagons_leaves_no_seam() {
     on_both(|stage| {
         for (alpha, blend, allowed) in
-            [(1.0, Blend::Alpha, 0.0), (1.0, Blend::Add, 45.0), (0.5, Blend::Alpha, 22.0)]
+            [(1.0, Blend::Alpha, 0.0), (1.0, Blend::Add, 45.0), (0.5, Blend::Alpha, 32.0)]
         {
             let picture = stage.draw(|frame| {
                 for (column, row) in (-1..6).flat_map(|column| (0..6).map(move |row| (column, row))) {

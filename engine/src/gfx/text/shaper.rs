@@ -280,8 +280,9 @@ mod tests {
                 (fastrand::Rng::with_seed(1), Shaper::default(), 0);
             let style = TextStyle::new(10.0).font(&font).wrap(30.0).align(Align::Center);
             for _ in 0..1000 {
-                let text: String =
-                    (0..random.usize(..9)).filter_map(|_| random.choice("AVfi1/ ".chars())).collect();
+                let text: String = (0..random.usize(..9))
+                    .filter_map(|_| random.choice(['A', 'V', 'f', 'i', '1', '/', ' ']))
+                    .collect();
                 recalled += usize::from(learning.triples.recall(&font.faces[0], &text, &mut Vec::new()));
                 let [ours, shaped] = [&mut learning, &mut Shaper::default()].map(|shaper| {
                     let laid = shaper.lay_out(&text, &style);
