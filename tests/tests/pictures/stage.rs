@@ -86,12 +86,13 @@ impl Stage {
         if log::set_logger(&Logger).is_ok() {
             log::set_max_level(log::LevelFilter::Warn);
         }
+        let driver = std::env::var("EXPECTED_DRIVER").unwrap_or_default();
+        // ANGLE has only OpenGL ES.
+        let gles = gles || driver == "angle";
         let game = Harness::new(config.gles(gles), |_| Ok(Scene { draw: None })).unwrap();
         assert_eq!(game.ctx().gl_info().gles, gles);
-        if let Ok(driver) = std::env::var("EXPECTED_DRIVER") {
-            let renderer = game.ctx().gl_info().renderer.to_lowercase();
-            assert!(renderer.contains(&driver), "tests/drivers asked for {driver}, but got {renderer}");
-        }
+        let renderer = game.ctx().gl_info().renderer.to_lowercase();
+        assert!(renderer.contains(&driver), "tests/drivers asked for {driver}, but got {renderer}");
         Self { game }
     }
 
