@@ -1,3 +1,8 @@
+use glam::Vec4;
+
+/// Adding this to a float leaves its nearest whole number in the lowest bits, which unlike a cast is vectorised.
+const WHOLE: f32 = (1 << 23) as f32;
+
 /// An sRGB colour with straight alpha; each part runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
@@ -74,19 +79,95 @@ impl Color {
 
     #[inline]
     pub(crate) fn premultiplied_bytes(self) -> [u8; 4] {
-        self.premultiplied().map(|part| (part * 255.0 + 0.5) as u8)
+        let parts = Vec4::new(self.r, self.g, self.b, self.a).max(Vec4::ZERO).min(Vec4::ONE);
+        // A little over 255, so that a half rounds up.
+        let [r, g, b, a] = (parts.with_w(1.0) * (parts.w * 255.0001) + WHOLE).to_array();
+        [r.to_bits() as u8, g.to_bits() as u8, b.to_bits() as u8, a.to_bits() as u8]
     }
 }
 
 #[inline]
 pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    [r, g, b, 255].map(|part| ((u16::from(part) * u16::from(a) + 127) / 255) as u8)
+    [scaled(r, a), scaled(g, a), scaled(b, a), a]
+}
+
+/// The product over 255, to the nearest.
+#[inline(always)]
+fn scaled(level: u8, alpha: u8) -> u8 {
+    let product = u16::from(level) * u16::from(alpha) + 128;
+    ((product + (product >> 8)) >> 8) as u8
+}
+
+/// An alpha of 255, in a pixel's bits.
+const OPAQUE: u32 = 0xff00_0000;
+/// In pixels.
+const STRETCH: usize = 256;
+
+/// The stretches of a picture, less those that are all opaque or all clear, as most are.
+#[inline]
+fn translucent(pixels: &mut [[u8; 4]]) -> impl Iterator<Item = &mut [[u8; 4]]> {
+    pixels.chunks_mut(STRETCH).filter(|stretch| {
+        let bits = stretch.iter().map(|&pixel| u32::from_le_bytes(pixel));
+        let (all, any) = bits.fold((OPAQUE, 0), |(all, any), pixel| (all & pixel, any | pixel));
+        all != OPAQUE && any != 0
+    })
+}
+
+pub(crate) fn premultiply(pixels: &mut [[u8; 4]]) {
+    let mut factors = [[0; 4]; STRETCH];
+    for stretch in translucent(pixels) {
+        // In two plain loops, which the compiler vectorises.
+        for (factors, &pixel) in factors.iter_mut().zip(&*stretch) {
+            let alpha = u32::from_le_bytes(pixel) >> 24;
+            *factors = (alpha | (alpha << 8) | (alpha << 16) | OPAQUE).to_le_bytes();
+        }
+        for (level, &factor) in stretch.as_flattened_mut().iter_mut().zip(factors.as_flattened()) {
+            *level = scaled(*level, factor);
+        }
+    }
+}
+
+/// Gives premultiplied pixels straight alpha, or with `opaque` puts them over black.
+pub(crate) fn straighten(pixels: &mut [[u8; 4]], opaque: bool) {
+    if opaque {
+        return pixels
+            .iter_mut()
+            .for_each(|pixel| *pixel = (u32::from_le_bytes(*pixel) | OPAQUE).to_le_bytes());
+    }
+    for stretch in translucent(pixels) {
+        stretch.iter_mut().for_each(|pixel| *pixel = straight(*pixel));
+    }
 }
 
 /// Added light has more colour than alpha, which straight alpha cannot say. It gets as much alpha as it
 /// needs to look the same over black.
-pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let alpha = r.max(g).max(b).max(a);
-    let divided = |part: u8| ((u32::from(part) * 255 + u32::from(alpha / 2)) / u32::from(alpha.max(1))) as u8;
-    [divided(r), divided(g), divided(b), alpha]
+#[inline]
+fn straight(pixel: [u8; 4]) -> [u8; 4] {
+    let bits = u32::from_le_bytes(pixel);
+    let [r, g, b, a] = [0, 8, 16, 24].map(|shift| ((bits >> shift) & 0xff) as f32);
+    let max = |a: f32, b: f32| if a > b { a } else { b };
+    let alpha = max(max(r, g), max(b, a));
+    // A little over 255, so that a half rounds up.
+    let scale = 255.001 / max(alpha, 1.0);
+    let byte = |part: f32| (part + WHOLE).to_bits() & 0xff;
+    (byte(r * scale) | (byte(g * scale) << 8) | (byte(b * scale) << 16) | (byte(alpha) << 24)).to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_level_is_converted_to_the_nearest_both_ways() {
+        for (level, alpha) in (0..=255_u8).flat_map(|level| (0..=255_u8).map(move |alpha| (level, alpha))) {
+            let product = (f64::from(level) * f64::from(alpha) / 255.0).round() as u8;
+            assert_eq!(premultiplied([level, 0, level, alpha]), [product, 0, product, alpha]);
+            let mut pixels = [[0, level, 0, alpha], [9, 9, 9, 255]];
+            premultiply(&mut pixels);
+            assert_eq!(pixels, [[0, product, 0, alpha], [9, 9, 9, 255]]);
+            let needed = level.max(alpha);
+            let quotient = (f64::from(level) * 255.0 / f64::from(needed.max(1))).round() as u8;
+            assert_eq!(straight([level, 0, level, alpha]), [quotient, 0, quotient, needed]);
+        }
+    }
 }

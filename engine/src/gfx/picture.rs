@@ -1,12 +1,11 @@
 //! A copy of the last whole frame that a game drew, to show while the game itself cannot be drawn.
 
 use glam::Vec2;
-use glow::{COLOR_BUFFER_BIT, DRAW_FRAMEBUFFER, HasContext, NEAREST, READ_FRAMEBUFFER};
 
 use super::color::Color;
 use super::flat::Sprite;
 use super::frame::Frame;
-use super::gl::{Filter, RenderTarget, Texture};
+use super::gl::{Filter, RenderTarget, TargetKind, Texture};
 use super::space::Rect;
 use crate::assets::Image;
 use crate::context::Context;
@@ -20,21 +19,13 @@ pub(crate) enum LastPicture {
 
 impl LastPicture {
     /// `frame` is the whole screen, in its own pixels.
-    pub(crate) fn copy(&mut self, frame: &mut Frame) -> Result<()> {
+    pub(crate) fn copy(&mut self, frame: &Frame) -> Result<()> {
         let size = frame.size().round();
         let target = match self {
             Self::Drawn(target) if target.texture().size() == size => target.clone(),
-            _ => RenderTarget::new(frame.ctx(), size.x as u32, size.y as u32)?,
+            _ => frame.ctx().renderer().make_target(size.as_uvec2(), TargetKind::PLAIN)?,
         };
-        let [width, height] = size.as_ivec2().to_array();
-        // SAFETY: current.
-        let drawn = frame.gl(|gl| unsafe { gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) });
-        // SAFETY: current, and both framebuffers are of this size.
-        frame.ctx().gl(|gl| unsafe {
-            gl.bind_framebuffer(READ_FRAMEBUFFER, drawn);
-            gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(target.framebuffer().name));
-            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, COLOR_BUFFER_BIT, NEAREST);
-        });
+        frame.copy_to(&target);
         *self = Self::Drawn(target);
         Ok(())
     }

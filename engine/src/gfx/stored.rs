@@ -43,7 +43,7 @@ fn past_its_texture(address: *const ()) -> *const () {
 
 impl Serialize for Texture {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (filter, repeat) = self.sampling;
+        let (filter, repeat) = self.sampling();
         StoredTexture { pixels: Pixels(self.clone()), filter, repeat }.serialize(serializer)
     }
 }

@@ -38,7 +38,6 @@ impl OverlayView {
         frame.rect(panel, PANEL);
         frame.rect(Rect { w: panel.w * progress, ..panel }, PROGRESS);
         label::draw(&mut frame, &text, area.position(), size, NOTICE);
-        ctx.renderer().flush();
     }
 }
 

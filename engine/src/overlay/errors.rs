@@ -8,10 +8,10 @@ use crate::gfx::{Color, Frame, Rect, TextStyle};
 /// In logical pixels. The first at which every error fits in half the window is used.
 const TEXT_SIZES: [f32; 3] = [14.0, 11.0, 9.0];
 
-/// Draws the given errors, and then those of every file that was saved. Returns the bar's height.
+/// Draws the given errors, and then those of every file that was saved, and GL's. Returns the bar's height.
 pub(super) fn draw_errors(frame: &mut Frame, given: &[String]) -> f32 {
     let (ctx, unit) = (frame.ctx(), frame.ctx().window().scale_factor());
-    let of_files = [ctx.renderer().reloader.errors(), ctx.followers.errors(), ctx.watchers.errors()];
+    let of_files = [ctx.renderer().errors(), ctx.followers.errors(), ctx.watchers.errors()];
     let errors = [given, &of_files.concat()].concat();
     if errors.is_empty() {
         return 0.0;

@@ -98,8 +98,8 @@ impl OverlayView {
 
     /// `frame` counts in the display's own pixels.
     pub(crate) fn draw(&self, frame: &mut Frame) {
-        // A page's files never change.
-        if !IS_WEB {
+        // A page's files never change, and only a debug build tells GL's errors.
+        if !IS_WEB || cfg!(debug_assertions) {
             self.bar_height.set(draw_errors(frame, &self.errors));
         }
         if let Some(panel) = &self.panel {

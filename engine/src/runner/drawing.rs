@@ -23,22 +23,16 @@ impl Game {
             (true, false) => Surface::Window,
         };
         if is_seen {
-            self.gpu.begin(&ctx.renderer().device);
+            self.gpu.begin(&ctx.renderer().device());
             self.overlay.paint(ctx)?;
         }
         let screen = Screen::begin(ctx, layout, surface, self.scales_itself)?;
         self.hooks.draw(ctx, || app.render(&mut screen.game()))?;
-        ctx.renderer().flush();
-        let calls = ctx.renderer().draw_calls;
         let mut above = screen.above_game();
-        // Copying a canvas is not the game's doing.
-        ctx.renderer().flush();
-        ctx.renderer().draw_calls = calls;
         self.hooks.draw(ctx, || app.render_over_canvas(&mut screen.ui(ctx.window.scale_factor)))?;
-        ctx.renderer().flush();
-        self.profiler.drew(ctx.renderer().draw_calls, layout.pixels.as_vec2().element_product() as u64);
+        self.profiler.drew(screen.draw_calls(), layout.pixels.as_vec2().element_product() as u64);
         if let Some(picture) = self.picture.as_mut().filter(|_| is_seen && backbuffer.is_some()) {
-            picture.copy(&mut above)?;
+            picture.copy(&above)?;
         }
         draw_touch_controls(&mut screen.ui(ctx.window.scale_factor));
         self.overlay.draw(&mut above);

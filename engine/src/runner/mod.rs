@@ -139,8 +139,7 @@ impl Runner {
             self.reload_at = now + IDLE_INTERVAL;
             ctx.watchers.poll();
             ctx.followers.poll();
-            let renderer = &mut *ctx.renderer();
-            renderer.reloader.poll(&renderer.device);
+            ctx.renderer().reload();
         }
         for event in &self.inbox {
             overlay.input(ctx, event);
@@ -269,7 +268,6 @@ impl Runner {
         self.end_timing(now);
         let Game { profiler, ctx, .. } = &mut self.game;
         profiler.settle(&mut ctx.stats, &self.pacer, true);
-        ctx.renderer().flush();
         let saved =
             self.screenshot.as_ref().map_or(Ok(()), |path| ctx.renderer().screenshot()?.save_png(path));
         let ended = self.timeline.end_run(&mut self.game, host.app());

@@ -128,7 +128,6 @@ impl Runner {
                 let mut window = Screen::window(self.ctx(), backbuffer);
                 picture.show(&mut window);
                 self.game.overlay.draw(&mut window);
-                self.ctx().renderer().flush();
             }
             None => Screen::show_again(self.ctx(), backbuffer),
         }

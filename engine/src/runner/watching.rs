@@ -69,8 +69,7 @@ impl Runner {
         self.timeline.halt(&mut self.game);
         // The game may have stopped in the middle of its drawing, or of its own GL calls.
         self.ctx().tally.set_on(false);
-        self.ctx().gl(|_| {});
-        self.ctx().renderer().take_error().ok();
+        self.ctx().renderer().abandon_frame();
         self.ctx().window.set_cursor(Default::default());
         self.ctx().cancel_quit();
         if let Some(dev) = &mut self.dev {

@@ -222,3 +222,59 @@ fn turned_rectangles_that_touch_leave_no_seam() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_board_of_hexagons_leaves_no_seam() {
+    on_both(|stage| {
+        for (alpha, blend, allowed) in
+            [(1.0, Blend::Alpha, 0.0), (1.0, Blend::Add, 45.0), (0.5, Blend::Alpha, 32.0)]
+        {
+            let picture = stage.draw(|frame| {
+                for (column, row) in (-1..6).flat_map(|column| (0..6).map(move |row| (column, row))) {
+                    let center =
+                        vec2(3_f32.sqrt() * (column as f32 + (row % 2) as f32 / 2.0), 1.5 * row as f32);
+                    let corner = |i: usize| (center + Vec2::from_angle((i as f32 + 0.5) * TAU / 6.0)) * 9.3;
+                    frame
+                        .with_blend(blend)
+                        .polygon(&std::array::from_fn::<_, 6, _>(corner), Color::WHITE.with_alpha(alpha));
+                }
+            });
+            let errors: Vec<_> =
+                picture.each().map(|(.., pixel)| (f32::from(pixel[0]) - 255.0 * alpha).abs()).collect();
+            // Only where three meet can one that is not opaque be further off.
+            assert!(errors.iter().filter(|&&error| error > 5.0).count() < 80, "{alpha} {blend:?}");
+            assert!(
+                errors.iter().all(|&error| error <= allowed),
+                "{alpha} {blend:?}: {:?}",
+                errors.iter().copied().reduce(f32::max)
+            );
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn translucent_lines_that_cross_themselves_are_even_under_any_number_of_masks() {
+    on_both(|stage| {
+        let knot = [vec2(8.0, 8.0), vec2(56.0, 56.0), vec2(56.0, 8.0), vec2(8.0, 56.0)];
+        for masks in [0, 1, 8] {
+            let picture = stage.draw(|frame| {
+                let mut masked = frame.with_clip(ALL);
+                let mut kept = Vec::new();
+                for _ in 0..masks {
+                    let next =
+                        masked.with_mask(|mask| mask.rect(Rect::new(0.0, 0.0, 40.0, 64.0), Color::WHITE));
+                    kept.push(std::mem::replace(&mut masked, next));
+                }
+                // More lines than the stencil has bits.
+                (0..10)
+                    .for_each(|_| masked.with_blend(Blend::Add).polyline(&knot, 6.0, Color::rgb8(20, 0, 0)));
+            });
+            assert_eq!(
+                [(32, 32), (16, 16), (48, 48)].map(|(x, y)| picture.at(x, y)[0]),
+                [200, 200, if masks == 0 { 200 } else { 0 }]
+            );
+        }
+    });
+}

@@ -12,7 +12,7 @@ use crate::shaders::fill;
 use crate::stage::*;
 
 /// Saves as an editor does, by renaming, with a date that moves on however coarse the clock.
-fn save(path: &Path, bytes: &[u8]) {
+pub(crate) fn save(path: &Path, bytes: &[u8]) {
     let before = fs::metadata(path).and_then(|old| old.modified()).unwrap_or(SystemTime::now());
     let draft = path.with_extension("draft");
     fs::write(&draft, bytes).unwrap();

@@ -1,9 +1,7 @@
-use std::sync::Mutex;
-
 use engine::glam::Mat4;
 use engine::glow::{self, HasContext};
 use engine::prelude::*;
-use engine::{Camera3d, Mesh, Overlay, RenderTarget};
+use engine::{Asset, Camera3d, GlProgram, Mesh, Overlay, RenderTarget};
 
 use crate::stage::*;
 
@@ -183,34 +181,124 @@ fn the_overlay_shows_over_whatever_state_was_left() {
     );
 }
 
-struct Errors(Mutex<Vec<String>>);
-
-impl log::Log for Errors {
-    fn enabled(&self, _: &log::Metadata) -> bool {
-        true
-    }
-
-    fn log(&self, record: &log::Record) {
-        self.0.lock().unwrap().push(record.args().to_string());
-    }
-
-    fn flush(&self) {}
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn state_and_bindings_that_are_set_once_last_through_the_engines_drawing() {
+    on_both(|stage| {
+        let texture = stage.quadrants();
+        // SAFETY: the context is current, and these calls only set state.
+        stage.ctx().gl(|gl| unsafe {
+            gl.enable(glow::DEPTH_TEST);
+            gl.depth_func(glow::GREATER);
+            gl.active_texture(glow::TEXTURE2);
+            gl.bind_texture(glow::TEXTURE_2D, Some(texture.raw()));
+            // The engine may be called from raw GL too.
+            drop(stage.texture(1, &[RED]));
+        });
+        stage.draw(|frame| frame.gl(triangle));
+        let picture = stage.draw(|frame| {
+            frame.text("a", Vec2::ZERO, 9.0, Color::BLUE);
+            // SAFETY: the context is current, and `triangle` left its program and vertex array bound.
+            frame.gl(|gl| unsafe {
+                assert!(gl.is_enabled(glow::DEPTH_TEST) && !gl.is_enabled(glow::BLEND));
+                assert_eq!(gl.get_parameter_i32(glow::DEPTH_FUNC) as u32, glow::GREATER);
+                assert_eq!(gl.get_parameter_texture(glow::TEXTURE_BINDING_2D), Some(texture.raw()));
+                gl.depth_func(glow::LESS);
+                gl.draw_arrays(glow::TRIANGLES, 0, 3);
+            });
+        });
+        assert_eq!(picture.at(20, 20), GREEN);
+    });
 }
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn the_drivers_complaints_go_to_the_log_in_a_debug_build() {
-    static ERRORS: Errors = Errors(Mutex::new(Vec::new()));
-    log::set_logger(&ERRORS).unwrap();
-    log::set_max_level(log::LevelFilter::Error);
+fn a_frame_can_be_read_with_and_without_msaa() {
+    for samples in [0, 4] {
+        on_both_with(
+            || config().msaa(samples),
+            |stage| {
+                let mut pixel = [0; 4];
+                stage.draw(|frame| {
+                    frame.rect(ALL, Color::BLUE);
+                    let into = glow::PixelPackData::Slice(Some(&mut pixel));
+                    // SAFETY: the context is current, and there is room for one pixel.
+                    frame.gl(|gl| unsafe {
+                        gl.read_pixels(5, 5, 1, 1, glow::RGBA, glow::UNSIGNED_BYTE, into)
+                    });
+                });
+                assert_eq!(pixel, BLUE);
+            },
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn in_a_debug_build_each_error_is_told_once_with_its_place_and_shown() {
     on_both(|stage| {
         // SAFETY: the context is current, and GL answers a bad value with an error.
-        stage.ctx().gl(|gl| unsafe { gl.front_face(glow::BLEND) });
-        assert_eq!(stage.gl_error(), glow::INVALID_ENUM);
-        let logged = std::mem::take(&mut *ERRORS.0.lock().unwrap());
-        assert_eq!(
-            logged.iter().any(|line| line.starts_with("GL: ") && line.contains("FrontFace")),
-            cfg!(debug_assertions)
-        );
+        let (mistake, line) =
+            (|frame: &mut Frame| frame.gl(|gl| unsafe { gl.front_face(glow::BLEND) }), line!());
+        let pictures = [(); 3].map(|()| stage.try_draw(mistake).unwrap());
+        let logged = take_logged();
+        if cfg!(debug_assertions) {
+            let place = (line - 1..=line + 1)
+                .map(|line| format!("raw_gl.rs:{line}:"))
+                .find(|place| logged[0].contains(place));
+            assert!(logged.len() == 1 && place.is_some(), "{logged:?}");
+            assert!(pictures[2].at(0, 63)[0] > 90, "there is no red bar");
+        } else {
+            // SAFETY: the context is current.
+            assert_eq!(
+                (stage.ctx().gl(|gl| unsafe { gl.get_error() }), logged.len()),
+                (glow::INVALID_ENUM, 0)
+            );
+        }
     });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_raw_program_follows_its_files_with_its_uniforms_and_outlives_a_typo() {
+    on_both_with(
+        || config().hot_reload(true),
+        |stage| {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join("mine.frag");
+            // The engine's own names are free here.
+            let fragment = |color: &str| {
+                format!(
+                    "uniform vec3 u_light; uniform sampler2D wall; out vec4 c;\nvoid main() {{ c = {color}; }}"
+                )
+            };
+            let vertex = b"void main() { gl_Position = vec4(gl_VertexID == 1 ? 1 : -1, gl_VertexID == 0 ? -1 : 1, 0, 1); }";
+            crate::assets::save(&file, fragment("vec4(u_light, texture(wall, u_light.xy).a)").as_bytes());
+            let program =
+                GlProgram::load(stage.ctx(), Asset::from_bytes("mine.vert", &vertex[..]), &file).unwrap();
+            stage.ctx().gl(|gl| {
+                program.set(gl, "u_light", Vec3::X).unwrap();
+                program.set(gl, "wall", 0).unwrap();
+                assert_error(program.set(gl, "wlal", 0), &["mine.frag", "`wlal`"]);
+                // SAFETY: the context is current.
+                unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) }
+            });
+            let mut after_saving = |color: &str| {
+                crate::assets::save(&file, fragment(color).as_bytes());
+                stage.game.step(40).unwrap();
+                stage.draw(|frame| {
+                    frame.gl(|gl| {
+                        program.bind(gl);
+                        // SAFETY: the context is current, and the draw call reads no buffer.
+                        unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) }
+                    })
+                })
+            };
+            assert_eq!(after_saving("vec4(u_light.yxz, 1.0)").at(4, 4), GREEN);
+            let broken = after_saving("typo");
+            assert!(broken.at(4, 4) == GREEN && broken.at(63, 63)[0] > 90);
+            let fixed = after_saving("vec4(u_light.zyx, 1.0)");
+            assert_eq!([fixed.at(4, 4), fixed.at(63, 63)], [BLUE, BLACK]);
+        },
+    );
 }

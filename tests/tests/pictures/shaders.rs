@@ -250,3 +250,71 @@ fn post_processing_chains_stays_upright_and_keeps_to_its_frame() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn only_what_the_preprocessor_leaves_counts() {
+    on_both(|stage| {
+        let used = "#ifdef FOG\nv_fog *\n#endif\nvec4(1.0)";
+        for declaration in ["#ifdef FOG\nin float v_fog;\n#endif", "in float v_fog;"] {
+            let shader = stage.shader(declaration, &format!("\n{used}"));
+            assert_eq!(fill(stage, &shader), WHITE);
+            assert_error(
+                stage.try_shader(&glsl(&format!("#define FOG\n{declaration}"), &format!("\n{used}"))),
+                &["v_fog"],
+            );
+        }
+        let source = "#if 0\nout vec4 old;\n#else\nout vec4 new;\n#endif\nvoid main() { new = vec4(0.2); }";
+        let faint = stage.try_shader(source).unwrap();
+        let masked = stage.draw(|frame| {
+            frame.with_mask(|mask| mask.with_shader(&faint).rect(ALL, Color::WHITE)).clear(Color::RED)
+        });
+        assert!(masked.is_all(BLACK));
+    });
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_frame_looks_the_same_whatever_post_pass_the_frame_before_had() {
+    on_both(|stage| {
+        let (swap, cube) = (stage.shader("", SWAP), Mesh::cube(stage.ctx()).unwrap());
+        let holed = stage.shader("vec4 holed() { if (v_uv.x < 0.5) discard; return vec4(1.0); }", "holed()");
+        let mesh = |frame: &mut Frame, z: f32, color: Color| {
+            frame.mesh(
+                Camera3d::new(Vec3::Z * 3.0, Vec3::ZERO),
+                &cube,
+                Mat4::from_translation(vec3(z / 2.0, 0.0, z)),
+                color,
+            )
+        };
+        let dot = |mask: &mut Frame| mask.circle(ALL.center(), 9.0, Color::WHITE);
+        let scenes: [&dyn Fn(&mut Frame); 6] = [
+            &|_| {},
+            &|frame| frame.post_process(&swap),
+            &|frame| frame.post_process(&holed),
+            &|frame| [&swap, &swap].into_iter().for_each(|shader| frame.post_process(shader)),
+            &|frame| {
+                frame.post_process(&swap);
+                frame.with_mask(dot).clear(Color::YELLOW);
+                mesh(frame, -1.0, Color::WHITE);
+            },
+            &|frame| {
+                let mut masked = frame.with_mask(dot);
+                frame.post_process(&swap);
+                masked.clear(Color::YELLOW);
+            },
+        ];
+        for (index, scene) in scenes.into_iter().enumerate() {
+            let [unexpected, expected] = [scenes[0], scenes[1]].map(|before| {
+                stage.draw(before);
+                stage.draw(|frame| {
+                    frame.clear(Color::BLUE);
+                    mesh(frame, 0.0, Color::RED);
+                    scene(frame);
+                    frame.rect(Rect::new(0.0, 0.0, 2.0, 2.0), Color::GREEN);
+                })
+            });
+            assert!(unexpected == expected, "scene {index}");
+        }
+    });
+}

@@ -155,3 +155,26 @@ fn many_sprites_and_shapes_share_a_few_draw_calls_and_none_is_lost() {
         assert!((1..=12).contains(&calls), "{calls}");
     });
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn clips_and_added_light_share_a_draw_call_and_crop_no_texel() {
+    on_both(|stage| {
+        let texture = stage.quadrants();
+        for turn in [0.0, FRAC_PI_2, 0.4] {
+            let sprite = Sprite::new(&texture).size(vec2(40.0, 40.0)).centered().flip_x(true).rotation(turn);
+            let whole = stage.draw(|frame| frame.sprite(sprite, ALL.center()));
+            let in_strips = |frame: &mut Frame| {
+                for (x, blend) in (0..8).zip([engine::Blend::Add, engine::Blend::Alpha].into_iter().cycle()) {
+                    frame
+                        .with_clip(Rect::new(8.0 * x as f32, 0.0, 8.0, 64.0))
+                        .with_blend(blend)
+                        .sprite(sprite, ALL.center());
+                }
+            };
+            stage.draw(in_strips);
+            assert!(stage.draw(in_strips) == whole, "{turn}");
+            assert_eq!(stage.ctx().stats().frames().last().unwrap().draw_calls == 1, turn != 0.4);
+        }
+    });
+}

@@ -73,6 +73,7 @@ impl<'a> Lines<'a> {
 
     /// Adds glyphs that stay together, for the text that begins with `character`. Each one's offset is
     /// from its own pen on the baseline.
+    #[inline]
     pub(super) fn add(
         &mut self,
         character: char,
@@ -100,6 +101,7 @@ impl<'a> Lines<'a> {
         self.end.width = self.end.pen;
     }
 
+    #[inline]
     fn push(&mut self, glyph: Placed) {
         let (corner, offset) = (vec2(self.end.pen, 0.0), glyph.offset + vec2(0.0, self.ascent));
         self.glyphs.push(Placed { corner, offset, ..glyph });
@@ -116,11 +118,7 @@ impl<'a> Lines<'a> {
 
     /// Places the glyphs before `at`, and moves the rest to the start of the next line.
     fn end_line(&mut self, at: Cursor) {
-        let shift = match self.align {
-            Align::Left => 0.0,
-            Align::Center => -at.width / 2.0,
-            Align::Right => -at.width,
-        };
+        let shift = -at.width * self.align.share();
         let (line, rest) = self.glyphs[self.line_start..].split_at_mut(at.glyph - self.line_start);
         line.iter_mut().for_each(|glyph| glyph.corner += vec2(shift, self.top));
         rest.iter_mut().for_each(|glyph| glyph.corner.x -= at.pen);
