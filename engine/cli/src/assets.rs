@@ -1,6 +1,6 @@
 //! Chooses the files of a crate's `assets/` that players get.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use aho_corasick::AhoCorasick;
@@ -57,7 +57,11 @@ pub(crate) fn copy(built: &Built, into: &Path) -> Result {
     for Asset { name, path, .. } in list(built)? {
         let copy = into.join(name);
         fs::create_dir_all(copy.with_file_name("")).map_err(at(&copy))?;
-        fs::copy(&path, &copy).map_err(at(&path))?;
+        // Only the bytes: on macOS `fs::copy` keeps extended attributes, which `codesign` refuses.
+        let mut original = File::open(&path).map_err(at(&path))?;
+        File::create(&copy)
+            .and_then(|mut copy| std::io::copy(&mut original, &mut copy))
+            .map_err(at(&copy))?;
     }
     Ok(())
 }
@@ -119,6 +123,20 @@ mod tests {
         assert!(list(&built).unwrap().is_empty());
         std::os::unix::fs::symlink("gone.png", package.path().join("assets/ship.png")).unwrap();
         assert!(list(&built).err().unwrap().to_string().contains("ship.png"));
+    }
+
+    #[test]
+    fn a_copy_has_a_files_bytes_and_none_of_its_attributes() {
+        let (package, zip) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let [original, shipped] = [&package, &zip].map(|folder| folder.path().join("assets/ship.png"));
+        fs::create_dir(package.path().join("assets")).unwrap();
+        fs::write(&original, "pixels").unwrap();
+        let mut permissions = fs::metadata(&original).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&original, permissions).unwrap();
+        copy(&Built { package: package.path().into(), ..Built::default() }, zip.path()).unwrap();
+        assert_eq!(fs::read_to_string(&shipped).unwrap(), "pixels");
+        assert!(!fs::metadata(&shipped).unwrap().permissions().readonly());
     }
 
     #[test]

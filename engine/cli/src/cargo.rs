@@ -75,7 +75,7 @@ impl Recipe {
         target.map(check_target).transpose()?;
         let (config, host) = (cargo_config2::Config::load()?, rustc(&["--print", "host-tuple"])?);
         let triple = config.build_target_for_cli(target)?.pop().unwrap_or(host.clone());
-        let workspace = describe(command().args(["metadata", "--no-deps"]))?;
+        let workspace = members()?;
         let (flags_for_players, target) = (flags_for_players(&config, &triple)?, target.map(String::from));
         Ok(Self { flags: flags.clone(), triple, workspace, target, host, flags_for_players })
     }
@@ -140,6 +140,11 @@ pub(crate) fn build(flags: &Flags, target: Option<&str>) -> Result<Built> {
         if let Ok(Message::CompilerArtifact(artifact)) = message { Some(artifact) } else { None }
     });
     recipe.built(&artifacts.collect::<Vec<_>>())
+}
+
+/// The workspace, without its dependencies.
+pub(crate) fn members() -> Result<Metadata> {
+    describe(command().args(["metadata", "--no-deps"]))
 }
 
 fn describe(metadata: &mut Command) -> Result<Metadata> {

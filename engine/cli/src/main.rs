@@ -4,6 +4,7 @@ mod assets;
 mod cargo;
 mod dev;
 mod flags;
+mod lock;
 mod new;
 mod settings;
 mod ship;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::{Result, at, cargo};
+use crate::{Result, at, cargo, lock};
 
 pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
     let engine = engine.map_or_else(own_engine, given_engine)?;
@@ -35,8 +35,9 @@ pub(crate) fn make(folder: &Path, engine: Option<&str>) -> Result {
         .args(["locate-project", "--workspace", "--message-format=plain"])
         .current_dir(folder)
         .output()?;
-    let is_root = fs::canonicalize(String::from_utf8_lossy(&root.stdout).trim()).ok()
-        == fs::canonicalize(folder.join("Cargo.toml")).ok();
+    let root = fs::canonicalize(String::from_utf8_lossy(&root.stdout).trim()).ok();
+    let is_root = root == fs::canonicalize(folder.join("Cargo.toml")).ok();
+    lock::prefer_quick_versions(root.as_deref().and_then(Path::parent).unwrap_or(folder))?;
     let profiles = if is_root { include_str!("../template/profiles.toml") } else { "" };
     fs::create_dir(folder.join("assets")).map_err(at(folder))?;
     for (file, bytes) in [

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use time::{OffsetDateTime, PrimitiveDateTime};
 use walkdir::WalkDir;
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{System, ZipWriter};
 
 use crate::Result;
 
@@ -23,7 +23,9 @@ pub(super) fn pack(folder: &Path, program: Option<&str>, zip: &Path) -> Result {
             entry.path().strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect();
         let name = parts.join("/");
         let mode = if entry.file_type().is_dir() || Some(&*name) == program { 0o755 } else { 0o644 };
+        // On Windows the default is DOS, for which unzip reads no run bit.
         let options = SimpleFileOptions::default()
+            .system(System::Unix)
             .last_modified_time(now)
             .unix_permissions(mode)
             .large_file(entry.metadata()?.len() > i32::MAX as u64);

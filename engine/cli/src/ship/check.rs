@@ -19,12 +19,18 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub(super) fn warn_of_full_paths(built: &Built) -> Result {
     let program = fs::read(&built.program).map_err(at(&built.program))?;
     let folder = built.package.join("assets").display().to_string();
-    if program.windows(folder.len()).any(|bytes| bytes == folder.as_bytes()) {
+    if holds_path(&program, &folder) {
         eprintln!(
             "warning: the program holds the path {folder}, which no player has. Load by \"assets/NAME\"."
         );
     }
     Ok(())
+}
+
+/// Windows takes either slash, and `concat!` mixes them, as in `C:\game/assets`.
+fn holds_path(program: &[u8], path: &str) -> bool {
+    let plain = |&byte: &u8| if byte == b'\\' { b'/' } else { byte };
+    program.windows(path.len()).any(|bytes| bytes.iter().map(plain).eq(path.as_bytes().iter().map(plain)))
 }
 
 pub(super) fn run_from_zip(built: &Built, zip: &Path, program: &str) -> Result {
@@ -104,4 +110,15 @@ fn finish(mut game: Child) -> Result<Option<ExitStatus>> {
     }
     game.kill()?;
     Ok(game.wait().map(|_| None)?)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_full_path_is_found_with_either_slash() {
+        let holds =
+            |text: &str| super::holds_path(format!("code{text}/ship.png").as_bytes(), r"C:\game\assets");
+        assert!([r"C:\game\assets", r"C:\game/assets", "C:/game/assets"].into_iter().all(holds));
+        assert!(![r"C:\game\src", "assets"].into_iter().any(holds));
+    }
 }

@@ -30,7 +30,7 @@ pub(super) fn gather(built: &Built, flags: &Flags) -> Result<String> {
         list += format!("{name} {version}  {licence}  {source}").trim_end();
         list += "\n";
         let font = (name == FONT.0).then(|| ("the font Hack".into(), folder.join(FONT.1)));
-        let files = notice_files(folder);
+        let files = notice_files(folder, &built.package);
         if files.is_empty() && *folder != built.package {
             texts.entry(NO_NOTICE.into()).or_default().push(name.clone());
         }
@@ -82,8 +82,9 @@ fn linked(built: &Built, flags: &Flags) -> Result<BTreeSet<Linked>> {
     Ok(cargo::printed_by(&mut tree)?.lines().filter_map(parse).collect())
 }
 
-/// A package's own, or else those of the workspace around it.
-fn notice_files(package: &Path) -> Vec<PathBuf> {
+/// A package's own, or else those of the workspace around it. A crate that only lies in the game's project, as a vendored
+/// one does, is not under that project's licence unless its manifest says so.
+fn notice_files(package: &Path, game: &Path) -> Vec<PathBuf> {
     let within = |folder: &Path| {
         let is_notice = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy().to_uppercase();
@@ -102,5 +103,55 @@ fn notice_files(package: &Path) -> Vec<PathBuf> {
             .collect::<Vec<_>>()
     };
     let projects = package.ancestors().filter(|folder| folder.join("Cargo.toml").is_file());
+    let is_games_own = package == game || takes_workspaces_licence(package);
+    let projects =
+        projects.take_while(|&folder| is_games_own || folder == package || !game.starts_with(folder));
     projects.map(within).find(|files| !files.is_empty()).unwrap_or_default()
+}
+
+/// Cargo's metadata has the licence, but not where it came from.
+fn takes_workspaces_licence(package: &Path) -> bool {
+    let manifest = fs::read_to_string(package.join("Cargo.toml")).unwrap_or_default();
+    manifest.lines().any(|line| {
+        let (key, value) =
+            line.split('#').next().unwrap_or_default().split_once(['.', '=']).unwrap_or_default();
+        ["license", "license-file"].contains(&key.trim())
+            && value.trim_start_matches([' ', '{']).starts_with("workspace")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vendored_crate_is_not_under_the_games_licence() {
+        let root = tempfile::tempdir().unwrap();
+        let at = |path: &str| root.path().join(path);
+        for (path, text) in [
+            ("Cargo.toml", ""),
+            ("LICENSE", ""),
+            ("game/Cargo.toml", ""),
+            ("rules/Cargo.toml", "license.workspace = true"),
+            ("levels/Cargo.toml", "license = { workspace = true }"),
+            ("game/vendor/bare/Cargo.toml", "license = 'Zlib' # workspace"),
+            ("vendor/bare/Cargo.toml", "license = 'Zlib'\nedition.workspace = true"),
+            ("vendor/project/Cargo.toml", ""),
+            ("vendor/project/COPYING", ""),
+            ("vendor/project/part/Cargo.toml", "license = 'Zlib'"),
+        ] {
+            fs::create_dir_all(at(path).with_file_name("")).unwrap();
+            fs::write(at(path), text).unwrap();
+        }
+        for (package, notice) in [
+            ("game", Some("LICENSE")),
+            ("rules", Some("LICENSE")),
+            ("levels", Some("LICENSE")),
+            ("game/vendor/bare", None),
+            ("vendor/bare", None),
+            ("vendor/project/part", Some("vendor/project/COPYING")),
+        ] {
+            assert_eq!(notice_files(&at(package), &at("game")), Vec::from_iter(notice.map(at)), "{package}");
+        }
+    }
 }

@@ -20,6 +20,13 @@ pub(crate) struct Made {
     pub libraries: Vec<PathBuf>,
 }
 
+pub(super) struct Broken {
+    /// The first errors, in short.
+    pub errors: String,
+    /// The files that the compiler could not read.
+    pub missed: Vec<PathBuf>,
+}
+
 #[derive(Default)]
 enum State {
     #[default]
@@ -32,8 +39,8 @@ enum State {
 pub(super) struct Compiler(Mutex<State>);
 
 impl Compiler {
-    /// The inner error is the game's own, in a few lines.
-    pub(super) fn build(&self, recipe: &Recipe) -> Result<std::result::Result<Made, String>> {
+    /// The inner error is the game's own.
+    pub(super) fn build(&self, recipe: &Recipe) -> Result<std::result::Result<Made, Broken>> {
         let mut cargo = recipe.command(if std::io::stderr().is_terminal() {
             "json-diagnostic-rendered-ansi"
         } else {
@@ -56,6 +63,7 @@ impl Compiler {
             }
         };
         let (mut made, mut errors, mut is_built) = (Made::default(), Vec::new(), false);
+        let mut missed = Vec::new();
         for message in Message::parse_stream(BufReader::new(printed.ok_or("the tool has ended")?)) {
             match message? {
                 Message::CompilerArtifact(artifact) => made.artifacts.push(artifact),
@@ -68,6 +76,9 @@ impl Compiler {
                 Message::CompilerMessage(said) => {
                     eprint!("{}", said.message.rendered.as_deref().unwrap_or_default());
                     errors.extend(in_short(&said.message));
+                    // Cargo runs the compiler in the workspace's folder.
+                    let root = recipe.workspace.workspace_root.as_std_path();
+                    missed.extend(missed_file(&said.message.message).map(|file| root.join(file)));
                 }
                 Message::BuildFinished(finished) => is_built = finished.success,
                 _ => {}
@@ -82,7 +93,7 @@ impl Compiler {
         } else {
             errors.join("\n")
         };
-        Ok(if is_built { Ok(made) } else { Err(shown) })
+        Ok(if is_built { Ok(made) } else { Err(Broken { errors: shown, missed }) })
     }
 
     pub(super) fn end(&self) {
@@ -104,9 +115,34 @@ impl Compiler {
     }
 }
 
+/// As `include_str!`, its kind and `#[path]` report it.
+fn missed_file(message: &str) -> Option<&str> {
+    Some(message.strip_prefix("couldn't read `")?.rsplit_once("`: ")?.0)
+}
+
 fn in_short(said: &Diagnostic) -> Option<String> {
     let span =
         said.spans.iter().find(|span| span.is_primary).filter(|_| said.level == DiagnosticLevel::Error)?;
     let label = span.label.as_ref().map(|label| format!(": {label}")).unwrap_or_default();
     Some(format!("{}:{}: {}{label}", span.file_name, span.line_start, said.message))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn the_compiler_names_the_file_that_it_missed() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("main.rs"), r#"fn main() { include_str!("../a b.txt"); }"#)
+            .unwrap();
+        let mut rustc = Command::new("rustc");
+        let said =
+            rustc.args(["--error-format=json", "main.rs"]).current_dir(&folder).output().unwrap().stderr;
+        let first: Diagnostic =
+            serde_json::from_slice(said.split(|&byte| byte == b'\n').next().unwrap()).unwrap();
+        assert_eq!(missed_file(&first.message), Some("../a b.txt"));
+    }
 }

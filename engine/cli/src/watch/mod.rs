@@ -1,6 +1,7 @@
 //! Builds a game, and again whenever its sources are saved.
 
 mod compile;
+mod folders;
 mod sources;
 
 use std::sync::Arc;
@@ -59,8 +60,17 @@ fn build_and_watch(
 ) -> Result {
     loop {
         let built = compiler.build(recipe)?;
-        built.iter().for_each(|made| sources.add_inputs(&made.artifacts));
-        news.send(built.map_or_else(News::Broken, News::Built)).map_err(|_| "the tool has ended")?;
+        let outcome = match built {
+            Ok(made) => {
+                sources.note_success(&made.artifacts);
+                News::Built(made)
+            }
+            Err(broken) => {
+                sources.note_failure(&broken)?;
+                News::Broken(broken.errors)
+            }
+        };
+        news.send(outcome).map_err(|_| "the tool has ended")?;
         sources.wait_for_a_save(recipe)?;
     }
 }
