@@ -1,66 +1,66 @@
 //! Output through cpal: WASAPI, Core Audio or ALSA.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{TryRecvError, channel};
 use std::time::Duration;
 
 use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 
-use super::Failure;
-use super::reconnect::{keep_playing, lock};
-use crate::system::mix::{Mix, Stereo};
+use super::reconnect::keep_playing;
+use super::{Failure, ahead};
+use crate::system::mix::Mix;
 
-/// How often the thread looks for another default device, and for the end of the game.
+/// How often the thread looks for the end of the game while the device asks for nothing.
 const PATROL: Duration = Duration::from_millis(500);
 
 pub(super) fn run(_title: &str, mix: impl Mix) {
-    let mix = Arc::new(Mutex::new(mix));
-    keep_playing(&mix, |connected| play(&mix, connected));
+    raise_priority();
+    keep_playing(mix, play);
 }
 
-fn play(mix: &Arc<Mutex<impl Mix>>, connected: &mut bool) -> Result<(), Failure> {
-    let host = cpal::default_host();
-    let device = host.default_output_device().ok_or("there is no sound device")?;
-    let (config, (faults, first_fault)) = (device.default_output_config()?.config(), channel());
-    let (source, rate, channels) = (Arc::clone(mix), config.sample_rate, usize::from(config.channels).max(1));
-    let mut frames = Vec::new();
-    let fill = move |samples: &mut [f32], _: &_| {
-        frames.resize(samples.len() / channels, Stereo::ZERO);
-        lock(&source).play(&mut frames, rate);
-        samples.chunks_exact_mut(channels).zip(&frames).for_each(|(out, &frame)| spread(frame, out));
-    };
+fn play(mix: &mut impl Mix, connected: &mut bool) -> Result<(), Failure> {
+    let device = cpal::default_host().default_output_device().ok_or("there is no sound device")?;
+    let config = device.default_output_config()?.config();
+    let (mut feeder, mut outlet) = ahead::ring(config.sample_rate, config.channels.into());
+    let ((faults, first_fault), mixing_thread) = (channel(), std::thread::current());
     let report = move |fault: cpal::Error| {
-        // After any other, WASAPI's thread has ended.
+        // The stream goes on after these. Core Audio follows a new default device by itself.
         if !matches!(fault.kind(), ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged) {
             faults.send(fault).ok();
+            mixing_thread.unpark();
         }
     };
-    let stream = device.build_output_stream(config, fill, report, None)?;
+    let stream =
+        device.build_output_stream(config, move |samples, _: &_| outlet.fill(samples), report, None)?;
+    feeder.top_up(mix);
     stream.play()?;
-    *connected = true;
-    // On macOS the stream follows the default by itself, and asking makes it crackle.
-    // A default device may answer with whichever is the default now, so its id is noted first.
-    let id = device.id().ok();
-    let is_default =
-        || cfg!(target_os = "macos") || host.default_output_device().is_none_or(|now| now.id().ok() == id);
-    while lock(mix).is_wanted() && is_default() {
-        match first_fault.recv_timeout(PATROL) {
+    while mix.is_wanted() {
+        *connected = feeder.has_played();
+        match first_fault.try_recv() {
+            Err(TryRecvError::Empty) => feeder.top_up(mix),
+            // WASAPI ends a stream when headphones go in or out, so the new default device is opened at once.
+            _ if *connected => return Ok(()),
             Ok(fault) => return Err(fault.into()),
-            Err(RecvTimeoutError::Disconnected) => return Err("the sound device's thread has ended".into()),
-            Err(RecvTimeoutError::Timeout) => {}
+            Err(TryRecvError::Disconnected) => return Err("the sound device's thread has ended".into()),
         }
+        std::thread::park_timeout(PATROL);
     }
     Ok(())
 }
 
-/// Over a device's channels, of which the first two are the front ones.
-fn spread(frame: Stereo, channels: &mut [f32]) {
-    match channels {
-        [left, right, rest @ ..] => {
-            (*left, *right) = frame.into();
-            rest.fill(0.0);
-        }
-        mono => mono.fill(frame.x.midpoint(frame.y)),
+/// Puts the mixing thread before the game's own. cpal and the system raise that of the callback.
+fn raise_priority() {
+    #[cfg(windows)]
+    // SAFETY: the handle of the current thread is always valid.
+    unsafe {
+        use windows_sys::Win32::System::Threading::{
+            GetCurrentThread, SetThreadPriority, THREAD_PRIORITY_HIGHEST,
+        };
+        SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_HIGHEST);
+    }
+    #[cfg(target_os = "macos")]
+    // SAFETY: the call takes only numbers, and acts on the current thread.
+    unsafe {
+        libc::pthread_set_qos_class_self_np(libc::qos_class_t::QOS_CLASS_USER_INTERACTIVE, 0);
     }
 }

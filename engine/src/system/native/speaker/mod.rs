@@ -1,5 +1,7 @@
 //! The speakers, fed by a thread of their own, so that no frame waits for a device.
 
+#[cfg(any(not(target_os = "linux"), feature = "alsa", test))]
+mod ahead;
 #[cfg(any(not(target_os = "linux"), feature = "alsa"))]
 mod cpal;
 #[cfg(all(target_os = "linux", not(feature = "alsa")))]

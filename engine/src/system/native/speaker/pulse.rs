@@ -4,14 +4,13 @@ use std::ffi::CString;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{self, Command, CommandReply, Prop, Props};
 
 use super::Failure;
-use super::reconnect::{keep_playing, lock, pass_unheard};
+use super::reconnect::{keep_playing, pass_unheard};
 use super::sockets::sockets;
 use crate::system::mix::{Mix, Stereo};
 
@@ -42,13 +41,12 @@ pub(super) fn run(title: &str, mix: impl Mix) {
 
 /// `find` gives the sockets to try and the cookie, anew for each try: a server that starts makes both.
 pub(crate) fn run_on(title: &str, mix: impl Mix, find: impl Fn() -> (Vec<PathBuf>, Vec<u8>)) {
-    let mix = Mutex::new(mix);
-    keep_playing(&mix, |connected| {
+    keep_playing(mix, |mix, connected| {
         let ((sockets, cookie), mut first_failure) = (find(), None);
         for socket in sockets {
             let named = |reason| format!("the sound server at {}: {reason}", socket.display());
             match Connection::open(&socket, cookie.clone()) {
-                Ok(server) => return Ok(server.play(title, &mut *lock(&mix), connected).map_err(named)?),
+                Ok(server) => return Ok(server.play(title, mix, connected).map_err(named)?),
                 Err(reason) => _ = first_failure.get_or_insert(named(reason)),
             }
         }

@@ -1,6 +1,5 @@
 //! Keeps an output going through a device or a server that comes late, goes and comes back.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::Failure;
@@ -12,18 +11,26 @@ const STEPS_BETWEEN_TRIES: u32 = 10;
 const UNHEARD_RATE: u32 = 8000;
 
 /// `play` sets its flag once it is connected, and returns `Ok` when the mix is unwanted or it wants another device.
-pub(super) fn keep_playing(mix: &Mutex<impl Mix>, mut play: impl FnMut(&mut bool) -> Result<(), Failure>) {
+/// Each time without sound gets one warning.
+pub(super) fn keep_playing<M: Mix>(
+    mut mix: M,
+    mut play: impl FnMut(&mut M, &mut bool) -> Result<(), Failure>,
+) {
     let mut has_warned = false;
-    while lock(mix).is_wanted() {
+    while mix.is_wanted() {
         let mut connected = false;
-        let Err(reason) = play(&mut connected) else { continue };
-        if connected || !has_warned {
+        let outcome = play(&mut mix, &mut connected);
+        has_warned &= !connected;
+        let Err(reason) = outcome else { continue };
+        if !has_warned {
             warn!("the game runs without sound for now: {reason}");
         }
         has_warned = true;
-        for _ in (0..STEPS_BETWEEN_TRIES).take_while(|_| lock(mix).is_wanted()) {
-            std::thread::sleep(Duration::from_millis(STEP_MS.into()));
-            pass_unheard(&mut *lock(mix), STEP_MS);
+        for _ in 0..STEPS_BETWEEN_TRIES {
+            if mix.is_wanted() {
+                std::thread::sleep(Duration::from_millis(STEP_MS.into()));
+                pass_unheard(&mut mix, STEP_MS);
+            }
         }
     }
 }
@@ -33,8 +40,4 @@ pub(super) fn pass_unheard(mix: &mut impl Mix, milliseconds: u32) {
     for _ in 0..milliseconds / 10 {
         mix.play(&mut [Stereo::ZERO; UNHEARD_RATE as usize / 100], UNHEARD_RATE);
     }
-}
-
-pub(super) fn lock<T>(mix: &Mutex<T>) -> MutexGuard<'_, T> {
-    mix.lock().unwrap_or_else(PoisonError::into_inner)
 }
