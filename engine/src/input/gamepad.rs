@@ -1,12 +1,33 @@
 //! The state of one gamepad.
 
 use super::held::{Group, Held};
-use super::{Button, Event, GamepadAxis};
+use super::{Button, Event, GamepadAxis, GamepadButton};
 
 /// How far an axis must go to count as a press.
 pub(super) const PRESS_AT: f32 = 0.5;
 /// Lower than [`PRESS_AT`], so that a stick trembling at the threshold is one press.
 pub(super) const RELEASE_BELOW: f32 = 0.4;
+
+/// The event for a button that a pad reports as a travel from 0 to 1, at the same points as for an axis.
+/// It may repeat what is already so; `Input::is_news` drops that.
+pub(crate) fn button_at(gamepad: usize, button: GamepadButton, travel: f32) -> Option<Event> {
+    if travel >= PRESS_AT {
+        Some(Event::GamepadPressed { gamepad, button })
+    } else {
+        (travel < RELEASE_BELOW).then_some(Event::GamepadReleased { gamepad, button })
+    }
+}
+
+/// The events for an axis that a pad reports. A trigger is a button too, and both go down together.
+#[allow(dead_code, reason = "Linux has no pads without the `gamepad` feature")]
+pub(crate) fn axis_at(gamepad: usize, axis: GamepadAxis, value: f32) -> impl Iterator<Item = Event> {
+    let button = match axis {
+        GamepadAxis::LeftTrigger => button_at(gamepad, GamepadButton::LeftTrigger, value),
+        GamepadAxis::RightTrigger => button_at(gamepad, GamepadButton::RightTrigger, value),
+        _ => None,
+    };
+    button.into_iter().chain([Event::GamepadMoved { gamepad, axis, value }])
+}
 
 /// One connected gamepad, for games with several players. From [`Input::gamepad`](crate::Input::gamepad).
 #[derive(Clone, Debug, PartialEq)]
@@ -76,5 +97,24 @@ impl Gamepad {
         });
         let axes = GamepadAxis::ALL.iter().filter(|&&axis| self.axis(axis) != 0.0);
         buttons.chain(axes.map(move |&axis| Event::GamepadMoved { gamepad, axis, value: 0.0 }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Input;
+
+    #[test]
+    fn a_triggers_button_and_its_axis_go_down_and_up_together() {
+        let (mut input, mut random) = (Input::default(), fastrand::Rng::with_seed(1));
+        let mut seen = [0; 2];
+        for _ in 0..1000 {
+            axis_at(0, GamepadAxis::RightTrigger, random.f32()).for_each(|event| input.apply(&event));
+            let is_down = input.is_down(GamepadButton::RightTrigger);
+            assert_eq!(is_down, input.is_down(Button::AxisPositive(GamepadAxis::RightTrigger)));
+            seen[usize::from(is_down)] += 1;
+        }
+        assert!(seen.iter().all(|&count| count > 300), "{seen:?}");
     }
 }

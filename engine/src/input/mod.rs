@@ -19,6 +19,8 @@ pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 pub use event::Event;
 pub(crate) use event::Keystroke;
 pub use gamepad::Gamepad;
+#[allow(unused_imports, reason = "Linux has no pads without the `gamepad` feature")]
+pub(crate) use gamepad::{axis_at, button_at};
 pub use keyboard::Modifiers;
 pub use state::Input;
 pub(crate) use thumbs::Thumbs;

@@ -10,6 +10,7 @@ use winit::window::{CursorIcon, CustomCursor};
 use super::clock::{now, sleep_until};
 use super::gamepads::Gamepads;
 use super::gl_window::GlWindow;
+use super::grab;
 use super::screensaver::Screensaver;
 use crate::assets::Image;
 use crate::error::Result;
@@ -27,6 +28,7 @@ pub(super) struct Desktop {
     pub resized: bool,
     size: UVec2,
     cursor: Cursor,
+    holds_pointer: bool,
     grab_refused: bool,
     /// Waits for the event loop, which alone can make a cursor.
     pointer: Option<Pointer>,
@@ -49,6 +51,7 @@ impl Desktop {
             resized,
             size,
             cursor,
+            holds_pointer: false,
             grab_refused,
             pointer,
             takes_text,
@@ -61,8 +64,7 @@ impl Desktop {
 
     /// Whether the X server holds the pointer for this window.
     pub(super) fn has_x11_grab(&self) -> bool {
-        let is_held = matches!(self.cursor, Cursor::Confined | Cursor::Grabbed) && !self.grab_refused;
-        is_held && self.gl.is_x11() && self.visibility.focused() != Some(false)
+        self.holds_pointer && self.gl.is_x11()
     }
 
     pub(super) fn apply_pointer(&mut self, event_loop: &ActiveEventLoop) {
@@ -101,7 +103,19 @@ impl Desktop {
     /// The pointer is free while the window has no focus.
     pub(super) fn apply_cursor(&mut self) {
         let cursor = if self.visibility.focused() == Some(false) { Cursor::Normal } else { self.cursor };
-        self.grab_refused = self.gl.set_cursor(cursor);
+        let was_held = self.holds_pointer;
+        self.grab_refused = grab::apply(&self.gl.window, cursor);
+        self.holds_pointer = matches!(cursor, Cursor::Confined | Cursor::Grabbed) && !self.grab_refused;
+        if was_held && !self.holds_pointer {
+            grab::release();
+        }
+    }
+
+    /// Windows holds the pointer in a rectangle of the screen, which does not follow a window that moves or grows.
+    pub(super) fn renew_grab(&mut self) {
+        if cfg!(windows) && self.holds_pointer {
+            self.apply_cursor();
+        }
     }
 
     pub(super) fn retry_grab(&mut self) {
@@ -172,7 +186,10 @@ impl Platform for Desktop {
             }
             Request::Copy(text) => self.clipboard.copy(text),
             Request::Paste => self.clipboard.paste(),
-            Request::WatchDisplay(wanted) => self.gl.timing.borrow_mut().watch(wanted),
+            Request::WatchDisplay(is_moving) => {
+                self.gl.timing.borrow_mut().watch(is_moving);
+                self.gamepads.set_paused(!is_moving);
+            }
             Request::KeepAwake(awake) => self.screensaver.keep_off(awake),
             Request::Rumble { gamepad, strength, seconds } => {
                 self.gamepads.rumble(gamepad, strength, seconds)

@@ -18,7 +18,7 @@ use raw_window_handle::{
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
-use winit::window::{CursorGrabMode, Fullscreen, Icon, WindowAttributes};
+use winit::window::{Fullscreen, Icon, WindowAttributes};
 
 use super::gl::{color_bits, create_context, no_driver};
 use super::timing::{self, Timing};
@@ -26,7 +26,7 @@ use crate::assets::Image;
 use crate::config::{Config, HAS_DEV};
 use crate::error::{Error, Result};
 use crate::gfx::{Device, GlContext};
-use crate::window::{Cursor, Handles};
+use crate::window::Handles;
 
 /// The fields drop in this order. Another order crashes some drivers.
 pub(super) struct GlWindow {
@@ -190,24 +190,6 @@ impl GlWindow {
 
     pub(super) fn is_x11(&self) -> bool {
         matches!(self.display, RawDisplayHandle::Xlib(_))
-    }
-
-    /// Returns whether to try again: on X11 the window manager may still hold the pointer after a click.
-    pub(super) fn set_cursor(&self, cursor: Cursor) -> bool {
-        let grab = |mode| self.window.set_cursor_grab(mode);
-        // X11 can only confine, and macOS only lock.
-        let grabbed = match cursor {
-            Cursor::Normal | Cursor::Hidden => grab(CursorGrabMode::None),
-            Cursor::Confined => {
-                grab(CursorGrabMode::Confined).inspect_err(|_| _ = grab(CursorGrabMode::None))
-            }
-            Cursor::Grabbed => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
-        };
-
-        self.window.set_cursor_visible(matches!(cursor, Cursor::Normal | Cursor::Confined));
-        let Err(error) = grabbed else { return false };
-        log::info!("cannot make the cursor {cursor:?}: {error}");
-        matches!(error, winit::error::ExternalError::Os(_))
     }
 
     /// Whether [`Self::is_minimized`] may have a new answer.

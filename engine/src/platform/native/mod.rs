@@ -11,6 +11,7 @@ mod fast_gpu;
 mod gamepads;
 mod gl;
 mod gl_window;
+mod grab;
 mod labels;
 mod offscreen;
 mod panics;

@@ -121,6 +121,9 @@ impl Session {
             }
             _ => {}
         }
+        if matches!(event, WindowEvent::Resized(_) | WindowEvent::Moved(_)) {
+            self.desktop.renew_grab();
+        }
         self.translator.window_event(event, self.runner.inbox());
         Ok(())
     }

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2, vec2};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::gamepads::rumble;
+use super::gamepads::{rumble, stop_rumble};
 use super::text::TextField;
 use super::wake_lock::ScreenLock;
 use crate::assets::Image;
@@ -48,6 +48,7 @@ pub(super) struct Canvas {
     pointer: String,
     caret: Option<Rect>,
     screen_lock: Option<ScreenLock>,
+    is_paused: bool,
     pub text: TextField,
 }
 
@@ -69,6 +70,7 @@ impl Canvas {
             pointer,
             caret,
             screen_lock,
+            is_paused: false,
             text,
         };
         canvas.fixed_size = (!config.resizable).then_some(config.size);
@@ -204,7 +206,13 @@ impl Platform for Canvas {
                 self.set_style("width", &format!("min(100cqw, {shape} * 100cqh)"));
                 self.set_style("height", &format!("min(100cqh, 100cqw / {shape})"));
             }
-            Request::Size(_) | Request::WatchDisplay(_) => {}
+            Request::Size(_) => {}
+            Request::WatchDisplay(is_moving) => {
+                self.is_paused = !is_moving;
+                if self.is_paused {
+                    stop_rumble(&self.page.window.navigator());
+                }
+            }
             Request::Fullscreen(monitor) => {
                 self.wants_fullscreen = monitor.is_some() && !self.is_fullscreen();
                 if monitor.is_none() && self.is_fullscreen() {
@@ -236,6 +244,7 @@ impl Platform for Canvas {
                     awake.then(|| ScreenLock::request(&self.page.window.navigator())).flatten();
             }
             Request::Paste => self.text.paste(),
+            Request::Rumble { .. } if self.is_paused => {}
             Request::Rumble { gamepad, strength, seconds } => {
                 _ = rumble(&self.page.window.navigator(), gamepad, strength, seconds)
             }

@@ -2,9 +2,9 @@
 
 use js_sys::{Function, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Gamepad, Navigator};
+use web_sys::{Gamepad, GamepadMappingType, Navigator};
 
-use crate::input::{Event, GamepadAxis, GamepadButton};
+use crate::input::{Event, GamepadAxis, GamepadButton, axis_at};
 
 /// In the order of the standard mapping.
 const BUTTONS: [GamepadButton; 17] = {
@@ -65,6 +65,13 @@ impl Gamepads {
     }
 }
 
+/// Ends every pad's rumble: an effect replaces the one before it.
+pub(super) fn stop_rumble(navigator: &Navigator) {
+    for gamepad in 0..navigator.get_gamepads().map_or(0, |pads| pads.length() as usize) {
+        rumble(navigator, gamepad, 0.0, 0.0).ok();
+    }
+}
+
 /// Fails where the browser or the pad has no motors. web-sys calls these methods unstable.
 pub(super) fn rumble(
     navigator: &Navigator,
@@ -95,9 +102,15 @@ fn read(pad: &Gamepad) -> State {
     };
     let stick = |axis| (axes.get(axis).as_f64().unwrap_or(0.0) as f32).clamp(-1.0, 1.0);
     let triggers = TRIGGERS.map(|index| button(index).map_or(0.0, |trigger| trigger.value() as f32));
+    // Without the standard mapping only the first two axes are known. Another may be a trigger, which rests at -1.
+    let is_standard = pad.mapping() == GamepadMappingType::Standard;
+    let right_stick = if is_standard { [stick(2), stick(3)] } else { [0.0; 2] };
+    // A trigger's button follows its axis, since each browser has its own point at which it is `pressed`.
+    let is_pressed =
+        |index| !TRIGGERS.contains(&index) && button(index).is_some_and(|button| button.pressed());
     State {
-        buttons: std::array::from_fn(|index| button(index as u32).is_some_and(|button| button.pressed())),
-        axes: [stick(0), stick(1), stick(2), stick(3), triggers[0], triggers[1]],
+        buttons: std::array::from_fn(|index| is_pressed(index as u32)),
+        axes: [stick(0), stick(1), right_stick[0], right_stick[1], triggers[0], triggers[1]],
     }
 }
 
@@ -111,7 +124,7 @@ fn push_changes(gamepad: usize, before: State, now: State, out: &mut Vec<Event>)
     }
     for (index, axis) in AXES.into_iter().enumerate() {
         if before.axes[index] != now.axes[index] {
-            out.push(Event::GamepadMoved { gamepad, axis, value: now.axes[index] });
+            out.extend(axis_at(gamepad, axis, now.axes[index]));
         }
     }
 }

@@ -8,6 +8,9 @@ use crate::time::{Moment, Span};
 
 /// One Escape can end both fullscreen and the pointer's lock, this far apart, and may also reach the page.
 const SAME_ESCAPE: Span = Span::millis(700);
+/// The `keyCode` of a key that an input method has taken. Safari sends the Enter that confirms a choice after the
+/// composition has ended, so only this marks it.
+const INPUT_METHOD: u32 = 229;
 
 #[derive(Default)]
 pub(super) struct Keys {
@@ -31,11 +34,14 @@ impl Keys {
                 _ => {}
             }
         }
+        // A Mac sends no release while Command is down, except for modifiers. So any other key may be up by now.
+        if !down && event.key() == "Meta" {
+            out.extend(self.held.extract_if(.., |&mut (_, meaning)| !is_modifier(meaning)).map(release));
+        }
     }
 
     /// After a key that Chromium has kept to itself, it sends no release until the next press.
     pub(super) fn release_all(&mut self, out: &mut Vec<Event>) {
-        let release = |(key, meaning)| Event::key(Keystroke::Release, key, meaning, Modifiers::default());
         out.extend(self.held.drain(..).map(release));
     }
 
@@ -48,10 +54,19 @@ impl Keys {
     }
 }
 
+fn release((key, meaning): (Key, Key)) -> Event {
+    Event::key(Keystroke::Release, key, meaning, Modifiers::default())
+}
+
+fn is_modifier(meaning: Key) -> bool {
+    Modifiers::default().after(meaning, true) != Modifiers::default()
+}
+
 fn translate(event: &KeyboardEvent, down: bool, out: &mut Vec<Event>) {
     // winit has renamed this one key.
     let (code, name) = (event.code().replace("Meta", "Super"), event.key().replace("Meta", "Super"));
-    if down && (event.is_composing() || name == "Process" || belongs_to_browser(event)) {
+    let is_input_methods = event.is_composing() || event.key_code() == INPUT_METHOD || name == "Process";
+    if down && (is_input_methods || belongs_to_browser(event)) {
         return;
     }
     // An accent waits for its letter in the text field, and a paste needs its own event to be read.
