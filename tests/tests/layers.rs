@@ -12,6 +12,10 @@ type Module = Vec<String>;
 const LAYERS: &str = "testing platform runner overlay config app context window gfx audio jobs saves recording \
                       scaler profile pacer time input assets error system timed warn";
 
+/// The modules that may ask `IS_WEB`. Each does so to keep code out of a site: the game's end of `cargo pageflip dev`,
+/// the bar that shows a reload's error, and the font with its shaper.
+const LEFT_OUT_OF_A_SITE: [&str; 3] = ["config::dev", "overlay", "overlay::label"];
+
 /// Each module that is not a test, with its code less its comments.
 fn modules(path: &Path, module: Module, found: &mut Vec<(Module, String)>) {
     if path.is_dir() {
@@ -107,9 +111,10 @@ fn a_path_is_seen_in_a_use_of_several_lines_and_inline() {
 #[test]
 fn only_platform_and_system_differ_by_platform() {
     for (module, code) in engine() {
-        let differs = ["target_family", "target_os", "target_arch", "(unix)", "(windows)"]
+        let differs = ["target_family", "target_os", "target_arch", "(unix)", "(windows)", "consts::OS"]
             .iter()
             .any(|word| code.contains(word));
-        assert!(!differs || ["platform", "system"].contains(&module[0].as_str()), "{module:?}");
+        let asks = code.contains("IS_WEB") && !LEFT_OUT_OF_A_SITE.contains(&module.join("::").as_str());
+        assert!(!(differs || asks) || ["platform", "system"].contains(&module[0].as_str()), "{module:?}");
     }
 }

@@ -15,7 +15,6 @@ use crate::error::{Error, Result};
 use crate::gfx::Scaling;
 use crate::input::Key;
 use crate::recording::Playback;
-use crate::system::IS_WEB;
 use crate::time::{Pacing, Settings};
 use crate::window::OWN_MONITOR;
 
@@ -300,11 +299,6 @@ impl Config {
         }
         if self.frames == Some(0) {
             return Err(Error::invalid("the number of frames", 0, "1 or more"));
-        }
-        if IS_WEB && self.headless && self.frames.is_none() && self.replay.is_none() {
-            return Err(Error::misuse(
-                "a headless run would freeze the page for good: set ENGINE_FRAMES too",
-            ));
         }
         if self.record.is_some() && self.replay.is_some() {
             return Err(Error::misuse(

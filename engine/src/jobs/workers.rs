@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
 
-use crate::system::IS_WEB;
+use crate::system::spare_threads;
 
 /// More would only wait for the disk.
 const MOST_WORKERS: usize = 8;
@@ -17,7 +17,7 @@ type Slot = Mutex<Option<Work>>;
 
 /// Started by the first job. They end when this is dropped and their work is done.
 #[derive(Default)]
-pub(super) struct Workers(OnceCell<Pool>);
+pub(super) struct Workers(OnceCell<Option<Pool>>);
 
 struct Pool {
     tasks: Sender<Weak<Slot>>,
@@ -34,12 +34,13 @@ pub(super) struct Task {
 impl Workers {
     pub(super) fn add(&self, work: Work) -> Task {
         let slot = Arc::new(Mutex::new(Some(work)));
-        Task { has_workers: self.0.get_or_init(start).tasks.send(Arc::downgrade(&slot)).is_ok(), slot }
+        let pool = self.0.get_or_init(start).as_ref();
+        Task { has_workers: pool.is_some_and(|pool| pool.tasks.send(Arc::downgrade(&slot)).is_ok()), slot }
     }
 
     /// Waits for the work that is left, but not for ever.
     pub(super) fn finish(&mut self) {
-        let Some(Pool { tasks, running }) = self.0.take().filter(|_| !IS_WEB) else { return };
+        let Some(Pool { tasks, running }) = self.0.take().flatten() else { return };
         drop(tasks);
         if running.recv_timeout(LONGEST_WAIT) == Err(RecvTimeoutError::Timeout) {
             warn!("the game ends without a job that is still running after {LONGEST_WAIT:?}");
@@ -58,15 +59,16 @@ impl Task {
 
 fn run(slot: &Slot) {
     let work = slot.lock().ok().and_then(|mut slot| slot.take());
-    work.into_iter().for_each(|work| work());
+    if let Some(work) = work {
+        work();
+    }
 }
 
-fn start() -> Pool {
+fn start() -> Option<Pool> {
+    let count = Some(spare_threads().min(MOST_WORKERS)).filter(|&count| count > 0)?;
     let ((sender, receiver), (is_running, running)) = (channel(), channel());
     let queue: Arc<Mutex<Receiver<Weak<Slot>>>> = Arc::new(Mutex::new(receiver));
-    // One core is left to the frames.
-    let count = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, MOST_WORKERS));
-    for queue in std::iter::repeat_n(queue, if IS_WEB { 0 } else { count }) {
+    for queue in std::iter::repeat_n(queue, count) {
         let tasks = std::iter::from_fn(move || queue.lock().ok()?.recv().ok());
         let is_running = is_running.clone();
         let work = move || {
@@ -75,5 +77,5 @@ fn start() -> Pool {
         };
         thread::Builder::new().name("jobs".into()).spawn(work).ok();
     }
-    Pool { tasks: sender, running }
+    Some(Pool { tasks: sender, running })
 }

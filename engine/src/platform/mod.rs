@@ -51,7 +51,11 @@ fn run_boxed(config: Config, start: Start) -> Result<()> {
         start(ctx)
     });
     Reporter::new(settled.as_ref().unwrap_or(&config)).watch(|| match settled? {
-        config if config.headless => run_headless(&config, start),
+        config if config.headless => {
+            #[cfg(target_family = "wasm")]
+            web::check_headless(&config)?;
+            run_headless(&config, start)
+        }
         config => run_windowed(config, start),
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::decode::{Decoder, Fault};
 use super::{End, Entry, State};
-use crate::system::{IS_WEB, open};
+use crate::system::{can_reopen, open};
 use crate::time::Span;
 
 /// A run that failed is resumed this long before its end.
@@ -27,8 +27,7 @@ pub(crate) struct Survey {
 impl Survey {
     /// Up to the end of the frame `until`, or to any damage, which playing will report.
     pub(crate) fn of(path: &Path, until: u64, is_wanted: fn(&State) -> bool) -> Self {
-        // A pipe can be read only once.
-        let Some(Ok(file)) = (IS_WEB || path.is_file()).then(|| open(path)) else {
+        let Some(Ok(file)) = can_reopen(path).then(|| open(path)) else {
             return Self { steps: u64::MAX, ..Self::default() };
         };
         let (mut decoder, mut survey) = (Decoder::new(BufReader::new(file)), Self::default());

@@ -19,5 +19,6 @@ pub(crate) use native::*;
 #[cfg(target_family = "wasm")]
 pub(crate) use web::*;
 
-/// A browser has no threads, and shows nothing until the game's code returns.
+/// Only for leaving code out of a site, which every player downloads. `tests/tests/layers.rs` lists where it may be used;
+/// any other difference is a function here.
 pub(crate) const IS_WEB: bool = cfg!(target_family = "wasm");

@@ -2,7 +2,7 @@
 
 use super::session::show_error;
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gfx::GlInfo;
 
 pub(crate) struct Signals;
@@ -26,6 +26,14 @@ impl Reporter {
 
     pub(crate) fn watch(self, run: impl FnOnce() -> Result<()>) -> Result<()> {
         run().inspect_err(show_error)
+    }
+}
+
+/// Nothing can end a headless run from outside, since the page stands still until it returns.
+pub(crate) fn check_headless(config: &Config) -> Result<()> {
+    match config.frames.is_some() || config.replay.is_some() {
+        true => Ok(()),
+        false => Err(Error::misuse("a headless run would freeze the page for good: set ENGINE_FRAMES too")),
     }
 }
 

@@ -12,6 +12,6 @@ mod wake_lock;
 mod webgl;
 
 pub(super) use canvas::now;
-pub(super) use endings::{Reporter, Signals, note_driver};
+pub(super) use endings::{Reporter, Signals, check_headless, note_driver};
 pub(super) use session::run_windowed;
 pub(super) use webgl::WebGl as Offscreen;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use crate::profile::hitch::Hitch;
 use crate::profile::scope::Slowest;
 use crate::profile::timing::FrameTiming;
-use crate::system::{IS_WEB, Machine};
+use crate::system::{self, Machine};
 use crate::time::Span;
 
 const FORMAT_VERSION: u32 = 3;
@@ -63,7 +63,6 @@ impl fmt::Display for Name {
 /// As MangoHud lists them: system, CPU, GPU, memory in KiB, kernel, driver and CPU governor.
 pub(super) fn describe_system(gpu: &str, driver: &str) -> [String; 7] {
     let Machine { processor, memory, kernel, governor } = Machine::ask();
-    let os = if IS_WEB { "web" } else { std::env::consts::OS };
-    [Some(os.into()), processor, Some(gpu.into()), memory, kernel, Some(driver.into()), governor]
+    [Some(system::NAME.into()), processor, Some(gpu.into()), memory, kernel, Some(driver.into()), governor]
         .map(|value| value.as_deref().unwrap_or("unknown").trim().replace([',', '"', '\n'], " "))
 }

@@ -13,6 +13,11 @@ pub(crate) fn open(path: &Path) -> io::Result<Source> {
     File::open(path)
 }
 
+/// A pipe can be read only once.
+pub(crate) fn can_reopen(path: &Path) -> bool {
+    path.is_file()
+}
+
 /// Refuses a file by its size, before reading any of it. A device has no size, and is read up to the limit.
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());

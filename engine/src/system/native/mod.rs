@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod files;
+mod rows;
 mod saves;
 mod search;
 #[cfg(feature = "audio")]
@@ -12,9 +13,17 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(crate) use clipboard::Clipboard;
-pub(crate) use files::{Sink, Source, create, open, read, write};
+pub(crate) use files::{Sink, Source, can_reopen, create, open, read, write};
+pub(crate) use rows::RowWriter;
 pub(crate) use saves::SaveFolder;
 pub(crate) use search::find_asset;
+
+pub(crate) const NAME: &str = std::env::consts::OS;
+
+/// How many threads can work beside the game's own. One core is left to the frames.
+pub(crate) fn spare_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1))
+}
 
 pub(crate) fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name)

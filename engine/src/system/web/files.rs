@@ -50,6 +50,10 @@ pub(crate) fn open(path: &Path) -> io::Result<Source> {
     read(path, u64::MAX).map(Cursor::new)
 }
 
+pub(crate) fn can_reopen(_path: &Path) -> bool {
+    true
+}
+
 pub(crate) fn create(path: &Path) -> io::Result<Sink> {
     let bytes = Arc::new(Mutex::new(Vec::new()));
     let file = Arc::clone(&bytes);

@@ -2,6 +2,7 @@
 
 mod files;
 pub(crate) mod page;
+mod rows;
 mod saves;
 #[cfg(feature = "audio")]
 pub(crate) mod speaker;
@@ -9,10 +10,18 @@ pub(crate) mod speaker;
 use std::ffi::{CStr, OsString, c_void};
 use std::fmt::Display;
 
-pub(crate) use files::{Sink, Source, create, find_asset, open, read, write};
+pub(crate) use files::{Sink, Source, can_reopen, create, find_asset, open, read, write};
 pub(crate) use page::write_in_monospace;
+pub(crate) use rows::RowWriter;
 pub(crate) use saves::SaveFolder;
 use web_sys::UrlSearchParams;
+
+pub(crate) const NAME: &str = "web";
+
+/// A page has no threads.
+pub(crate) fn spare_threads() -> usize {
+    0
+}
 
 /// From the URL's query.
 pub(crate) fn variable(name: &str) -> Option<OsString> {
