@@ -3,7 +3,7 @@
 # Sourcing it copies the working tree to `$pageflip`, installs `cargo pageflip` from there, and enters `$scratch`.
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 if [[ ! ${HAS_TARGETS:-} ]]; then
-    HAS_TARGETS=1 exec "$root/tests/with-targets" "$0" "$@"
+    HAS_TARGETS=1 exec "$root/tests/with-sound-servers" "$root/tests/with-targets" "$0" "$@"
 fi
 # It outlasts the run, so that the next need not build everything again.
 outside=${XDG_CACHE_HOME:-$HOME/.cache}/pageflip-ci/outside
@@ -18,7 +18,8 @@ fail() {
     exit 1
 }
 
-# Everything is built once, unoptimised: the tool is given a Cargo that overlooks `--release`.
+# Most things are built once, unoptimised: `cargo pageflip` is given a Cargo that overlooks `--release`.
+# Call `cargo-pageflip` for the build that players get.
 cat >"$outside/.cargo/config.toml" <<TOML
 build.rustflags = ["--remap-path-prefix=$HOME=~"]
 profile.dev = { opt-level = 0, debug = false, strip = "debuginfo", package.engine.opt-level = 0 }

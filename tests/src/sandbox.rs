@@ -38,6 +38,8 @@ impl Sandbox {
             std::fs::set_permissions(sandbox.path(name), permissions).expect("a folder of our own");
         }
         sandbox.set("PULSE_SERVER", format!("unix:{}", sandbox.path("no-sound-server").display()));
+        // Wine would fall back to ALSA, which a desktop leads to its own sound server.
+        sandbox.set("ALSA_CONFIG_PATH", "/dev/null");
         sandbox.set("LANG", "C.UTF-8");
         sandbox
     }

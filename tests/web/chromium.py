@@ -21,8 +21,8 @@ FLAGS = shlex.split("""--disable-quic --no-first-run --disable-background-networ
 TAB, ENTER, RIGHT, CONTROL, SHIFT, F3, F5, F12 = "\ue004", "\ue006", "\ue014", "\ue009", "\ue008", "\ue033", "\ue035", "\ue03c"
 
 
-def wait_for(what: str, look: Callable[[], T | None]) -> T:
-    give_up = time.monotonic() + PATIENCE
+def wait_for(what: str, look: Callable[[], T | None], patience: int = PATIENCE) -> T:
+    give_up = time.monotonic() + patience
     while not (found := look()):
         assert time.monotonic() < give_up, f"gave up waiting for {what}"
         time.sleep(0.05)

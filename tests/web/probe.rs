@@ -67,6 +67,7 @@ impl App for Probe {
             Key::L => ctx.window().set_fullscreen(false),
             Key::P => panic!("told to panic"),
             Key::Q => ctx.quit(),
+            Key::R => ctx.rumble(0, 1.0, 5.0),
             Key::S => self.save(ctx, &[0, 255, 128]),
             Key::T => {
                 ctx.window().set_text_input(Some(Rect::new(50.0, 60.0, 1.0, 20.0)));

@@ -6,6 +6,18 @@ from pathlib import Path
 from typing import Any
 
 
+class Quiet(http.server.ThreadingHTTPServer):
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser hangs up on a download that it gives up."""
+
+
+def listen(handler: type[http.server.BaseHTTPRequestHandler]) -> str:
+    """Serves until the process ends, and returns the address."""
+    listener = Quiet(("127.0.0.1", 0), handler)
+    threading.Thread(target=listener.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{listener.server_port}"
+
+
 class Server:
     """Serves the folder until the process ends. `headers` go with every answer."""
 
@@ -31,10 +43,4 @@ class Server:
             def log_message(self, format: str, *args: Any) -> None:
                 pass
 
-        class Quiet(http.server.ThreadingHTTPServer):
-            def handle_error(self, request: Any, client_address: Any) -> None:
-                """A browser hangs up on a download that it gives up."""
-
-        listener = Quiet(("127.0.0.1", 0), Files)
-        threading.Thread(target=listener.serve_forever, daemon=True).start()
-        self.address = f"http://127.0.0.1:{listener.server_port}"
+        self.address = listen(Files)

@@ -1,10 +1,10 @@
 """Keys, the mouse, fingers, gamepads and the focus."""
 
-import os
-import subprocess
-
 from chromium import CONTROL, F3, F5, F12, RIGHT, SHIFT, wait_for
+from desktop import Desktop
 from page import ADDRESS, BACKGROUND, WHITE, Page
+
+PADS = "window.pads = [null]; navigator.getGamepads = () => pads"
 
 
 class Input(Page):
@@ -65,11 +65,53 @@ class Input(Page):
         self.expect("job=(Vec2(48.0, 48.0))")
 
     def test_a_gamepad_is_polled(self) -> None:
-        browser = self.play(script="window.pads = [null]; navigator.getGamepads = () => pads")
-        browser.evaluate("pads[1] = {buttons: [{pressed: true, value: 1}], axes: [0, -1, 0.05, 0]}")
+        browser = self.play(script=PADS)
+        browser.evaluate("pads[1] = {mapping: 'standard', buttons: [{pressed: true, value: 1}], axes: [0, -1, 0.05, 0]}")
         self.expect("GamepadPressed { gamepad: 1, button: South }", "axis: LeftY, value: -1.0", "RightX, value: 0.05")
         browser.evaluate("pads[1] = null")
         self.expect("GamepadDisconnected { gamepad: 1 }")
+
+    def test_a_pad_with_no_standard_mapping_holds_no_stick_over(self) -> None:
+        browser = self.play(script=PADS)
+        browser.evaluate("pads[0] = {mapping: '', buttons: [], axes: [0.5, 0, -1, 0, 0, -1]}")
+        self.expect("axis: LeftX, value: 0.5")
+        self.assertEqual(self.title().count("GamepadMoved"), 1)
+
+    def test_a_triggers_button_goes_down_with_its_axis(self) -> None:
+        browser = self.play(script=PADS)
+        for value, presses in [(0.25, 0), (0.5, 1)]:
+            browser.evaluate(f"pads[0] = {{mapping: 'standard', buttons: Array(7).fill({{}}).with(6, {{pressed: true, value: {value}}}), axes: []}}")
+            self.expect(f"axis: LeftTrigger, value: {value}")
+            self.assertEqual(self.title().count("button: LeftTrigger"), presses)
+
+    def test_rumble_stops_when_the_game_pauses(self) -> None:
+        browser = self.play(script=PADS)
+        browser.evaluate("pads[0] = {buttons: [], axes: [], vibrationActuator: {playEffect: (_, effect) => window.effect = effect}}")
+        browser.hold("r")
+        wait_for("the rumble", lambda: browser.evaluate("window.effect?.duration") == 5000)
+        browser.evaluate("dispatchEvent(new Event('blur'))")
+        wait_for("its end", lambda: browser.evaluate("effect.strongMagnitude") == 0)
+
+    def send_keys(self, *events: str) -> None:
+        """Each is a kind and its fields, as another browser's docs say that it sends them."""
+        for event in events:
+            self.browser.evaluate(f"dispatchEvent(new KeyboardEvent({event}))")
+
+    def test_safaris_enter_that_confirms_a_composition_is_not_the_games(self) -> None:
+        self.play()
+        enter = "key: 'Enter', code: 'Enter'"
+        self.send_keys(f"'keydown', {{{enter}, keyCode: 229}}", f"'keyup', {{{enter}, keyCode: 13}}", "'keydown', {key: 'x', code: 'KeyX'}")
+        self.expect("KeyPressed { key: X")
+        self.assertNotIn("Enter", self.title())
+
+    def test_a_key_that_a_mac_lets_go_under_command_does_not_stick(self) -> None:
+        self.play()
+        command = "key: 'Meta', code: 'MetaLeft'"
+        self.send_keys("'keydown', {key: 'a', code: 'KeyA'}", "'keydown', {key: 'Shift', code: 'ShiftLeft'}", f"'keydown', {{{command}, metaKey: true}}")
+        self.expect("held=true", "LeftSuper")
+        self.send_keys(f"'keyup', {{{command}}}")
+        self.expect("held=false")
+        self.assertNotIn("KeyReleased { key: LeftShift", self.title())
 
     def test_a_phones_backspace_and_enter_arrive(self) -> None:
         browser = self.play()
@@ -110,28 +152,14 @@ class InAnotherPage(Page):
 class RealKeys(Page):
     """Injected keys go round the browser's own handling, so these come from the X server."""
 
-    def start(self, *command: str) -> "subprocess.Popen[str]":
-        variables = os.environ | {"DISPLAY": self.display}
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=variables)
-        self.addCleanup(process.communicate)
-        self.addCleanup(process.terminate)
-        return process
-
     def setUp(self) -> None:
-        self.display = ""
-        server = self.start("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "900x750x24")
-        assert server.stdout
-        self.display = f":{server.stdout.readline().strip()}"
-        manager = self.start("openbox", "--startup", "echo ready")
-        assert manager.stdout
-        manager.stdout.readline()
-        self.browse(display=self.display).open(f"{ADDRESS}/probe/")
+        desktop = Desktop()
+        self.addCleanup(desktop.close)
+        self.xdotool = desktop.xdotool
+        self.browse(display=desktop.display).open(f"{ADDRESS}/probe/")
         self.expect("frames=")
         self.xdotool("mousemove", "400", "500", "click", "1")
         self.expect("MouseReleased")
-
-    def xdotool(self, *arguments: str) -> None:
-        subprocess.run(["xdotool", *arguments], env=os.environ | {"DISPLAY": self.display}, check=True)
 
     def test_no_key_sticks_when_the_player_leaves_fullscreen(self) -> None:
         for enter, leave, escapes in [("F11", "F11", 0), ("f", "Escape", 1), ("f", "F11", 2)]:

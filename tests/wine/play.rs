@@ -2,13 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
 use engine::Image;
 use engine_tests::probe::{self, only, read_count};
-use engine_tests::{Desktop, Process, Xvfb, run, wait_for, wait_until};
+use engine_tests::{Desktop, Process, SCREEN, Xvfb, run, wait_for, wait_until};
 use game::Profile;
 
 /// Wine's processes share one display, so the tests take turns and each ends them.
@@ -105,6 +106,56 @@ fn starting_fullscreen_presses_no_key() {
     let mut lines = probe.read_until("fullscreen", |line| line.contains("fullscreen=true"));
     lines.extend(read_count(&mut probe, "update", 30));
     assert!(only("event", &lines).iter().all(|event| !event.contains("KeyPressed")), "{lines:#?}");
+}
+
+#[test]
+fn a_held_pointer_stays_in_the_window_follows_it_and_is_free_without_the_focus() {
+    let wine = Wine::start();
+    let mut probe = probe::start(wine.command("PROBE_EXE").arg("run-on"));
+    wine.0.focus(&probe);
+    wine.0.place(&probe, 200, 100);
+    let expect_clip = |probe: &mut Process, clip: [u32; 4]| {
+        wait_until(&format!("the pointer to be held in {clip:?}"), || {
+            probe.send("clip");
+            probe.read_until("the clip", |line| line.starts_with("clip ")).pop()
+                == Some(format!("clip {clip:?}"))
+        });
+    };
+    let (width, height) = SCREEN;
+    // The pointer is outside the window.
+    probe.send("cursor=grabbed");
+    expect_clip(&mut probe, [400, 250, 401, 251]);
+    probe.send("fullscreen=0");
+    expect_clip(&mut probe, [width / 2, height / 2, width / 2 + 1, height / 2 + 1]);
+    probe.send("cursor=confined");
+    expect_clip(&mut probe, [0, 0, width, height]);
+    probe.send("windowed");
+    probe.expect("fullscreen=false");
+    wine.0.place(&probe, 200, 100);
+    expect_clip(&mut probe, [200, 100, 600, 400]);
+    let other = probe::start(&mut wine.command("PROBE_EXE"));
+    wine.0.focus(&other);
+    expect_clip(&mut probe, [0, 0, width, height]);
+}
+
+#[test]
+fn the_shipped_games_music_reaches_the_speakers() {
+    let (wine, _) = (Wine::start(), save_folder("critters"));
+    let [socket, heard] = ["no-sound-server", "heard"].map(|name| wine.0.sandbox().path(name));
+    let mut server = wine.0.command("pulseaudio");
+    server.args(["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm"]);
+    server.arg("--load=module-null-sink sink_name=test rate=48000 norewinds=1");
+    server.arg(format!("--load=module-native-protocol-unix auth-anonymous=1 socket={}", socket.display()));
+    let _server = Process::spawn(server.env("DBUS_SYSTEM_BUS_ADDRESS", "disabled:"));
+    wait_until("the sound server", || UnixStream::connect(&socket).is_ok());
+    let record =
+        ["--device=test.monitor", "--raw", "--format=u8", "--rate=8000", "--channels=1", "--latency-msec=50"];
+    let _recorder = Process::spawn(wine.0.command("parec").args(record).arg(&heard));
+    let game = Process::spawn(wine.command("GAME_EXE").args(["--critters", "1"]));
+    wine.0.focus(&game);
+    wait_until("a second of music", || {
+        fs::read(&heard).unwrap_or_default().iter().filter(|sample| sample.abs_diff(128) > 1).count() > 8000
+    });
 }
 
 #[test]

@@ -193,11 +193,25 @@ fn obey(ctx: &Context, command: &str) -> AppResult {
         ("paste", _) => window.paste(),
         ("caret", _) => window.set_text_input(Some(Rect::new(50.0, 60.0, 1.0, 20.0))),
         ("save", text) => save_over_an_open_file(ctx, text)?,
+        #[cfg(windows)]
+        ("clip", _) => println!("clip {:?}", pointer_clip()),
         ("quit", _) => ctx.quit(),
         _ => return Err(format!("unknown command {command:?}").into()),
     }
     println!("obeyed {command}");
     Ok(())
+}
+
+/// The rectangle that Windows holds the pointer in: left, top, right and bottom.
+#[cfg(windows)]
+fn pointer_clip() -> [i32; 4] {
+    #[link(name = "user32")]
+    unsafe extern "system" {
+        safe fn GetClipCursor(rectangle: &mut [i32; 4]) -> i32;
+    }
+    let mut rectangle = [0; 4];
+    GetClipCursor(&mut rectangle);
+    rectangle
 }
 
 /// As when a virus scanner is reading the last save.

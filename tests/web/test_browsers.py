@@ -1,0 +1,99 @@
+"""Critters in Firefox and in WebKit, with real keys and a real sound server."""
+
+import base64
+import functools
+import re
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+from chromium import Chromium, wait_for
+from desktop import WIDTH, Desktop
+from headed import Headed
+from page import ADDRESS, SITES, Page
+
+# On a virtual clock and off-screen, so that every browser draws the same moment at the same size.
+SAME_MOMENT = "/critters/?ENGINE_HEADLESS=1&ENGINE_FRAMES=60&ENGINE_SCREENSHOT=last.png"
+# The file behind the download link, as RGBA in base 64.
+LAST_PICTURE = """(async () => {
+    const link = document.querySelector("a");
+    if (!link) return null;
+    link.onclick = event => event.preventDefault();
+    link.click();
+    const image = await createImageBitmap(await (await fetch(link.href)).blob(), {colorSpaceConversion: "none"});
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    const packed = new Blob([pen.getImageData(0, 0, image.width, image.height).data]).stream().pipeThrough(new CompressionStream("deflate"));
+    return btoa(Array.from(new Uint8Array(await new Response(packed).arrayBuffer()), byte => String.fromCharCode(byte)).join(""));
+})()"""
+# A run of the colour of a menu's selected row, as the X server has it.
+SELECTED = re.compile(rb"(?:\xff\xe0\x59.){24}", re.DOTALL)
+
+
+def last_picture(evaluate: Callable[[str], Any]) -> bytes:
+    return zlib.decompress(base64.b64decode(wait_for("the screenshot", lambda: evaluate(LAST_PICTURE))))
+
+
+@functools.cache
+def chromiums_picture() -> bytes:
+    browser = Chromium()
+    try:
+        browser.open(ADDRESS + SAME_MOMENT)
+        return last_picture(browser.evaluate)
+    finally:
+        browser.close()
+
+
+class OtherBrowsers(Page):
+    def setUp(self) -> None:
+        self.desktop = Desktop()
+        self.addCleanup(self.desktop.close)
+        self.desktop.start_sound()
+        self.headed = Headed(self.desktop, SITES)
+
+    def selected_row(self) -> int | None:
+        """Where it starts on the screen."""
+        found = SELECTED.search(self.desktop.screen())
+        return found.start() // 4 // WIDTH if found else None
+
+    def turn_the_volume_down(self) -> int:
+        """From the title screen and back to it. Returns the volume that was saved."""
+        saved = "localStorage['pageflip/critters/profile.txt'] ?? ''"
+        before, play = self.headed.evaluate(saved), wait_for("the title screen", self.selected_row)
+        wait_for("the keyboard", lambda: self.headed.evaluate("document.hasFocus()"))
+        self.headed.tap("Down")
+        wait_for("Options to be selected", lambda: (self.selected_row() or 0) > play + 20)
+        for key in ("Return", "Left", "Escape"):
+            self.headed.tap(key)
+        text = wait_for("the save", lambda: now if (now := self.headed.evaluate(saved)) != before else None)
+        return int(text.split("volume ")[1].split()[0])
+
+    def play_critters(self) -> None:
+        first = self.turn_the_volume_down()
+        wait_for("the music", lambda: self.desktop.loudness() > 0.01)
+        self.headed.open("/critters/")
+        self.assertLess(self.turn_the_volume_down(), first, "the game has not read its save")
+        self.headed.open("/critters/")
+        wait_for("the title screen", self.selected_row)
+        self.headed.tap("Return")
+        wait_for("the game", lambda: not self.selected_row())
+
+        self.headed.evaluate("localStorage.clear()")
+        self.headed.open(SAME_MOMENT)
+        theirs, chromiums = last_picture(self.headed.evaluate), chromiums_picture()
+        self.assertEqual(len(theirs), len(chromiums))
+        self.assertGreater(len(set(chromiums)), 100)
+        # Two rasterisers round the edges differently.
+        differing = sum(abs(a - b) > 8 for a, b in zip(theirs, chromiums))
+        print(differing, len(theirs), max(abs(a - b) for a, b in zip(theirs, chromiums)))
+        self.assertLess(differing, len(theirs) / 1000)
+
+    def test_firefox_plays_critters(self) -> None:
+        self.headed.start_firefox("/critters/")
+        self.play_critters()
+        print(self.headed.log.read_text())
+
+    def test_webkit_plays_critters(self) -> None:
+        self.headed.start_webkit("/critters/")
+        self.play_critters()
+        print(self.headed.log.read_text())
