@@ -23,6 +23,7 @@ pub use gamepad::Gamepad;
 pub(crate) use gamepad::{axis_at, button_at};
 pub use keyboard::Modifiers;
 pub use state::Input;
+pub(crate) use steps::Leftover;
 pub(crate) use thumbs::Thumbs;
 pub use touch::{Touch, TouchPhase};
 pub(crate) use touch_controls::Kind as ControlKind;

@@ -44,6 +44,14 @@ pub(crate) unsafe fn load_gl(address_of: impl FnMut(&CStr) -> *const c_void) -> 
 }
 
 /// The desktop uses the built-in font.
-pub(crate) fn write_in_monospace(_text: &str, _size: f32, _width: u32, _height: u32) -> Option<Vec<u8>> {
-    None
+///
+/// # Safety
+/// It is unsafe only to match the browser's.
+pub(crate) unsafe fn write_in_monospace(
+    _: &glow::Context,
+    _: (glow::Texture, u32),
+    _: &str,
+    _: f32,
+    _: glam::UVec2,
+) {
 }

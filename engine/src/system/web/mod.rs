@@ -1,6 +1,7 @@
 //! A web page.
 
 mod files;
+mod lettering;
 pub(crate) mod page;
 mod rows;
 mod saves;
@@ -11,7 +12,7 @@ use std::ffi::{CStr, OsString, c_void};
 use std::fmt::Display;
 
 pub(crate) use files::{Sink, Source, can_reopen, create, find_asset, open, read, write};
-pub(crate) use page::write_in_monospace;
+pub(crate) use lettering::write_in_monospace;
 pub(crate) use rows::RowWriter;
 pub(crate) use saves::SaveFolder;
 use web_sys::UrlSearchParams;

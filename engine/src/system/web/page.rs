@@ -3,7 +3,7 @@
 use std::io;
 
 use wasm_bindgen::prelude::*;
-use web_sys::{AddEventListenerOptions, Document, EventTarget, Window};
+use web_sys::{AddEventListenerOptions, Document, EventTarget, HtmlCanvasElement, Window};
 
 // These are in engine/cli/page/start.js.
 #[wasm_bindgen(js_namespace = pageflipPage)]
@@ -14,9 +14,14 @@ extern "C" {
     #[wasm_bindgen(js_name = storageIsTemporary)]
     pub(super) fn storage_is_temporary() -> bool;
 
-    /// White on transparent, as RGBA.
+    /// White on transparent. The canvas is good until the next call.
     #[wasm_bindgen(js_name = writeInMonospace)]
-    pub(crate) fn write_in_monospace(text: &str, size: f32, width: u32, height: u32) -> Option<Vec<u8>>;
+    pub(super) fn write_in_monospace(
+        text: &str,
+        size: f32,
+        width: u32,
+        height: u32,
+    ) -> Option<HtmlCanvasElement>;
     pub(crate) fn started();
     /// Covers the game with a sentence, and offers to play again.
     pub(crate) fn stop(text: &str);
