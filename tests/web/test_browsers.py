@@ -28,6 +28,8 @@ LAST_PICTURE = """(async () => {
 })()"""
 # A run of the colour of a menu's selected row, as the X server has it.
 SELECTED = re.compile(rb"(?:\xff\xe0\x59.){24}", re.DOTALL)
+# A light grey pixel.
+LETTER = re.compile(rb"[\xd0-\xff]{3}.", re.DOTALL)
 
 
 def last_picture(evaluate: Callable[[str], Any]) -> bytes:
@@ -88,12 +90,23 @@ class OtherBrowsers(Page):
         print(differing, len(theirs), max(abs(a - b) for a, b in zip(theirs, chromiums)))
         self.assertLess(differing, len(theirs) / 1000)
 
+    def firefoxs_warnings(self) -> list[str]:
+        """Those of our page, and not of the browser's own interface."""
+        lines = self.headed.log.read_text(errors="replace").splitlines()
+        return [line for line in lines if re.search(r"JavaScript (Warning|Error).*(WebGL|127\.0\.0\.1)", line)]
+
     def test_firefox_plays_critters(self) -> None:
         self.headed.start_firefox("/critters/")
         self.play_critters()
-        print(self.headed.log.read_text())
+        self.assertEqual(self.firefoxs_warnings(), [])
+
+    def test_the_overlay_is_text_under_firefoxs_anti_fingerprinting(self) -> None:
+        self.headed.start_firefox("/probe/?ENGINE_OVERLAY=compact", {"privacy.resistFingerprinting": True})
+        # The probe draws no such grey, and neither does the browser's frame below its toolbar. Noise has a colour.
+        wait_for("letters", lambda: len(LETTER.findall(self.desktop.screen()[130 * WIDTH * 4 : 200 * WIDTH * 4])) > 50)
+        self.assertEqual(self.firefoxs_warnings(), [])
 
     def test_webkit_plays_critters(self) -> None:
         self.headed.start_webkit("/critters/")
         self.play_critters()
-        print(self.headed.log.read_text())
+        self.assertNotRegex(self.headed.log.read_text(), "CONSOLE.*(WARN|ERROR)")

@@ -20,7 +20,8 @@ if (navigator.userAgent.includes("Firefox/")) {
      */
     texImage2D(...given) {
       const [, , , width, height, , format, type, pixels] = given;
-      if (pixels === null && format === gl.RGBA && type === gl.UNSIGNED_BYTE) given[8] = new Uint8Array(4 * width * height);
+      const isBlank = pixels === null || pixels === undefined;
+      if (isBlank && format === gl.RGBA && type === gl.UNSIGNED_BYTE) given[8] = new Uint8Array(4 * width * height);
       Reflect.apply(texImage2D, this, given);
     },
   });

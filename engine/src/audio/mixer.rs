@@ -53,6 +53,7 @@ impl Mix for Mixer {
         out.chunks_mut(BLOCK).for_each(|block| self.mix(block, rate));
     }
 
+    #[allow(dead_code, reason = "only a browser calls it, and older Rusts overlook the trait's `allow`")]
     fn forecast(&mut self, out: &mut [Stereo], rate: u32) -> usize {
         let (heads, limiter): (Vec<_>, _) =
             (self.voices.iter().map(|voice| voice.head).collect(), self.limiter);
@@ -77,6 +78,7 @@ impl Mix for Mixer {
         }
     }
 
+    #[allow(dead_code, reason = "only a browser calls it, and older Rusts overlook the trait's `allow`")]
     fn drop_effects(&mut self) {
         // One that has been heard only waits, as in a hidden tab.
         if let Ok(mut started) = self.inbox.try_lock() {

@@ -41,17 +41,20 @@ const PATIENCE: [f32; 2] = [2.0, 64.0];
 struct Load {
     total: f32,
     cpu: f32,
+    /// The part of `cpu` that is in `render`.
+    render: f32,
     gpu: Option<f32>,
 }
 
 #[derive(Clone, Copy)]
 enum Trial {
     None,
-    /// Of one or more drops, with the share, the mean frame and the GPU's time before the first.
+    /// Of one or more drops, with the share, the mean frame, the GPU's time and any suspect `render` before the first.
     Dropping {
         from: f32,
         total: f32,
         gpu: Option<f32>,
+        render: Option<f32>,
     },
     Rising {
         from: f32,
@@ -105,6 +108,7 @@ impl Scaler {
         self.recent.push(Load {
             total: frame.total / budget,
             cpu: cpu / budget,
+            render: (cpu - frame.input - frame.update) / budget,
             gpu: frame.gpu.map(|gpu| gpu / budget),
         });
         self.age += frame.total;
@@ -115,7 +119,9 @@ impl Scaler {
     fn decide(&mut self, floor: f32) {
         let (total, can_judge) =
             (self.mean_total(), self.recent.is_full() || self.age > 1.0 && self.recent.len() >= IN_A_ROW);
-        let wants_less = self.is_overloaded() || can_judge && self.misses_frames();
+        let suspect_render = self.suspect_render().filter(|_| can_judge);
+        let wants_less =
+            self.is_overloaded() || can_judge && self.misses_frames() || suspect_render.is_some();
         match self.trial {
             Trial::Futile { total: then } if can_judge && !(SLOW..then * RETRY).contains(&total) => {
                 self.trial = Trial::None
@@ -127,8 +133,14 @@ impl Scaler {
             }
             Trial::Dropping { .. } if can_judge && total <= SLOW && !wants_less => self.trial = Trial::None,
             // A timer tells at once that the GPU has gained nothing.
-            Trial::Dropping { from, total, gpu: Some(gpu) }
+            Trial::Dropping { from, total, gpu: Some(gpu), .. }
                 if self.recent.len() >= WINDOW / 2 && self.gpu_peak() > Some(gpu * HELPED) =>
+            {
+                self.change(from, Trial::Futile { total });
+            }
+            // A `render` that is as long as before was the CPU's work.
+            Trial::Dropping { from, total, render: Some(render), .. }
+                if (can_judge || self.recent.len() >= WINDOW / 2) && self.mean_render() > render * HELPED =>
             {
                 self.change(from, Trial::Futile { total });
             }
@@ -140,7 +152,12 @@ impl Scaler {
             Trial::Dropping { .. } => {}
             _ if wants_less && self.share > floor => self.drop(
                 floor,
-                Trial::Dropping { from: self.share, total: self.latest_total(), gpu: self.latest_gpu() },
+                Trial::Dropping {
+                    from: self.share,
+                    total: self.latest_total(),
+                    gpu: self.latest_gpu(),
+                    render: suspect_render,
+                },
             ),
             _ if self.calm > self.patience && self.share < 1.0 => {
                 if matches!(self.trial, Trial::Rising { .. }) {
@@ -184,10 +201,19 @@ impl Scaler {
             && (!is_timed || self.age > RECOVERY)
     }
 
+    /// The mean time in `render`, if that is why most frames are late and the GPU has no timer. WebKit waits for a slow
+    /// GPU in there, so only a drop can tell that from the game's own work.
+    fn suspect_render(&self) -> Option<f32> {
+        let is_suspect = |load: &Load| {
+            load.gpu.is_none() && load.total > MISSED && load.cpu >= AIM && load.cpu - load.render < AIM
+        };
+        (2 * self.recent.iter().filter(is_suspect).count() > self.recent.len()).then(|| self.mean_render())
+    }
+
     fn has_room(&self) -> bool {
         let missed = || self.recent.iter().filter(|load| load.total > MISSED * load.cpu.max(1.0)).count();
         self.gpu_peak().map_or_else(
-            || missed() < 2,
+            || missed() < 2 && self.suspect_render().is_none(),
             |peak| peak < ROOM_TO_RISE * self.cpu_limit() && !self.misses_frames(),
         )
     }
@@ -207,6 +233,10 @@ impl Scaler {
     /// No frame is quicker than its CPU, so the GPU may take as long.
     fn cpu_limit(&self) -> f32 {
         mean(self.recent.iter().map(|load| load.cpu)).max(1.0)
+    }
+
+    fn mean_render(&self) -> f32 {
+        mean(self.recent.iter().map(|load| load.render))
     }
 
     fn mean_total(&self) -> f32 {

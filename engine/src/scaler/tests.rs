@@ -12,6 +12,9 @@ struct Scene {
     fill: f32,
     fixed: f32,
     untimed: bool,
+    /// The CPU's work in `render`, and whether `render` also waits for the GPU, as in WebKit.
+    render: f32,
+    render_waits: bool,
 }
 
 #[derive(Debug)]
@@ -31,7 +34,8 @@ fn play(scaler: &mut Scaler, scene: Scene, seconds: f32) -> Played {
             / 1e3;
         let mut frame = FrameTiming::default();
         (frame.update, frame.gpu) = (scene.cpu / 1e3, (!scene.untimed).then_some(gpu));
-        frame.total = (gpu.max(frame.update) / BUDGET).ceil() * BUDGET;
+        frame.render = (scene.render / 1e3).max(if scene.render_waits { gpu - frame.update } else { 0.0 });
+        frame.total = (gpu.max(frame.update + frame.render) / BUDGET).ceil() * BUDGET;
         let before = scaler.share();
         scaler.add(&frame, BUDGET, 1.0);
         shares.push_back(scaler.share());
@@ -43,7 +47,7 @@ fn play(scaler: &mut Scaler, scene: Scene, seconds: f32) -> Played {
 }
 
 fn scene(cpu: f32, fill: f32, fixed: f32, untimed: bool) -> Scene {
-    Scene { cpu, fill, fixed, untimed }
+    Scene { cpu, fill, fixed, untimed, ..Scene::default() }
 }
 
 #[test]
@@ -69,6 +73,30 @@ fn with_no_timer_it_goes_by_missed_frames_and_tries_ever_less_often_to_rise() {
             played.late_share < 0.01 && played.changes <= 4 && played.pixels * fill > 11.0,
             "{fill}: {played:?}"
         );
+    }
+}
+
+#[test]
+fn it_drops_where_the_wait_for_the_gpu_is_in_render() {
+    for fill in [21.0, 35.0, 50.0] {
+        let mut scaler = Scaler::new(1.0, 0.5);
+        let heavy = Scene { render_waits: true, ..scene(2.0, fill, 0.5, true) };
+        assert!(play(&mut scaler, heavy, 4.0).pixels * fill < 16.0, "{fill}");
+        play(&mut scaler, heavy, 120.0);
+        let played = play(&mut scaler, heavy, 120.0);
+        assert!(played.late_share < 0.02 && played.pixels * fill > 10.0, "{fill}: {played:?}");
+        assert_eq!(play(&mut scaler, Scene { fill: 4.0, ..heavy }, 240.0).pixels, 1.0);
+    }
+}
+
+#[test]
+fn a_render_that_is_the_cpus_work_costs_one_short_trial_and_none_with_a_timer() {
+    for (untimed, changes) in [(true, 2), (false, 0)] {
+        let mut scaler = Scaler::new(1.0, 0.5);
+        let busy = Scene { render: 25.0, ..scene(2.0, 3.0, 0.0, untimed) };
+        let played = play(&mut scaler, busy, 2.0);
+        assert_eq!((played.changes, played.pixels), (changes, 1.0));
+        assert_eq!(play(&mut scaler, busy, 120.0).changes, 0);
     }
 }
 
