@@ -1,8 +1,10 @@
 """usage: gallery.py PAGEFLIP. Makes the crate in this folder run whichever example its URL's fragment names."""
 
+import json
 import re
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 engine = Path(sys.argv[1], "engine")
@@ -21,7 +23,15 @@ fragment = "web_sys::window().unwrap().location().hash().unwrap().as_str()"
 Path("src/main.rs").write_text(f"{modules}fn main() {{ match {fragment} {{\n{arms}_ => unreachable!() }} }}")
 Path("assets/examples.txt").write_text("\n".join(names))
 
-needed = (engine / "Cargo.toml").read_text().split("[dev-dependencies]\n")[1].split("\n\n")[0]
-needed = re.sub(r"^(\S+)\.workspace = true", r'\1 = { version = "*", default-features = false }', needed, flags=re.MULTILINE)
 manifest = Path("Cargo.toml")
-manifest.write_text(manifest.read_text().replace("[dependencies]\n", f'[dependencies]\nweb-sys = "0.3"\nlog = "0.4"\n{needed}\n'))
+shared = tomllib.loads(Path(sys.argv[1], "Cargo.toml").read_text())["workspace"]["dependencies"]
+needed = tomllib.loads((engine / "Cargo.toml").read_text())["dev-dependencies"]
+features = [f"engine/{feature}" for feature in needed.pop("engine", {}).get("features", [])]
+tables = f"\n[features]\ndefault = {json.dumps(features)}\n"
+for name, keys in ({"web-sys": "0.3", "log": shared["log"], "serde": shared["serde"]} | needed).items():
+    keys = shared[name] if "workspace" in keys else keys
+    if name not in tomllib.loads(manifest.read_text())["dependencies"]:
+        # JSON's values are TOML's too.
+        pairs = ({"version": keys} if isinstance(keys, str) else keys).items()
+        tables += f"\n[dependencies.{name}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in pairs)
+manifest.write_text(manifest.read_text() + tables)
