@@ -25,10 +25,13 @@ Path("assets/examples.txt").write_text("\n".join(names))
 
 manifest = Path("Cargo.toml")
 shared = tomllib.loads(Path(sys.argv[1], "Cargo.toml").read_text())["workspace"]["dependencies"]
-needed = tomllib.loads((engine / "Cargo.toml").read_text())["dev-dependencies"]
+engines = tomllib.loads((engine / "Cargo.toml").read_text())
+# An example may name the engine's own dependencies too.
+code = "".join(source.read_text() for source in Path("src").rglob("*.rs"))
+needed = {name: keys for name, keys in engines["dependencies"].items() if f" {name}::" in code} | engines["dev-dependencies"]
 features = [f"engine/{feature}" for feature in needed.pop("engine", {}).get("features", [])]
 tables = f"\n[features]\ndefault = {json.dumps(features)}\n"
-for name, keys in ({"web-sys": "0.3", "log": shared["log"], "serde": shared["serde"]} | needed).items():
+for name, keys in ({"web-sys": "0.3"} | needed).items():
     keys = shared[name] if "workspace" in keys else keys
     if name not in tomllib.loads(manifest.read_text())["dependencies"]:
         # JSON's values are TOML's too.

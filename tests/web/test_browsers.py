@@ -10,7 +10,7 @@ from typing import Any
 from chromium import Chromium, wait_for
 from desktop import WIDTH, Desktop
 from headed import Headed
-from page import ADDRESS, SITES, Page
+from page import ADDRESS, BACKGROUND, SITES, Page
 
 # On a virtual clock and off-screen, so that every browser draws the same moment at the same size.
 SAME_MOMENT = "/critters/?ENGINE_HEADLESS=1&ENGINE_FRAMES=60&ENGINE_SCREENSHOT=last.png"
@@ -28,8 +28,6 @@ LAST_PICTURE = """(async () => {
 })()"""
 # A run of the colour of a menu's selected row, as the X server has it.
 SELECTED = re.compile(rb"(?:\xff\xe0\x59.){24}", re.DOTALL)
-# A light grey pixel.
-LETTER = re.compile(rb"[\xd0-\xff]{3}.", re.DOTALL)
 
 
 def last_picture(evaluate: Callable[[str], Any]) -> bytes:
@@ -90,6 +88,13 @@ class OtherBrowsers(Page):
         print(differing, len(theirs), max(abs(a - b) for a, b in zip(theirs, chromiums)))
         self.assertLess(differing, len(theirs) / 1000)
 
+    def light_share_of_the_corner(self) -> float:
+        """Of the probe's canvas, where the overlay's first lines are."""
+        screen = self.desktop.screen()
+        corner = screen.find(bytes(BACKGROUND[::-1]))
+        starts = [corner + 4 * (y * WIDTH + x) for y in range(12, 50) for x in range(12, 250)]
+        return sum(min(screen[start : start + 3]) > 150 for start in starts) / len(starts) if corner >= 0 else 0
+
     def firefoxs_warnings(self) -> list[str]:
         """Those of our page, and not of the browser's own interface."""
         lines = self.headed.log.read_text(errors="replace").splitlines()
@@ -102,8 +107,8 @@ class OtherBrowsers(Page):
 
     def test_the_overlay_is_text_under_firefoxs_anti_fingerprinting(self) -> None:
         self.headed.start_firefox("/probe/?ENGINE_OVERLAY=compact", {"privacy.resistFingerprinting": True})
-        # The probe draws no such grey, and neither does the browser's frame below its toolbar. Noise has a colour.
-        wait_for("letters", lambda: len(LETTER.findall(self.desktop.screen()[130 * WIDTH * 4 : 200 * WIDTH * 4])) > 50)
+        # Noise would fill each label's whole rectangle, with a pattern of random colours.
+        wait_for("letters", lambda: 0.005 < self.light_share_of_the_corner() < 0.2)
         self.assertEqual(self.firefoxs_warnings(), [])
 
     def test_webkit_plays_critters(self) -> None:
