@@ -10,7 +10,7 @@ type Module = Vec<String>;
 
 /// Top first. Each uses only those after it.
 const LAYERS: &str = "testing platform runner overlay config app context window gfx audio jobs saves recording \
-                      scaler profile pacer time input assets random state error system timed pack warn";
+                      scaler profile pacer time input assets random state error origin system timed pack warn";
 
 /// The modules that may ask `IS_WEB`. Each does so to keep code out of a site: the game's end of `cargo pageflip dev`,
 /// the bar that shows a reload's error, and the font with its shaper.

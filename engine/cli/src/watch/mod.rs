@@ -16,6 +16,7 @@ use crate::Result;
 use crate::cargo::{Recipe, WEB};
 
 pub(crate) enum News {
+    Building,
     Built(Made),
     /// The first errors, in short. The terminal has them all.
     Broken(String),
@@ -59,6 +60,7 @@ fn build_and_watch(
     news: &Sender<News>,
 ) -> Result {
     loop {
+        news.send(News::Building).ok();
         let built = compiler.build(recipe)?;
         let outcome = match built {
             Ok(made) => {

@@ -11,7 +11,10 @@ pub(crate) mod speaker;
 use std::ffi::{CStr, OsString, c_void};
 use std::fmt::Display;
 
-pub(crate) use files::{Sink, Source, can_reopen, create, find_asset, open, read, write};
+pub(crate) use files::{
+    Sink, Source, can_reopen, create, cut_short, files_under, find_asset, modified, open, program_stamp,
+    read, write,
+};
 pub(crate) use lettering::write_in_monospace;
 pub(crate) use rows::RowWriter;
 pub(crate) use saves::SaveFolder;
