@@ -11,13 +11,13 @@ use crate::system::limit::check_length;
 pub(crate) type Source = File;
 pub(crate) type Sink = File;
 
-pub(crate) fn open(path: &Path) -> io::Result<Source> {
-    File::open(path)
-}
-
 /// A pipe can be read only once.
 pub(crate) fn can_reopen(path: &Path) -> bool {
     path.is_file()
+}
+
+pub(crate) fn open(path: &Path) -> io::Result<Source> {
+    File::open(path)
 }
 
 /// Refuses a file by its size, before reading any of it. A device has no size, and is read up to the limit.
