@@ -74,9 +74,10 @@ class OtherBrowsers(Page):
         self.headed.open("/critters/")
         self.assertLess(self.turn_the_volume_down(), first, "the game has not read its save")
         self.headed.open("/critters/")
-        wait_for("the title screen", self.selected_row)
+        play = wait_for("the title screen", self.selected_row)
         self.headed.tap("Return")
-        wait_for("the game", lambda: not self.selected_row())
+        # The ship's health, at the top, has that colour too.
+        wait_for("the game", lambda: (self.selected_row() or 0) < play - 100)
 
         self.headed.evaluate("localStorage.clear()")
         self.headed.open(SAME_MOMENT)

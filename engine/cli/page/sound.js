@@ -7,10 +7,14 @@ const STARTING_MS = 300;
 let speakers;
 let askedAt = -Infinity;
 
-const audioContext = () => (speakers ??= new AudioContext());
+/** There is none while Firefox says that sound may not start, since making one then gets a warning. */
+function audioContext() {
+  const isRefused = /** @type {any} */ (navigator).getAutoplayPolicy?.("audiocontext") === "disallowed";
+  return (speakers ??= isRefused ? undefined : new AudioContext());
+}
 
 function wakeSpeakers() {
-  if (!hasStopped && !document.hidden && audioContext().state !== "running") audioContext().resume();
+  if (!hasStopped && !document.hidden && audioContext()?.state !== "running") speakers?.resume();
 }
 
 /** Whether they were asked for a moment ago. It asks again, since a gamepad's press gives leave and fires no event. */

@@ -21,7 +21,7 @@ const FORECAST_EVERY: f64 = 0.05;
 #[wasm_bindgen(js_namespace = pageflipPage)]
 extern "C" {
     #[wasm_bindgen(catch, js_name = audioContext)]
-    fn audio_context() -> Result<AudioContext, JsValue>;
+    fn audio_context() -> Result<Option<AudioContext>, JsValue>;
     #[wasm_bindgen(js_name = speakersAreStarting)]
     fn speakers_are_starting() -> bool;
     #[wasm_bindgen(js_name = hasStopped)]
@@ -30,11 +30,22 @@ extern "C" {
 
 /// Plays `mix` for as long as it is wanted.
 pub(crate) fn start(_title: &str, mix: impl Mix) -> io::Result<()> {
-    let context = audio_context().map_err(explain)?;
-    let rate = f64::from(context.sample_rate());
-    let frames = vec![Stereo::ZERO; (FORECAST * rate) as usize];
-    let mut speaker = Speaker { context, rate, mix, frames, next: 0, forecast: None, standby: None };
-    let tick = Closure::<dyn FnMut()>::new(move || _ = speaker.tick()).into_js_value();
+    // A browser with no Web Audio fails here.
+    audio_context().map_err(explain)?;
+    let (mut waiting, mut speaker) = (Some(mix), None);
+    let tick = move || {
+        if speaker.is_none()
+            && let Ok(Some(context)) = audio_context()
+        {
+            speaker = waiting.take().map(|mix| Speaker::new(context, mix));
+        }
+        if let Some(speaker) = &mut speaker {
+            speaker.tick().ok();
+        } else if let Some(mix) = waiting.as_mut().filter(|_| !speakers_are_starting()) {
+            mix.drop_effects();
+        }
+    };
+    let tick = Closure::<dyn FnMut()>::new(tick).into_js_value();
     let window = Page::get()?.window;
     window
         .set_interval_with_callback_and_timeout_and_arguments_0(tick.unchecked_ref(), MIX_EVERY_MS)
@@ -61,6 +72,12 @@ struct Forecast {
 }
 
 impl<M: Mix> Speaker<M> {
+    fn new(context: AudioContext, mix: M) -> Self {
+        let rate = f64::from(context.sample_rate());
+        let frames = vec![Stereo::ZERO; (FORECAST * rate) as usize];
+        Self { context, rate, mix, frames, next: 0, forecast: None, standby: None }
+    }
+
     fn tick(&mut self) -> Result<(), JsValue> {
         match self.context.state() {
             AudioContextState::Closed => {}
