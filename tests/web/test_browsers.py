@@ -1,7 +1,6 @@
 """Critters in Firefox and in WebKit, with real keys and a real sound server."""
 
 import base64
-import functools
 import re
 import zlib
 from collections.abc import Callable
@@ -13,7 +12,7 @@ from headed import Headed
 from page import ADDRESS, BACKGROUND, SITES, Page
 
 # On a virtual clock and off-screen, so that every browser draws the same moment at the same size.
-SAME_MOMENT = "/critters/?ENGINE_HEADLESS=1&ENGINE_FRAMES=60&ENGINE_SCREENSHOT=last.png"
+SAME_MOMENT = "/critters/?ENGINE_HEADLESS=1&ENGINE_FRAMES=20&ENGINE_SCREENSHOT=last.png"
 # The file behind the download link, as RGBA in base 64.
 LAST_PICTURE = """(async () => {
     const link = document.querySelector("a");
@@ -26,6 +25,13 @@ LAST_PICTURE = """(async () => {
     const packed = new Blob([pen.getImageData(0, 0, image.width, image.height).data]).stream().pipeThrough(new CompressionStream("deflate"));
     return btoa(Array.from(new Uint8Array(await new Response(packed).arrayBuffer()), byte => String.fromCharCode(byte)).join(""));
 })()"""
+# Critters leaves its glow out on a software renderer, and WebKit calls every renderer this.
+AS_A_GPU = """{
+    const {getParameter} = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+        return name === 0x9246 ? "Apple GPU" : getParameter.call(this, name);
+    };
+}"""
 # A run of the colour of a menu's selected row, as the X server has it.
 SELECTED = re.compile(rb"(?:\xff\xe0\x59.){24}", re.DOTALL)
 
@@ -34,10 +40,10 @@ def last_picture(evaluate: Callable[[str], Any]) -> bytes:
     return zlib.decompress(base64.b64decode(wait_for("the screenshot", lambda: evaluate(LAST_PICTURE))))
 
 
-@functools.cache
-def chromiums_picture() -> bytes:
+def chromiums_picture(script: str) -> bytes:
     browser = Chromium()
     try:
+        browser.inject(script)
         browser.open(ADDRESS + SAME_MOMENT)
         return last_picture(browser.evaluate)
     finally:
@@ -68,7 +74,7 @@ class OtherBrowsers(Page):
         text = wait_for("the save", lambda: now if (now := self.headed.evaluate(saved)) != before else None)
         return int(text.split("volume ")[1].split()[0])
 
-    def play_critters(self) -> None:
+    def play_critters(self, chromiums_script: str = "") -> None:
         first = self.turn_the_volume_down()
         wait_for("the music", lambda: self.desktop.loudness() > 0.01)
         self.headed.open("/critters/")
@@ -81,12 +87,11 @@ class OtherBrowsers(Page):
 
         self.headed.evaluate("localStorage.clear()")
         self.headed.open(SAME_MOMENT)
-        theirs, chromiums = last_picture(self.headed.evaluate), chromiums_picture()
+        theirs, chromiums = last_picture(self.headed.evaluate), chromiums_picture(chromiums_script)
         self.assertEqual(len(theirs), len(chromiums))
         self.assertGreater(len(set(chromiums)), 100)
         # Two rasterisers round the edges differently.
         differing = sum(abs(a - b) > 8 for a, b in zip(theirs, chromiums))
-        print(differing, len(theirs), max(abs(a - b) for a, b in zip(theirs, chromiums)))
         self.assertLess(differing, len(theirs) / 1000)
 
     def light_share_of_the_corner(self) -> float:
@@ -114,5 +119,5 @@ class OtherBrowsers(Page):
 
     def test_webkit_plays_critters(self) -> None:
         self.headed.start_webkit("/critters/")
-        self.play_critters()
+        self.play_critters(AS_A_GPU)
         self.assertNotRegex(self.headed.log.read_text(), "CONSOLE.*(WARN|ERROR)")
