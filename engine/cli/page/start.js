@@ -20,13 +20,17 @@ function storageIsTemporary() {
   return isEmbedded && navigator.vendor.startsWith("Apple");
 }
 
-/** @type {(text: string, size: number, width: number, height: number) => Uint8ClampedArray | undefined} */
+/** One canvas serves every label. `willReadFrequently` keeps it off the GPU, so that writing waits for nothing. */
+const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+
+/** @type {(text: string, size: number, width: number, height: number) => HTMLCanvasElement | undefined} */
 const writeInMonospace = (text, size, width, height) => {
-  const pen = width * height ? new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true }) : null;
   if (!pen) return undefined;
+  // Setting the size clears it.
+  Object.assign(pen.canvas, { width, height });
   Object.assign(pen, { font: `${size}px ui-monospace, monospace`, fillStyle: "#fff", textBaseline: "middle" });
   text.trimEnd().split("\n").forEach((line, row, lines) => pen.fillText(line, 0, ((row + 0.5) * height) / lines.length, width));
-  return pen.getImageData(0, 0, width, height).data;
+  return pen.canvas;
 };
 
 async function start() {

@@ -46,15 +46,17 @@ fn written(ctx: &Context, text: &str, size: f32) -> Option<Texture> {
     if let Some((.., texture)) = ctx.labels.borrow().iter().find(is_it) {
         return Some(texture.clone());
     }
-    let area = measure(ctx, text, size).ceil().as_uvec2();
-    let image = Image::new(area.x, area.y, write_in_monospace(text, size, area.x, area.y)?).ok()?;
+    let area = Some(measure(ctx, text, size).ceil().as_uvec2()).filter(|area| area.min_element() > 0)?;
+    let blank = || Image::new(area.x, area.y, vec![0; 4 * area.x as usize * area.y as usize]).ok();
     let has_room = |(.., texture): &(String, f32, Texture)| texture.pixel_size().cmpge(area).all();
     let old = ctx.labels.borrow().iter().skip(REUSED_FROM).rposition(has_room);
     let old = old.map(|index| ctx.labels.borrow_mut().remove(REUSED_FROM + index).2);
     let texture = match old {
-        Some(texture) => texture.update_at(ctx, 0, 0, &image).map(|()| texture).ok()?,
-        None => Texture::from_image(ctx, &image).ok()?,
+        Some(texture) => texture,
+        None => Texture::from_image(ctx, &blank()?).ok()?,
     };
+    // SAFETY: the texture is of this context, and has room.
+    ctx.gl(|gl| unsafe { write_in_monospace(gl, (texture.raw(), texture.pixel_size().y), text, size, area) });
     let mut labels = ctx.labels.borrow_mut();
     labels.truncate(MOST_KEPT);
     labels.insert(0, (text.into(), size, texture.clone()));

@@ -16,7 +16,8 @@ use crate::{Result, assets, at};
 /// All that itch.io takes. A page holds its assets in memory, too.
 const LARGEST_SITE: u64 = 500_000_000;
 /// The page's script, in the order in which its parts use each other.
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 5] = [
+    include_str!("../../page/firefox.js"),
     include_str!("../../page/notice.js"),
     include_str!("../../page/download.js"),
     include_str!("../../page/sound.js"),

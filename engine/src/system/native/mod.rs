@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod files;
+mod rows;
 mod saves;
 mod search;
 #[cfg(feature = "audio")]
@@ -15,8 +16,16 @@ pub(crate) use clipboard::Clipboard;
 pub(crate) use files::{
     Sink, Source, can_reopen, create, cut_short, files_under, modified, open, program_stamp, read, write,
 };
+pub(crate) use rows::RowWriter;
 pub(crate) use saves::SaveFolder;
 pub(crate) use search::find_asset;
+
+pub(crate) const NAME: &str = std::env::consts::OS;
+
+/// How many threads can work beside the game's own. One core is left to the frames.
+pub(crate) fn spare_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1))
+}
 
 pub(crate) fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name)
@@ -37,6 +46,14 @@ pub(crate) unsafe fn load_gl(address_of: impl FnMut(&CStr) -> *const c_void) -> 
 }
 
 /// The desktop uses the built-in font.
-pub(crate) fn write_in_monospace(_text: &str, _size: f32, _width: u32, _height: u32) -> Option<Vec<u8>> {
-    None
+///
+/// # Safety
+/// It is unsafe only to match the browser's.
+pub(crate) unsafe fn write_in_monospace(
+    _: &glow::Context,
+    _: (glow::Texture, u32),
+    _: &str,
+    _: f32,
+    _: glam::UVec2,
+) {
 }

@@ -1,7 +1,9 @@
 //! A web page.
 
 mod files;
+mod lettering;
 pub(crate) mod page;
+mod rows;
 mod saves;
 #[cfg(feature = "audio")]
 pub(crate) mod speaker;
@@ -13,9 +15,17 @@ pub(crate) use files::{
     Sink, Source, can_reopen, create, cut_short, files_under, find_asset, modified, open, program_stamp,
     read, write,
 };
-pub(crate) use page::write_in_monospace;
+pub(crate) use lettering::write_in_monospace;
+pub(crate) use rows::RowWriter;
 pub(crate) use saves::SaveFolder;
 use web_sys::UrlSearchParams;
+
+pub(crate) const NAME: &str = "web";
+
+/// A page has no threads.
+pub(crate) fn spare_threads() -> usize {
+    0
+}
 
 /// From the URL's query.
 pub(crate) fn variable(name: &str) -> Option<OsString> {
