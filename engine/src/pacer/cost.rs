@@ -1,22 +1,24 @@
-//! What recent frames cost, to plan the next one by.
+//! Statistics of what recent frames cost on the CPU and the GPU, by which the next one is planned.
 
 use super::messages::Timeline;
 use super::period::{CLOCK_SLACK, LONGEST_PERIOD};
 use crate::time::{Moment, Recent, Span};
 
-/// About a second of frames.
+/// The number of frames that are remembered: about a second of them.
 const MEMORY: usize = 64;
 /// Tukey's fence: a time more than this many interquartile ranges above the upper quartile is a hitch.
 const FENCE: f64 = 1.5;
-/// Widens the fence, so that work with no spread of its own still plans for the system's.
+/// Added to the fence, so that the system's noise is no hitch where the work itself never varies.
 const NOISE: Span = Span::micros(300);
 /// This many frames in a row on one side of all the usual ones mean a new scene, and the old is forgotten.
 const NEW_SCENE: usize = 5;
-/// No jitter makes a frame come in this share of the time that the GPU needs for it.
+/// Work keeps a driver's queue full if this share of the frames fit their time.
+const MOSTLY: f64 = 0.9;
+/// A frame that comes in less than this share of the GPU's usual time shows that the GPU's load has dropped.
 const TOO_SOON: f64 = 0.75;
-/// A sleep is taken to end at least this late, and beyond the most it is not worth spinning for.
-const LEAST_OVERSLEEP: Span = Span::micros(100);
-const MOST_OVERSLEEP: Span = Span::millis(2);
+/// The range of the allowance for a sleep that ends late. The limiter spins for that long, so it has a max.
+const MIN_OVERSLEEP: Span = Span::micros(100);
+const MAX_OVERSLEEP: Span = Span::millis(2);
 
 /// When the GPU worked on a frame, as its timer says.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +37,13 @@ pub(super) struct Series {
     pub least: Span,
     /// The mean without the hitches.
     pub usual: Span,
-    /// The longest that is no hitch.
+    /// The longest value that is no hitch.
     pub planned: Span,
     pub worst: Span,
 }
 
 impl Series {
-    /// What this share of the frames fit in, and never a hitch.
+    /// The time that this share of the frames fit in, but at most `planned`.
     pub(super) fn fitting(&self, share: f64) -> Span {
         self.quantile(share).min(self.planned)
     }
@@ -70,7 +72,8 @@ impl Series {
         let ordinary = &self.sorted[..self.sorted.partition_point(|&value| value <= upper + reach)];
         self.usual = ordinary.iter().copied().sum::<Span>() / ordinary.len() as u32;
         self.planned = ordinary.last().copied().unwrap_or_default();
-        (self.least, self.worst) = (self.quantile(0.0), self.quantile(1.0));
+        self.least = self.quantile(0.0);
+        self.worst = self.quantile(1.0);
     }
 
     fn quantile(&self, share: f64) -> Span {
@@ -83,11 +86,11 @@ impl Series {
 pub(super) struct Cost {
     /// From a frame's start until the GPU has it.
     pub cpu: Series,
-    /// From then, or from when the GPU is free, until it is drawn. Zero where there is no timer.
+    /// From when the GPU has a frame and is free, until the frame is drawn. Zero where there is no timer.
     pub gpu: Series,
-    /// From its start until it could be swapped.
+    /// From a frame's start until it could be swapped.
     ready: Series,
-    /// That and the swap, for where the swap does not wait.
+    /// `ready` plus the swap. It is of use only where the swap does not wait.
     pub with_swap: Series,
     oversleep: Series,
     pub has_gpu_timer: bool,
@@ -103,7 +106,7 @@ impl Cost {
         }
     }
 
-    /// Returns the part that kept the frame waiting: not what the GPU did while the CPU was still drawing.
+    /// Takes a GPU timer's result. Returns it less any part that ran while the CPU was still drawing.
     pub(super) fn add_gpu(
         &mut self,
         frame: &Timeline,
@@ -118,8 +121,8 @@ impl Cost {
         GpuTime { span, done }
     }
 
-    /// A GPU with no timer is timed by frames that have `finished`. Others show only that its load has dropped, by
-    /// coming too soon after the last.
+    /// Times a GPU that has no timer, by a frame that waited until the GPU had `finished`. Any other frame can show
+    /// only that the load has dropped, by coming too soon after the last.
     pub(super) fn add_untimed_gpu(&mut self, frame: &Timeline, finished: bool, since_last: Span) {
         if finished {
             self.gpu.push(frame.ready - frame.flushed);
@@ -128,7 +131,7 @@ impl Cost {
         }
     }
 
-    /// Another mode may not wait for the GPU, and their times would go stale.
+    /// Drops the GPU times that came from waiting for it. A new mode may not wait, so they would go stale.
     pub(super) fn forget_finishes(&mut self) {
         if !self.has_gpu_timer {
             self.gpu = Series::default();
@@ -144,6 +147,12 @@ impl Cost {
         self.cpu.usual.max(self.gpu.usual)
     }
 
+    /// Whether the work leaves the swaps waiting for the display. Work that only just fits on average does not: its
+    /// swaps return at its own pace for long stretches.
+    pub(super) fn mostly_fits(&self, frame_time: Span) -> bool {
+        self.cpu.fitting(MOSTLY).max(self.gpu.fitting(MOSTLY)) <= frame_time
+    }
+
     /// How long one frame may take from its start until it is drawn, on an idle GPU.
     pub(super) fn planned(&self) -> Span {
         (self.cpu.planned + self.gpu.planned).max(self.ready.planned)
@@ -151,7 +160,7 @@ impl Cost {
 
     /// How late a sleep may end on this system.
     pub(super) fn oversleep(&self) -> Span {
-        self.oversleep.planned.clamp(LEAST_OVERSLEEP, MOST_OVERSLEEP)
+        self.oversleep.planned.clamp(MIN_OVERSLEEP, MAX_OVERSLEEP)
     }
 }
 

@@ -1,7 +1,21 @@
-//! Told what happened, the pacer answers when to start a frame, how to present it, and its dt. It has no clock.
+//! Decides when each frame starts, how it is swapped, and what its dt is. It reads no clock: it is told the times.
 //!
 //! Samples go to the `estimator`, which models the display, and to `cost`, which models the game. The `scheduler`
 //! asks those two, and the `smoother` turns its answer into a dt. docs/timing.md walks through it.
+//!
+//! - **vblank**: the instant at which the display starts to show a new frame.
+//! - **period**, **grid**: the time from one vblank to the next; the period and the phase together.
+//! - **swap interval**, **divisor**: how many vblanks the driver is asked to leave between two frames; how many the
+//!   pacer wants there to be.
+//! - **ready**: a frame is ready once it is both drawn and swapped.
+//! - **in flight**: swapped, and not yet shown.
+//! - **latch**: the point in each period at which a compositor takes the frames that are ready.
+//! - **deadline**: how long before its vblank a frame must be ready. **Slack** is how long before it really was.
+//! - **guard**: the time around each vblank in which no frame should become ready, since a latch may lie there.
+//! - **lead**: how long before its vblank, or its timed swap, a frame starts.
+//! - **hold**: a wait between drawing a frame and swapping it.
+//! - **heavy**: the usual frame does not fit its time, on the CPU or on the GPU. A **hitch** is one unusually long frame.
+//! - **probe**: a few unthrottled frames that show whether vsync works.
 
 mod cost;
 mod estimator;
@@ -11,7 +25,7 @@ mod scheduler;
 mod smoother;
 mod state;
 
-pub(crate) use messages::{Abilities, Fate, Hold, Presents, Report, SwapPlan, Timeline};
+pub(crate) use messages::{Abilities, Fate, Hold, Intervals, Latch, Presents, Report, SwapPlan, Timeline};
 pub(crate) use period::PLAUSIBLE_RATES;
 pub use state::PacerState;
 
@@ -45,7 +59,7 @@ impl Pacer {
         }
     }
 
-    /// The refresh rate that the window's monitor reports now.
+    /// Takes the refresh rate that the window's monitor reports now.
     pub(crate) fn report_rate(&mut self, rate: Option<f64>) {
         if self.facts.display.set_reported_rate(rate) {
             self.scheduler.restart_mode(&self.facts);
@@ -59,7 +73,7 @@ impl Pacer {
         }
     }
 
-    /// The time from the last frame to the next will not reach the game.
+    /// Keeps the time from the last frame to the next out of the game's dt.
     pub(crate) fn pause(&mut self) {
         self.smoother.pause();
         self.facts.display.forget_phase();
@@ -73,11 +87,12 @@ impl Pacer {
     }
 
     pub(crate) fn report(&mut self, report: Report, now: Moment) {
+        log::trace!("{report:?} came at {now:?}");
         self.facts.display.add_report(report, now, &self.facts.cost);
         self.scheduler.update(&self.facts);
     }
 
-    /// The GPU spent `span` on a swap's frame, and was done at `done` if its clock is known.
+    /// Takes the time that the GPU spent on a swap's frame, and when it was `done` if its clock is known.
     pub(crate) fn report_gpu(&mut self, swap: u64, span: Span, done: Option<Moment>, now: Moment) {
         let Facts { display, cost, .. } = &mut *self.facts;
         if let Some(frame) = display.frame(swap) {
@@ -94,7 +109,7 @@ impl Pacer {
         self.smoother.tick(now, self.limits(self.min_dt()), step)
     }
 
-    /// For a frame whose drawing is done at `now`.
+    /// How to present the frame whose drawing was done at `now`.
     pub(crate) fn swap_plan(&self, now: Moment) -> SwapPlan {
         self.scheduler.swap_plan(&self.facts, now)
     }
@@ -103,7 +118,11 @@ impl Pacer {
     pub(crate) fn end_frame(&mut self, frame: &Timeline, swap: Option<(u64, SwapPlan)>) {
         self.facts.cost.add_frame(frame);
         if let Some((swap, plan)) = swap.filter(|_| self.facts.is_on_screen()) {
+            log::trace!("swap {swap}: {frame:?}, {plan:?}");
             let Facts { display, cost, .. } = &mut *self.facts;
+            if let Some(hold) = plan.hold.filter(|hold| hold.spin == Span::ZERO && hold.until > frame.ready) {
+                cost.add_oversleep(frame.swapped - hold.until);
+            }
             cost.add_untimed_gpu(frame, plan.finish, frame.released - display.last_frame().timeline.released);
             display.add_swap(swap, frame, plan, self.smoother.ahead(), cost);
         }
@@ -119,7 +138,7 @@ impl Pacer {
         self.scheduler.min_dt(&self.facts)
     }
 
-    /// What a game can read before its first frame.
+    /// The limits and period that a game sees before its first frame.
     pub(crate) fn first_tick(&self) -> Tick {
         self.limits(self.facts.display.period().max(self.facts.settings.cap.unwrap_or_default()))
     }
@@ -139,7 +158,7 @@ impl Pacer {
         self.scheduler.shortest_frame(&self.facts)
     }
 
-    /// `None` for a swap that the pacer was not told of.
+    /// When that swap was shown, or `None` if the pacer was not told of it.
     pub(crate) fn fate(&self, swap: u64) -> Option<Fate> {
         self.facts.display.fate(swap)
     }

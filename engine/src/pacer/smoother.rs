@@ -6,7 +6,7 @@ use crate::time::{Moment, Recent, Span, Tick};
 /// Lateness must last this many frames to count as lost time. Jitter passes in one frame, and a hitch
 /// that the driver's queue absorbed passes in a few.
 const MEMORY: usize = 12;
-/// Each frame repays this fraction of the lost time: one missed vblank speeds the game up by a tenth at most.
+/// Each frame repays one part in this many of the lost time, so a missed vblank speeds the game up by a tenth at most.
 const INSTALMENTS: u32 = 10;
 /// A game that has got ahead slows to this share of its speed, and never freezes.
 pub(super) const SLOWEST: f64 = 0.75;
@@ -29,8 +29,8 @@ pub(super) struct Smoother {
     lag: Span,
     lags: Recent<Span, MEMORY>,
     frame_times: Recent<Span, MEMORY>,
-    /// While frames are aimed: the lead at which no time is owed. A frame that starts later than that,
-    /// for the same vblank, has lost nothing.
+    /// While frames are aimed: the lead at which no time is owed. Time is counted to each frame's vblank, so a frame
+    /// that starts late and still makes its vblank has lost nothing.
     even_lead: Option<Span>,
 }
 
@@ -53,21 +53,22 @@ impl Smoother {
         *self.last.insert(tick)
     }
 
+    /// Adds a frame's real time to the lag, and takes its dt and its dropped time out of it.
     fn book(&mut self, tick: Tick, step: Step) -> Tick {
         let Tick { raw_dt, min_dt, max_dt, .. } = tick;
         self.lag += raw_dt;
         self.frame_times.push(raw_dt.min(max_dt));
         // No driver's queue hides a longer stall, so such a one is settled at once, by its own frame.
-        let hidden = allowance(DEEPEST_QUEUE, min_dt);
+        let absorbable = allowance(DEEPEST_QUEUE, min_dt);
         let (wanted, dropped) = match step {
-            Step::Typical => self.typical(tick, hidden),
+            Step::Typical => self.typical(tick, absorbable),
             Step::Aimed { span, lead } => {
-                let even_lead = self.even_lead.unwrap_or(lead + self.lag - span).min(lead + hidden);
+                let even_lead = self.even_lead.unwrap_or(lead + self.lag - span).min(lead + absorbable);
                 self.even_lead = Some(even_lead);
                 let owed = self.lag + lead - even_lead - span;
                 // Frequent misses pile up faster than instalments repay them.
-                let instalment = owed / INSTALMENTS + (owed - hidden / 2).max(Span::ZERO) / 2;
-                let wanted = span + if owed.min(raw_dt) > hidden { owed } else { instalment };
+                let instalment = owed / INSTALMENTS + (owed - absorbable / 2).max(Span::ZERO) / 2;
+                let wanted = span + if owed.min(raw_dt) > absorbable { owed } else { instalment };
                 (wanted, (wanted - max_dt).max(Span::ZERO))
             }
         };
@@ -77,15 +78,15 @@ impl Smoother {
         Tick { dt, dropped, ..tick }
     }
 
-    /// The dt that is wanted, and the time dropped.
-    fn typical(&mut self, tick: Tick, hidden: Span) -> (Span, Span) {
+    /// Returns the wanted dt and the time dropped, for a frame that is not aimed.
+    fn typical(&mut self, tick: Tick, absorbable: Span) -> (Span, Span) {
         self.even_lead = None;
         let dropped = (self.lag.min(tick.raw_dt) - tick.max_dt).max(Span::ZERO);
         let (lag, step) = (self.lag - dropped, self.frame_times.typical().max(tick.min_dt));
-        if dropped > Span::ZERO || lag.min(tick.raw_dt) > step + hidden || tick.min_dt == Span::ZERO {
+        if dropped > Span::ZERO || lag.min(tick.raw_dt) > step + absorbable || tick.min_dt == Span::ZERO {
             return (lag, dropped);
         }
-        let overdue = (lag - step - hidden).max(Span::ZERO);
+        let overdue = (lag - step - absorbable).max(Span::ZERO);
         let instalment = overdue.max(self.lags.iter().min().unwrap_or_default() / INSTALMENTS);
         // Just after a slow spell `step` is still long, and must not carry the game ahead.
         let wanted = (step + instalment).min(lag + step.min(tick.period) / 2);
@@ -102,7 +103,8 @@ impl Smoother {
     }
 
     pub(super) fn pause(&mut self) {
-        (self.began, self.even_lead) = (None, None);
+        self.began = None;
+        self.even_lead = None;
     }
 }
 

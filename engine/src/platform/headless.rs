@@ -20,8 +20,7 @@ use crate::window::{Request, Window};
 /// The commonest display.
 const REFRESH_RATE: f64 = 60.0;
 
-const ABILITIES: Abilities =
-    Abilities { presents: Presents::Nowhere, long_intervals: false, claims_buffer: false };
+const ABILITIES: Abilities = Abilities::without_swaps(Presents::Nowhere);
 
 pub(super) fn run_headless(config: &Config, start: Start) -> Result<()> {
     let store = if config.is_smoke_test { Store::memory_over } else { Store::folder };

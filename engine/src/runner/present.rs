@@ -37,7 +37,10 @@ impl Runner {
         }
         self.game.profiler.lap(Hook::Render);
         let ready = platform.now();
-        plan.hold.into_iter().for_each(|hold| platform.hold(hold));
+        if let Some(hold) = plan.hold {
+            platform.hold(hold);
+        }
+        let cpu_before = platform.cpu_time();
         let swapped = platform.now();
         match platform.present(self.swaps, plan.interval) {
             Ok(()) => self.failed_swaps = 0,
@@ -52,8 +55,9 @@ impl Runner {
             device.claim_back_buffer();
         }
         let released = platform.now();
+        let swap_cpu = platform.cpu_time() - cpu_before;
         let held_over = plan.hold.map_or(Span::ZERO, |hold| swapped - hold.until.max(ready));
         self.game.profiler.swapped(self.swaps, ready - drawn, held_over, released - swapped);
-        Ok(Timeline { began, flushed, ready, swapped, released })
+        Ok(Timeline { began, flushed, ready, swapped, released, swap_cpu })
     }
 }

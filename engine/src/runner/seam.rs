@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::gfx::{Backbuffer, Device};
 use crate::pacer::{Abilities, Hold, Report};
 use crate::saves::Store;
-use crate::time::Moment;
+use crate::time::{Moment, Span};
 use crate::window::{Request, Window};
 
 /// What a platform hands over at the start.
@@ -24,6 +24,11 @@ pub(crate) trait Platform {
     fn abilities(&self) -> Abilities;
 
     fn now(&self) -> Moment;
+
+    /// The CPU time that this thread has used. It shows whether the driver spins in a swap.
+    fn cpu_time(&self) -> Span {
+        Span::ZERO
+    }
 
     /// `None` while there is nothing to draw to but a target.
     fn backbuffer(&self) -> Option<Backbuffer>;

@@ -7,15 +7,16 @@ use glow::HasContext;
 use super::device::Device;
 use crate::time::Moment;
 
-/// A hidden window or a blanked screen may hold a frame for good.
+/// The max wait for a fence, since a hidden window or a blanked screen may hold a frame for good.
 const LONGEST_WAIT_NANOS: i32 = 100_000_000;
 
-/// Those that are left go with the context.
+/// A fence for each frame in flight. Any that are left at the end go with the GL context.
 #[derive(Default)]
 pub(crate) struct Fences(VecDeque<glow::Fence>);
 
 impl Fences {
-    /// Comes after each swap. On most drivers a frame is unfinished until it is shown, and on the rest until it is drawn.
+    /// Waits, after a swap, until at most `most` frames are unfinished. On most drivers a frame is unfinished until it
+    /// is shown, and on the rest until it is drawn.
     pub(crate) fn leave_in_flight(&mut self, device: &Device, most: Option<usize>) {
         let gl = &device.gl;
         // SAFETY: the device's context is current on this thread, and each fence is deleted once, after its wait.

@@ -3,17 +3,17 @@
 use crate::pacer::period::DEEPEST_QUEUE;
 use crate::time::{Moment, Span};
 
-/// The swap's own time, which no display needs less than.
-const LEAST: Span = Span::micros(400);
+/// The min deadline, which is the time that the swap itself takes.
+const MIN: Span = Span::micros(400);
 /// The deadline is put this far beyond a frame that proved it wrong.
 const STEP: Span = Span::micros(400);
-/// One miss may be a fluke, so it raises the deadline at most to twice itself and this.
-const MOST_RISE: Span = Span::millis(2);
+/// One miss may be a fluke, so the new deadline is at most twice the old one plus this.
+const MAX_RISE: Span = Span::millis(2);
 /// After this long without a miss, a shorter deadline is tried. Each miss doubles the wait, so that a
 /// compositor with an early deadline is not tested again and again.
 const PATIENCE: Span = Span::secs(2);
-const MOST_PATIENCE: Span = Span::secs(64);
-/// The share of the deadline that such a try keeps.
+const MAX_PATIENCE: Span = Span::secs(64);
+/// The shorter deadline that is tried, as a share of the current one.
 const TRY: f64 = 0.7;
 
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub(super) struct Deadline {
 
 impl Default for Deadline {
     fn default() -> Self {
-        Self { before_vblank: LEAST, patience: PATIENCE, changed_at: Moment::ORIGIN }
+        Self { before_vblank: MIN, patience: PATIENCE, changed_at: Moment::ORIGIN }
     }
 }
 
@@ -34,17 +34,17 @@ impl Deadline {
         self.before_vblank
     }
 
-    /// A frame that was ready `lead` before a free vblank was not shown on it.
-    pub(super) fn missed(&mut self, lead: Span, period: Span, now: Moment) {
-        let raised = (lead + STEP).min(self.before_vblank * 2 + MOST_RISE).min(period * DEEPEST_QUEUE);
-        self.patience = (self.patience * 2).min(MOST_PATIENCE);
+    /// A frame that was ready `slack` before a free vblank was not shown on it.
+    pub(super) fn missed(&mut self, slack: Span, period: Span, now: Moment) {
+        let raised = (slack + STEP).min(self.before_vblank * 2 + MAX_RISE).min(period * DEEPEST_QUEUE);
+        self.patience = (self.patience * 2).min(MAX_PATIENCE);
         self.change_to(raised.max(self.before_vblank), now, "a frame missed its vblank");
     }
 
-    /// A frame that was ready `lead` before a vblank was shown on it.
-    pub(super) fn made(&mut self, lead: Span, now: Moment) {
-        if lead < self.before_vblank {
-            self.change_to(lead - STEP, now, "a later frame made its vblank");
+    /// A frame that was ready `slack` before a vblank was shown on it.
+    pub(super) fn made(&mut self, slack: Span, now: Moment) {
+        if slack < self.before_vblank {
+            self.change_to(slack - STEP, now, "a later frame made its vblank");
         } else if now - self.changed_at > self.patience {
             self.patience = (self.patience / 2).max(PATIENCE);
             self.change_to(self.before_vblank * TRY, now, "no frame has missed lately");
@@ -52,11 +52,12 @@ impl Deadline {
     }
 
     fn change_to(&mut self, deadline: Span, now: Moment, because: &str) {
-        let deadline = deadline.max(LEAST);
+        let deadline = deadline.max(MIN);
         if deadline != self.before_vblank {
             log::debug!("frames must now be ready {deadline:?} before their vblank: {because}");
         }
-        (self.before_vblank, self.changed_at) = (deadline, now);
+        self.before_vblank = deadline;
+        self.changed_at = now;
     }
 }
 
@@ -68,13 +69,13 @@ mod tests {
     fn misses(deadline: &mut Deadline, needed: Span, minute: u32) -> usize {
         let period = Span::period_of(60.0);
         let misses = (minute * 3600..(minute + 1) * 3600).filter(|&frame| {
-            let (lead, now) = (deadline.get(), Moment::ORIGIN + period * frame);
-            if lead < needed {
-                deadline.missed(lead, period, now)
+            let (slack, now) = (deadline.get(), Moment::ORIGIN + period * frame);
+            if slack < needed {
+                deadline.missed(slack, period, now)
             } else {
-                deadline.made(lead, now)
+                deadline.made(slack, now)
             }
-            lead < needed
+            slack < needed
         });
         misses.count()
     }
@@ -85,7 +86,7 @@ mod tests {
         assert!(misses(&mut deadline, needed, 0) < 20);
         assert!((needed..needed + STEP).contains(&deadline.get()));
         assert!(misses(&mut deadline, needed, 1) < 8);
-        assert_eq!((2..6).map(|minute| misses(&mut deadline, LEAST, minute)).sum::<usize>(), 0);
-        assert_eq!(deadline.get(), LEAST);
+        assert_eq!((2..6).map(|minute| misses(&mut deadline, MIN, minute)).sum::<usize>(), 0);
+        assert_eq!(deadline.get(), MIN);
     }
 }

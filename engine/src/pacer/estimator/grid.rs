@@ -5,9 +5,9 @@
 
 use crate::time::{Moment, Recent, Span, quantile};
 
-/// About six seconds of batches pin the period to a few parts in a million.
+/// The line goes through this many batches. That is about six seconds, which pins the period to a few parts in a million.
 const KEPT: usize = 32;
-/// The phase is that of the earliest of this many: few enough that the period's error is small.
+/// The phase is that of the earliest of this many recent batches: few enough that the period's error is small.
 const KEPT_FOR_PHASE: u32 = 4;
 /// The first batches are short, so that a period that is 2% wrong still lands near the grid. Later ones last long
 /// enough to hold a prompt sample.
@@ -20,7 +20,7 @@ const FILLING: f64 = 0.05;
 /// Jitter makes half of the samples come over `SLOW` periods apart. `MOSTLY_SLOW` of them mean a slower display.
 const SLOW: f64 = 1.02;
 const MOSTLY_SLOW: f64 = 7.0 / 8.0;
-/// Winning a vblank back takes a hitch before it. In a grid younger than this it means a faster display.
+/// Swaps can come a vblank early only to make up for a hitch. In a grid younger than this, it means a faster display.
 const YOUNG: Span = Span::millis(600);
 /// This many stray batches mean that the grid is wrong. A wrong grid fits every other batch by chance, so it takes two
 /// good ones in a row to clear them.
@@ -46,7 +46,7 @@ pub(super) struct Grid {
     kept: Recent<Sample, KEPT>,
     /// One vblank, from which the others are counted.
     origin: Moment,
-    /// Numbered as if no vblank had been missed since the last batch.
+    /// The latest sample, numbered as if no vblank had been missed since the last batch.
     latest: Sample,
     batch: Batch,
     strikes: u32,
@@ -62,12 +62,12 @@ impl Grid {
         self.periods(1.0)
     }
 
-    /// Two points always lie on a line. The third shows that it is a grid.
+    /// Whether the samples show a grid. That takes three batches, since any two lie on a line.
     pub(super) fn is_locked(&self) -> bool {
         self.kept.len() >= 3
     }
 
-    /// For how long it has been watched.
+    /// The time from the first kept batch to the last.
     pub(super) fn age(&self) -> Span {
         self.kept
             .iter()
@@ -85,7 +85,7 @@ impl Grid {
         (time - self.latest.time).in_periods(self.period()).max(1)
     }
 
-    /// Swaps do that when they win back a missed one. A clock does it only on a faster display.
+    /// Whether the latest sample came more than a period early. A clock's does only on a faster display.
     pub(super) fn has_gained_a_vblank(&self) -> bool {
         self.kept.last().is_some_and(|last| self.lateness(self.latest, last) < -1.0)
     }
@@ -123,7 +123,8 @@ impl Grid {
         let slower = f64::from(batch.slow) >= f64::from(batch.samples) * MOSTLY_SLOW || ramp;
         let faster = missed < 0 && self.age() < YOUNG;
         if slower || faster || off_grid(lateness) {
-            (self.strikes, self.strayed) = (self.strikes + 1, true);
+            self.strikes += 1;
+            self.strayed = true;
             return;
         }
         if !std::mem::take(&mut self.strayed) {
@@ -154,7 +155,7 @@ impl Grid {
         if self.lateness(b, a) <= 0.0 { b } else { a }
     }
 
-    /// In periods, against the grid through `reference`.
+    /// How many periods `sample` is late, by the grid through `reference`.
     fn lateness(&self, sample: Sample, reference: Sample) -> f64 {
         self.in_periods(sample.time - reference.time) - (sample.vblank - reference.vblank) as f64
     }

@@ -3,53 +3,63 @@
 use super::grid::Grid;
 use super::timestamps::SILENCE;
 use crate::pacer::cost::{Cost, GpuTime};
-use crate::pacer::messages::{SwapPlan, TimedBy, Timeline};
-use crate::pacer::period::DEEPEST_QUEUE;
+use crate::pacer::messages::{Purpose, SwapPlan, TimedBy, Timeline};
+use crate::pacer::period::{CLOCK_SLACK, DEEPEST_QUEUE};
 use crate::time::{Moment, Recent, Span};
 
 /// A swap returns less than this share of a period after the vblank that it waited for.
 const LATEST_RETURN: f64 = 7.0 / 8.0;
 /// A swap that lasts this share of the time to its vblank waited for it.
 const WAITED: f64 = 0.75;
+/// A swap that lasts this share of a period has blocked. Its own work takes less.
+const BLOCKED: f64 = 0.125;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::pacer) struct Frame {
     pub swap: u64,
     pub timeline: Timeline,
     pub plan: SwapPlan,
-    /// The deadline as it was known then.
+    /// The deadline as it was known at the frame's swap.
     pub(super) deadline: Span,
-    /// Its swap's return, or the frames queued before it, show that it was not on the screen before this.
+    /// The earliest that the frame can have been shown, going by the swaps' returns and the frames queued before it.
     pub(super) not_before: Moment,
-    /// When it is shown if the driver shows each frame in its turn, counting from when the queue was last empty.
+    /// The earliest that it can be shown if the driver shows each frame in its turn, counting from when the queue was
+    /// last empty.
     pub(super) turn: Moment,
     pub(super) gpu: Option<GpuTime>,
     pub(super) measured: Option<Moment>,
     pub(super) discarded: bool,
     pub(super) expects_timestamp: bool,
+    /// A vblank came between the frame being ready and its swap's return.
+    pub(super) crossed_vblank: bool,
+    /// Its swap returned only when it was shown.
     pub(super) swap_waited: bool,
     /// When the GPU is done with it: at the earliest, probably, and at the latest.
     pub drawn_from: Moment,
     pub drawn: Moment,
     pub drawn_by: Moment,
-    /// As measured, or else as modelled.
+    /// When the frame is shown: as measured, or else as modelled.
     pub shown: Moment,
 }
 
 impl Frame {
-    /// From here on, only the display keeps it waiting.
+    /// When the frame is both drawn and swapped. From then on, only the display keeps it waiting.
     pub(super) fn ready(&self) -> Moment {
         self.drawn.max(self.timeline.swapped)
     }
 
-    /// The vblank that the model gives it, behind a frame that was shown at `previous`.
-    pub(super) fn modelled(&self, previous: Moment, grid: &Grid) -> Moment {
+    pub(super) fn has_blocked(&self, period: Span) -> bool {
+        self.timeline.swap() > period * BLOCKED
+    }
+
+    /// The frame's vblank by the model, behind a frame that was shown at `previous`.
+    pub(super) fn modelled(&self, previous: Moment, deadline: Span, grid: &Grid) -> Moment {
         let its_turn = previous + grid.period() * self.plan.interval - grid.period() / 2;
-        grid.vblank_after(its_turn.max(self.ready() + self.deadline))
+        grid.vblank_after(its_turn.max(self.ready() + deadline))
     }
 }
 
-/// Enough to still hold a frame when its timestamp is given up.
+/// The recent frames: enough that one is still here when its timestamp is given up.
 #[derive(Debug, Default)]
 pub(super) struct InFlight(Recent<Frame, { (SILENCE + DEEPEST_QUEUE) as usize }>);
 
@@ -66,12 +76,47 @@ impl InFlight {
         self.0.iter_mut().find(|frame| frame.swap == swap)
     }
 
-    /// By the majority of the last few.
-    pub(super) fn swaps_wait_for_their_frame(&self) -> bool {
-        self.0.iter().rev().take(7).filter(|frame| frame.swap_waited).count() > 3
+    /// How many frames are still in flight at `time`.
+    pub(super) fn count_shown_after(&self, time: Moment) -> u32 {
+        self.0.iter().filter(|frame| frame.shown > time).count() as u32
     }
 
-    /// Where no timestamp will tell how many frames the driver holds, they are counted.
+    /// The shortest time from a recent frame being ready to its vblank.
+    pub(super) fn min_slack(&self) -> Span {
+        self.0.iter().map(|frame| frame.shown - frame.ready()).min().unwrap_or_default()
+    }
+
+    /// With timestamps, most of the last few swaps must have waited so. Without them nearly all must have: behind a
+    /// compositor, a swap that waits for the frame before it often seems to wait for its own.
+    pub(super) fn swaps_wait_for_their_frame(&self) -> bool {
+        let (judged, needed) = if self.last().expects_timestamp { (7, 4) } else { (12, 11) };
+        self.0.iter().rev().take(judged).filter(|frame| frame.swap_waited).count() >= needed
+    }
+
+    /// Whether most of the last few swaps waited for a vblank.
+    fn swaps_block(&self) -> bool {
+        let blocked =
+            |frame: &Frame| if frame.expects_timestamp { frame.swap_waited } else { frame.crossed_vblank };
+        self.0.iter().rev().take(7).filter(blocked).count() >= 4
+    }
+
+    /// Takes the last swap to have waited for the frame before it. If the model had that frame on the screen already,
+    /// this corrects it and returns true.
+    pub(super) fn correct_frame_before(&mut self, cost: &Cost, grid: &Grid) -> bool {
+        let last = self.last();
+        let waited_for = grid.vblank_after(last.timeline.released - grid.period() * LATEST_RETURN);
+        // Where the driver queues no frame, every swap waits, and for its own.
+        let has_queue = waited_for < last.shown - grid.period() / 2
+            || self.0.iter().any(|frame| !frame.crossed_vblank && !frame.has_blocked(grid.period()));
+        let has_waited = has_queue && last.has_blocked(grid.period()) && last.ready() < waited_for;
+        let is_late = |before: &&mut Frame| has_waited && waited_for - before.shown > grid.period() / 2;
+        let Some(before) = self.get_mut(last.swap - 1).filter(is_late) else { return false };
+        before.not_before = waited_for - grid.period() / 2;
+        self.model_from(last.swap - 1, cost, Some(grid));
+        true
+    }
+
+    /// Adds a swapped frame. Where no timestamp will tell how many frames the driver holds, it counts them.
     pub(super) fn push(
         &mut self,
         swap: u64,
@@ -82,14 +127,17 @@ impl InFlight {
         expects_timestamp: bool,
     ) {
         let (previous, released, frame_time) = (self.last(), timeline.released, period * plan.interval);
-        let turn = (previous.turn + frame_time).clamp(released, released + frame_time * (DEEPEST_QUEUE - 1));
+        let turn = (previous.turn + frame_time)
+            .max(timeline.swapped)
+            .min(released + frame_time * (DEEPEST_QUEUE - 1));
+        let by_return = released - period * LATEST_RETURN;
         let not_before = match plan.timed_by {
-            TimedBy::Probe | TimedBy::Driver if !expects_timestamp => turn - period * (1.0 - LATEST_RETURN),
+            TimedBy::Probe | TimedBy::Driver if !expects_timestamp => turn.max(by_return),
             // With nothing queued before it, and no wait for its own vblank, the swap was merely slow.
-            TimedBy::Aim if previous.shown < timeline.swapped && !self.swaps_wait_for_their_frame() => {
+            TimedBy::Aim(Purpose::EmptyQueue) if previous.shown < timeline.swapped && !self.swaps_block() => {
                 released
             }
-            _ => released - period * LATEST_RETURN,
+            _ => by_return,
         };
         self.0.push(Frame {
             swap,
@@ -119,14 +167,15 @@ impl InFlight {
                 frame.shown = match (frame.measured, grid) {
                     (Some(measured), _) => measured,
                     _ if frame.discarded => before.shown,
-                    (_, Some(grid)) => {
-                        frame.modelled(before.shown, grid).max(grid.vblank_after(frame.not_before))
-                    }
+                    (_, Some(grid)) => frame
+                        .modelled(before.shown, frame.deadline, grid)
+                        .max(grid.vblank_after(frame.not_before)),
                     (_, None) => frame.ready().max(frame.timeline.released),
                 };
                 let Timeline { swapped, released, .. } = frame.timeline;
+                frame.crossed_vblank = grid.is_some_and(|grid| grid.vblank_after(frame.ready()) <= released);
                 frame.swap_waited = match grid.filter(|_| !frame.expects_timestamp) {
-                    Some(grid) => grid.vblank_after(frame.ready()) <= released,
+                    Some(grid) => frame.modelled(before.shown, Span::ZERO, grid) <= released + CLOCK_SLACK,
                     None => released - swapped > (frame.shown - swapped) * WAITED,
                 };
             }

@@ -1,9 +1,15 @@
 //! The model of the display. It takes samples and answers questions, and knows no pacing mode.
 
+mod callbacks;
 mod deadline;
 mod grid;
+mod guard;
 mod in_flight;
+mod interval_check;
 mod probe;
+#[cfg(test)]
+mod recorded;
+mod spin;
 #[cfg(test)]
 mod tests;
 mod timestamps;
@@ -11,31 +17,34 @@ mod vsync;
 
 pub(super) use in_flight::Frame;
 
+use self::callbacks::Callbacks;
 use self::deadline::Deadline;
 use self::grid::Grid;
+use self::guard::{Guard, QueueSlack};
 use self::in_flight::InFlight;
+use self::interval_check::IntervalCheck;
+use self::spin::Spin;
 use self::timestamps::{SILENCE, Timestamps};
 use self::vsync::Vsync;
+use super::Intervals;
 use super::cost::{Cost, GpuTime};
-use super::messages::{Abilities, Fate, Presents, Report, SwapPlan, TimedBy, Timeline};
-use super::period::{CLOCK_SLACK, fits, plausible, same_rate};
+use super::messages::{Abilities, Fate, Presents, Purpose, Report, SwapPlan, TimedBy, Timeline};
+use super::period::{CLOCK_SLACK, LONGEST_INTERVAL, fits, plausible, same_rate};
 use crate::time::{Moment, Recent, Span};
 
-/// For a monitor that reports no rate, or an implausible one.
+/// The refresh rate that is assumed if the monitor reports none, or an implausible one.
 const FALLBACK_RATE: f64 = 60.0;
 /// Timestamps are distrusted when they contradict the model for `SURPRISES` of `JUDGED` frames. Learning
 /// a deadline takes fewer.
 const JUDGED: usize = 32;
 const SURPRISES: usize = 8;
-/// As a share of a period.
-const UNSEEN_DEADLINE: f64 = 3.0 / 16.0;
 /// The GPU's time for a frame is known this many swaps later.
-const GPU_BEHIND: u64 = 2;
+const GPU_TIME_DELAY: u64 = 2;
 /// The swaps confirm a refresh clock by keeping its rate to this share, for this long: 60 Hz does not pass for 59.94.
 const SAME_CLOCK: f64 = 0.0005;
 const CONFIRMING: Span = Span::secs(1);
-/// They contradict it by drifting this share of a period from it.
-const MOST_DRIFT: f64 = 0.125;
+/// The swaps contradict a refresh clock by drifting this share of a period from it.
+const MAX_DRIFT: f64 = 0.125;
 
 /// What tells when the vblanks come, least sure first.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -44,7 +53,9 @@ pub(super) enum Source {
     Swaps,
     /// A refresh clock that the swaps have neither confirmed nor contradicted. A heavy game's never wait, and so cannot.
     UncheckedClock,
+    /// A refresh clock that the swaps have confirmed.
     Clock,
+    /// The time at which each of our frames was shown.
     FrameTimestamps,
 }
 
@@ -53,32 +64,39 @@ pub(super) struct Estimator {
     abilities: Abilities,
     reported_rate: Option<f64>,
     vsync: Vsync,
+    callbacks: Callbacks,
     timestamps: Timestamps,
-    /// What a refresh clock counts as.
+    /// How far a refresh clock is believed, if there is one.
     clock: Source,
     deadline: Deadline,
+    interval_check: IntervalCheck,
+    queue_slack: QueueSlack,
+    spin: Spin,
     frames: InFlight,
     surprises: Recent<bool, JUDGED>,
 }
 
 impl Estimator {
     pub(super) fn new(abilities: Abilities, reported_rate: Option<f64>) -> Self {
-        let (reported_rate, (deadline, frames, surprises)) = (plausible(reported_rate), Default::default());
+        let reported_rate = plausible(reported_rate);
         let period = Span::period_of(reported_rate.unwrap_or(FALLBACK_RATE));
-        let (vsync, timestamps) = (Vsync::new(period, abilities.long_intervals), Timestamps::new(period));
         Self {
             abilities,
             reported_rate,
-            vsync,
-            timestamps,
+            vsync: Vsync::new(period, abilities.intervals != Intervals::One),
+            callbacks: Callbacks::default(),
+            timestamps: Timestamps::new(period),
             clock: Source::UncheckedClock,
-            deadline,
-            frames,
-            surprises,
+            deadline: Deadline::default(),
+            interval_check: IntervalCheck::default(),
+            queue_slack: QueueSlack::default(),
+            spin: Spin::default(),
+            frames: InFlight::default(),
+            surprises: Recent::default(),
         }
     }
 
-    /// Returns whether it is news: another monitor or mode, of which nothing is known.
+    /// Returns whether the rate has changed. That means another monitor or mode, so all that was learnt is forgotten.
     pub(super) fn set_reported_rate(&mut self, rate: Option<f64>) -> bool {
         // Two sources may give one rate a little differently.
         let rough = |rate: Option<f64>| rate.unwrap_or(0.0);
@@ -90,18 +108,19 @@ impl Estimator {
         is_news
     }
 
-    /// For when no samples will come for a while.
+    /// Keeps the period and drops the phase, which would go stale while no samples come.
     pub(super) fn forget_phase(&mut self) {
         self.vsync.restart(self.period());
         self.timestamps.forget_phase();
     }
 
-    /// What failed at one swap interval may work at another.
+    /// Allows swap intervals above 1 again, since a driver that failed at one may follow another.
     pub(super) fn retry_long_intervals(&mut self) {
-        self.vsync.set_long_intervals(self.abilities.long_intervals, "the game's settings changed");
+        self.vsync
+            .set_long_intervals(self.abilities.intervals != Intervals::One, "the game's settings changed");
     }
 
-    /// `ahead` is how far game time is ahead of real time.
+    /// Takes a frame that has just been swapped. `ahead` is how far game time is ahead of real time.
     pub(super) fn add_swap(
         &mut self,
         swap: u64,
@@ -114,16 +133,31 @@ impl Estimator {
         let grid = self.timestamps.grid().filter(|_| source > Source::Swaps);
         self.frames.push(swap, timeline, plan, self.deadline(), period, self.timestamps.name_frames());
         self.frames.model_from(swap, cost, grid);
+        self.learn_from_queue(plan, cost);
+        self.spin.add(&self.frames, period);
         self.timestamps.count_swap();
-        if source != Source::FrameTimestamps && swap > GPU_BEHIND {
+        if source != Source::FrameTimestamps && swap > GPU_TIME_DELAY {
             // Without its timestamp, only a swap that waited too long shows that a frame missed.
-            self.judge(swap - GPU_BEHIND, None);
+            self.judge(swap - GPU_TIME_DELAY, None);
         }
         let phase_is_known = source == Source::FrameTimestamps;
         if let Some(found) = self.vsync.add_swap(timeline, plan, period, ahead, phase_is_known, cost) {
             self.timestamps.expect(found);
         }
         self.check_clock();
+    }
+
+    /// Takes what the last swap shows of frames that the driver holds by their swap interval.
+    fn learn_from_queue(&mut self, plan: SwapPlan, cost: &Cost) {
+        let (period, guard, min_slack) = (self.period(), self.guard(), self.frames.min_slack());
+        let was_late = plan.timed_by.relies_on_interval()
+            && self.timestamps.grid().is_some_and(|grid| self.frames.correct_frame_before(cost, grid));
+        match plan.timed_by {
+            TimedBy::Aim(Purpose::CheckInterval) => return self.interval_check.add(&self.frames, period),
+            _ if was_late => self.queue_slack.late(min_slack, guard, period),
+            _ => self.queue_slack.on_time(period),
+        }
+        self.interval_check.interrupt();
     }
 
     /// Believes a refresh clock only while the swaps agree with it: Wine, for one, makes its own up.
@@ -133,7 +167,7 @@ impl Estimator {
             ((swaps.period() / clock.period() - 1.0).abs(), swaps.age().min(clock.age()));
         let verdict = match difference < SAME_CLOCK {
             true if watched >= CONFIRMING => Source::Clock,
-            false if watched * difference > (clock.period() * MOST_DRIFT).max(CLOCK_SLACK) => Source::Swaps,
+            false if watched * difference > (clock.period() * MAX_DRIFT).max(CLOCK_SLACK) => Source::Swaps,
             _ => self.clock,
         };
         if std::mem::replace(&mut self.clock, verdict) != verdict {
@@ -149,14 +183,17 @@ impl Estimator {
         self.revise(swap, cost, |frame| frame.gpu = Some(gpu));
     }
 
+    /// Takes a timestamp or a tick that arrived at `now`.
     pub(super) fn add_report(&mut self, report: Report, now: Moment, cost: &Cost) {
+        let by_callback = self.abilities.presents == Presents::OnCallback;
         let (at, swap, on_vblank) = match report {
             Report::Discarded { swap } => return self.revise(swap, cost, |frame| frame.discarded = true),
             Report::Shown { swap, at, on_vblank } => match self.frame(swap) {
                 Some(frame) if at + CLOCK_SLACK >= frame.timeline.swapped => (at, Some(swap), on_vblank),
                 _ => return,
             },
-            Report::Vblank { at } | Report::Tick { at } => (at, None, true),
+            Report::Vblank { at } if by_callback => (self.steady_callback(at), None, true),
+            Report::Vblank { at } | Report::ClockTick { at } => (at, None, true),
         };
         if !self.timestamps.accepts(at, now) {
             return;
@@ -164,13 +201,14 @@ impl Estimator {
         // A variable-refresh display would show a limiter's own rate as a grid.
         let (divisor, had_grid) = (self.last_frame().plan.divisor, self.timestamps.grid().is_some());
         match report {
-            Report::Tick { .. } => self.timestamps.add_tick(at, divisor.is_some()),
+            Report::ClockTick { .. } => self.timestamps.add_tick(at, divisor.is_some()),
             _ => self.timestamps.add(at, swap.is_some(), on_vblank && divisor.is_some()),
         }
-        let by_callback = self.abilities.presents == Presents::OnCallback;
         if by_callback || (swap.is_some() && divisor == Some(1)) {
             let work = (!by_callback).then(|| cost.usual_pace());
-            self.timestamps.find_period(work).into_iter().for_each(|period| self.vsync.restart(period));
+            if let Some(period) = self.timestamps.find_period(work) {
+                self.vsync.restart(period);
+            }
         }
         if let Some(swap) = swap {
             self.judge(swap, Some(at));
@@ -181,8 +219,21 @@ impl Estimator {
         }
     }
 
+    /// The vblank of a browser's callback, whose stamp may be coarse and late.
+    fn steady_callback(&mut self, stamp: Moment) -> Moment {
+        let vblank = self.callbacks.add(stamp);
+        if let Some(period) = self.callbacks.period().filter(|&period| !same_rate(period, self.period())) {
+            self.timestamps.expect(period);
+            self.vsync.restart(period);
+        }
+        vblank
+    }
+
+    /// Changes what is known of one frame, and models it and all later frames again.
     fn revise(&mut self, swap: u64, cost: &Cost, change: impl FnOnce(&mut Frame)) {
-        self.frames.get_mut(swap).map(change);
+        if let Some(frame) = self.frames.get_mut(swap) {
+            change(frame);
+        }
         self.frames.model_from(swap, cost, self.timestamps.grid().filter(|_| self.source() > Source::Swaps));
     }
 
@@ -197,10 +248,11 @@ impl Estimator {
         let was_measured =
             |age| self.frame(swap.saturating_sub(age)).is_some_and(|frame| frame.measured.is_some());
         let is_comparable = measured.is_none() || was_measured(1) || was_measured(2);
-        if frame.plan.timed_by != TimedBy::Aim || !is_comparable || !fits(shown - previous.shown, period) {
+        let is_judged = matches!(frame.plan.timed_by, TimedBy::Aim(Purpose::Plain | Purpose::EmptyQueue));
+        if !is_judged || !is_comparable || !fits(shown - previous.shown, period) {
             return;
         }
-        let modelled = Frame { deadline: self.deadline(), ..frame }.modelled(previous.shown, grid);
+        let modelled = frame.modelled(previous.shown, self.deadline(), grid);
         let is_surprise = (shown - modelled).abs() > period / 2;
         if frame.plan.interval > 1
             && self.vsync.judge_interval(shown - previous.shown, frame.plan, period, is_surprise)
@@ -213,13 +265,15 @@ impl Estimator {
         }
         self.surprises.push(is_surprise);
         if self.surprises.count() >= SURPRISES {
-            (self.deadline, self.surprises) = Default::default();
+            self.deadline = Deadline::default();
+            self.surprises.clear();
             self.timestamps.distrust(now);
             self.vsync.restart(period);
             self.vsync.probe_again("frames are not shown where the timestamps' grid says");
         }
     }
 
+    /// The surest source of vblank times that works now.
     pub(super) fn source(&self) -> Source {
         match self.timestamps.grid() {
             None => Source::Swaps,
@@ -237,6 +291,7 @@ impl Estimator {
         self.grid().or(self.vsync.grid()).is_some()
     }
 
+    /// The best estimate of the period: from timestamps, else from the swaps, else as reported.
     pub(super) fn period(&self) -> Span {
         self.grid().map_or(self.vsync.period(), Grid::period)
     }
@@ -256,9 +311,35 @@ impl Estimator {
         self.deadline.get()
     }
 
-    /// What to allow for a compositor that tells of its vblanks but not of our frames, so that its deadline is unknown.
-    pub(super) fn unseen_deadline(&self) -> Span {
-        if self.timestamps.come_from_callbacks() { self.period() * UNSEEN_DEADLINE } else { Span::ZERO }
+    /// How far from each vblank a frame must be ready. Frame timestamps show the true deadline, and need no guard.
+    pub(super) fn guard(&self) -> Guard {
+        match self.source() {
+            Source::FrameTimestamps => Guard::default(),
+            _ => Guard::new(self.abilities.latch, self.period()),
+        }
+    }
+
+    /// What takes the place of the guard for a frame that the driver holds: how long before its vblank it must be ready.
+    pub(super) fn queue_slack(&self) -> Span {
+        self.queue_slack.get(self.guard())
+    }
+
+    /// Whether each frame may have a swap interval of its own, up to `longest`, with no timestamps to check it.
+    /// `None` until frames with [`Purpose::CheckInterval`] have shown it.
+    pub(super) fn follows_intervals(&self, longest: u32) -> Option<bool> {
+        let is_possible = self.abilities.intervals == Intervals::PerFrame
+            && self.vsync.has_long_intervals()
+            && !self.swaps_wait_for_their_frame()
+            && longest <= LONGEST_INTERVAL;
+        if is_possible { self.interval_check.verdict(longest) } else { Some(false) }
+    }
+
+    /// If the driver spins while it waits: the vblank that it would wait for, in the swap of a frame aimed at `target`.
+    pub(super) fn spins_until(&self, target: Moment) -> Option<Moment> {
+        match self.spin.until_in_flight().filter(|_| self.source() != Source::FrameTimestamps)? {
+            0 => self.swaps_wait_for_their_frame().then_some(target),
+            in_flight => Some(self.frame((self.last_frame().swap + 1).checked_sub(in_flight.into())?)?.shown),
+        }
     }
 
     pub(super) fn vsync(&self) -> &Vsync {
@@ -269,7 +350,7 @@ impl Estimator {
         self.reported_rate
     }
 
-    /// The reported period over the seeming one, if the display seems slower than it says. That may be only a spell.
+    /// The reported period divided by the measured one, if the display seems slower than it says, as a blanked one does.
     pub(super) fn slowdown(&self) -> Option<f64> {
         let (period, reported) = (self.period(), self.vsync.reported_period());
         (period > reported && !same_rate(period, reported)).then(|| reported / period)
@@ -288,6 +369,7 @@ impl Estimator {
         self.frames.last()
     }
 
+    /// When that swap was shown, or `None` if it is not among the recent ones.
     pub(super) fn fate(&self, swap: u64) -> Option<Fate> {
         let frame = self.frame(swap)?;
         let may_come = self.timestamps.name_frames() && self.last_frame().swap - swap < u64::from(SILENCE);

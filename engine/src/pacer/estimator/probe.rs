@@ -23,8 +23,8 @@ const HARD_WORK: f64 = 0.75;
 /// A display gives most frames their mean time. If most take less than this share of it, hitches made it.
 const STEADY: f64 = 0.75;
 /// A delay of less than this share of a period would drown in jitter.
-const LEAST_DELAY: f64 = 0.1;
-/// As shares of the delay: a change above `MOST` is the delay itself, and one below `LITTLE` is not.
+const MIN_DELAY: f64 = 0.1;
+/// A change of more than `MOST` of the delay is taken to be the delay itself, and one of less than `LITTLE` is not.
 const MOST: f64 = 0.6;
 const LITTLE: f64 = 0.4;
 /// A change in the swaps below this share of the delay is noise. A busy machine's swaps vary, so each
@@ -33,12 +33,12 @@ const NOISE_BY_ROUND: [f64; 3] = [0.25, 0.4, 0.55];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
-    /// At this period.
+    /// Vsync paces the loop, at this period.
     Works(Span),
     Ignored,
 }
 
-/// How frames have contradicted the expected period, which then gets no benefit of that doubt.
+/// How earlier frames contradicted the expected period. The probe does not explain that away a second time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Doubt {
     #[default]
@@ -95,7 +95,7 @@ impl Probe {
         }
     }
 
-    /// Most displays are what they report, and need no delayed frames.
+    /// Judges by the first round alone. Most displays are what they report, and need no delayed frames.
     fn first_look(&mut self, cost: &Cost, expected: Span) -> Option<Verdict> {
         let (period, swap) = (smoothed(&self.prompt.intervals), smoothed(&self.prompt.swaps));
         if cost.usual_pace() + swap < SHORTEST_PERIOD {
@@ -107,7 +107,7 @@ impl Probe {
         if self.is_explained(period, cost, expected) || (as_expected && self.doubt != Doubt::Faster) {
             return Some(Verdict::Works(expected));
         }
-        self.delay = (swap / 2).max(period * LEAST_DELAY);
+        self.delay = (swap / 2).max(period * MIN_DELAY);
         None
     }
 
@@ -121,6 +121,7 @@ impl Probe {
         hard && (never_waits_long || (rounded_up && self.doubt != Doubt::Slower))
     }
 
+    /// Judges by what the delay changed. `None` asks for another round.
     fn compare(&self, cost: &Cost, expected: Span) -> Option<Verdict> {
         let (prompt, delayed) = (&self.prompt, &self.delayed);
         let period = smoothed(&prompt.intervals);
@@ -144,6 +145,7 @@ impl Probe {
     }
 }
 
+/// The median of the means of `FRAMES_AT_ONCE` values in a row.
 fn smoothed(values: &Recent<Span, SAMPLES>) -> Span {
     let starts = 0..(values.len() + 1).saturating_sub(FRAMES_AT_ONCE);
     let sums = starts.map(|start| values.iter().skip(start).take(FRAMES_AT_ONCE).sum());

@@ -1,6 +1,7 @@
 //! The estimator alone, on samples with the lateness of a real thread.
 
 use super::*;
+use crate::pacer::Latch;
 
 /// In microseconds: how late a thread woke from sleeps on a busy two-core machine.
 const LATENESS: [i64; 31] = [
@@ -8,8 +9,12 @@ const LATENESS: [i64; 31] = [
     89, 83, 90, 2714, 89, 89, 86,
 ];
 
-const ABILITIES: Abilities =
-    Abilities { presents: Presents::OnSwap, long_intervals: true, claims_buffer: true };
+const ABILITIES: Abilities = Abilities {
+    presents: Presents::OnSwap,
+    intervals: Intervals::PerFrame,
+    latch: Latch::EitherSide,
+    claims_buffer: true,
+};
 
 fn vblank(hz: f64, count: u32) -> Moment {
     Moment::ORIGIN + Span::from_secs(1.0 + f64::from(count) / hz)
@@ -30,7 +35,7 @@ fn estimate(hz: f64, clock_hz: Option<f64>) -> Estimator {
         let plan = SwapPlan { timed_by, divisor: Some(1), ..SwapPlan::at_once(1) };
         display.add_swap(swap.into(), &timeline, plan, Span::ZERO, &cost);
         while let Some(at) = clock_hz.map(|hz| woken(hz, ticks)).filter(|&at| at <= released) {
-            display.add_report(Report::Tick { at }, released, &cost);
+            display.add_report(Report::ClockTick { at }, released, &cost);
             ticks += 1;
         }
     }

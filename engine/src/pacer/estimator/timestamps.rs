@@ -10,17 +10,17 @@ const WINDOW: usize = 16;
 const ENOUGH: usize = 12;
 const TOO_FEW: usize = 7;
 /// A period is looked for down to this fraction of the short intervals, for a game that skips vblanks.
-const MOST_SKIPPED: u32 = 6;
+const MAX_SKIPPED: u32 = 6;
 /// Timestamps have stopped when none came for this many swaps: more than any driver is behind.
 pub(super) const SILENCE: u32 = 12;
-/// An older timestamp is stale.
+/// A timestamp older than this is stale.
 const OLDEST: Span = Span::secs(2);
-/// Frames that come this near to the time of their own work show the work, and no period.
+/// A period in this range, as a share of the game's work, may be only that work's time.
 const LIKE_THE_WORK: std::ops::Range<f64> = 0.75..1.33;
 
 #[derive(Debug, Default)]
 pub(super) struct Timestamps {
-    /// They tell when our own frames were shown.
+    /// The timestamps tell when our own frames were shown, and not only when the display refreshed.
     name_frames: bool,
     latest: Option<Moment>,
     intervals: Recent<Span, WINDOW>,
@@ -36,7 +36,7 @@ impl Timestamps {
         Self { grid: Grid::new(period), ..Self::default() }
     }
 
-    /// A system may name the coming vblank, but none further off.
+    /// Whether a timestamp is new and plausible. A system may name the coming vblank, but none further off.
     pub(super) fn accepts(&self, at: Moment, now: Moment) -> bool {
         now >= self.distrusted_until
             && (now - OLDEST..now + LONGEST_PERIOD).contains(&at)
@@ -44,7 +44,8 @@ impl Timestamps {
     }
 
     pub(super) fn add(&mut self, at: Moment, names_frame: bool, on_vblank: bool) {
-        (self.name_frames, self.silent_swaps) = (names_frame, 0);
+        self.name_frames = names_frame;
+        self.silent_swaps = 0;
         let Some(before) = self.latest.replace(at).filter(|_| on_vblank) else { return };
         let fitted = fits(at - before, self.grid.period());
         self.intervals.push(at - before);
@@ -58,19 +59,22 @@ impl Timestamps {
         }
     }
 
-    /// Ticks are too uneven to judge one by one. A variable-refresh display's come too slowly for the grid.
+    /// Takes a refresh clock's tick. Ticks are too uneven to judge one by one, so only the grid judges them. It refuses
+    /// a variable-refresh display's, which come too slowly.
     pub(super) fn add_tick(&mut self, at: Moment, on_vblank: bool) {
-        (self.name_frames, self.silent_swaps, self.latest) = (false, 0, Some(at));
+        self.name_frames = false;
+        self.silent_swaps = 0;
+        self.latest = Some(at);
         if !on_vblank || !self.grid.add(at, 1) || self.grid.has_gained_a_vblank() {
             self.forget_phase();
         }
     }
 
-    /// Adopts the longest period that every recent interval fits, if they show no grid at the expected one, and it is
-    /// not just that of the frames' `work`.
+    /// Looks for another period, if the timestamps show no grid at the expected one. It adopts and returns the longest
+    /// that every recent interval fits, unless that is only the time of the frames' `work`.
     pub(super) fn find_period(&mut self, work: Option<Span>) -> Option<Span> {
         let (intervals, short) = (&self.intervals, self.intervals.quantile(0.25));
-        let guesses = (1..=MOST_SKIPPED)
+        let guesses = (1..=MAX_SKIPPED)
             .map(|skipped| short / skipped)
             .filter(|_| intervals.is_full() && !self.show_grid);
         let period =
@@ -86,7 +90,7 @@ impl Timestamps {
         Some(period)
     }
 
-    /// The swaps have shown this period. If it is another, earlier timestamps were judged wrongly.
+    /// Takes a period that was found elsewhere. If that is a new rate, the earlier timestamps were judged wrongly.
     pub(super) fn expect(&mut self, period: Span) {
         if !same_rate(period, self.grid.period()) {
             *self = Self::new(period);
@@ -118,10 +122,6 @@ impl Timestamps {
 
     pub(super) fn name_frames(&self) -> bool {
         self.name_frames
-    }
-
-    pub(super) fn come_from_callbacks(&self) -> bool {
-        self.show_grid && !self.name_frames
     }
 
     pub(super) fn latest(&self) -> Option<(Moment, bool)> {

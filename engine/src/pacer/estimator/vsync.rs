@@ -16,11 +16,11 @@ const FIRST_RETRY: Span = Span::millis(500);
 pub(in crate::pacer) struct Vsync {
     reported_period: Span,
     works: bool,
-    /// One that is wanted. It gets samples only from frames that the scheduler times by it.
+    /// A probe that is wanted or under way. It gets samples only from frames that the scheduler times by it.
     probe: Option<Box<Probe>>,
     probed_at: Moment,
     retry: Span,
-    /// From the returns of swaps that the driver timed.
+    /// The grid through the returns of swaps that the driver timed.
     grid: Grid,
     long_intervals: bool,
     /// For the latest frames with a long swap interval, whether they were shown later than it says.
@@ -29,17 +29,15 @@ pub(in crate::pacer) struct Vsync {
 
 impl Vsync {
     pub(super) fn new(reported_period: Span, long_intervals: bool) -> Self {
-        let (probed_at, overran, grid) = (Moment::ORIGIN, Recent::default(), Grid::new(reported_period));
-        let probe = Some(Box::default());
         Self {
             reported_period,
             works: true,
-            probe,
-            probed_at,
+            probe: Some(Box::default()),
+            probed_at: Moment::ORIGIN,
             retry: FIRST_RETRY,
-            grid,
+            grid: Grid::new(reported_period),
             long_intervals,
-            overran,
+            overran: Recent::default(),
         }
     }
 
@@ -60,7 +58,7 @@ impl Vsync {
                 self.explain_outrunning(plan, now)
             }
             // Frames that never wait for the display say nothing about it.
-            TimedBy::Driver if cost.usual_pace() <= frame_time && !phase_is_known => {
+            TimedBy::Driver if cost.mostly_fits(frame_time) && !phase_is_known => {
                 let is_on_grid = self.grid.add(now, plan.interval);
                 if !is_on_grid {
                     self.explain_lost_grid(plan, now, cost);
@@ -78,7 +76,9 @@ impl Vsync {
     fn add_to_probe(&mut self, frame: &Timeline, cost: &Cost) -> Option<Span> {
         let verdict = self.probe.as_mut()?.add(frame, cost, self.reported_period)?;
         log::debug!("the vsync probe finds: {verdict:?}");
-        (self.probe, self.probed_at, self.works) = (None, frame.released, verdict != Verdict::Ignored);
+        self.probe = None;
+        self.probed_at = frame.released;
+        self.works = verdict != Verdict::Ignored;
         self.restart(if let Verdict::Works(period) = verdict { period } else { self.reported_period });
         Some(self.period())
     }
@@ -103,7 +103,8 @@ impl Vsync {
             self.set_long_intervals(false, "the frames outran them");
         } else if self.probe.is_some() {
             log::debug!("vsync is taken to be ignored: the frames outran it, and a cap forbids a probe");
-            (self.works, self.probed_at) = (false, now);
+            self.works = false;
+            self.probed_at = now;
             self.restart(self.reported_period);
         } else {
             self.start_probe(Doubt::Faster, "the frames outran the period");
@@ -125,7 +126,7 @@ impl Vsync {
         }
     }
 
-    /// Takes a frame with a long swap interval, which was shown `after` the last. Returns whether that is at fault.
+    /// Takes a frame with a long swap interval, which was shown `after` the last. Returns whether intervals failed.
     pub(super) fn judge_interval(
         &mut self,
         after: Span,

@@ -5,7 +5,7 @@ use crate::time::{Recent, Span};
 
 /// Frames judged at a time: long enough that a lone hitch changes nothing.
 const WINDOW: usize = 30;
-/// This share of them must fit.
+/// This share of the judged frames must fit.
 const FITTING: f64 = 0.85;
 /// Frames that come this much more slowly than they should are missing vblanks.
 const MISSING: f64 = 1.04;
@@ -13,11 +13,11 @@ const MISSING: f64 = 1.04;
 const LARGEST_DIVISOR: u32 = 8;
 /// Hysteresis: the work must fit this share of the faster rate's frame before it climbs.
 const HEADROOM: f64 = 0.85;
-/// For how long it must fit at first. A climb that fails doubles this.
+/// How long the work must fit before a climb. Each climb that fails doubles this, up to the max.
 const PATIENCE: Span = Span::secs(2);
-const MOST_PATIENCE: Span = Span::secs(32);
-/// A GPU with less to do lowers its clock, so its time cannot show that a faster rate would fit. That is tried anyway,
-/// after this many times the patience.
+const MAX_PATIENCE: Span = Span::secs(32);
+/// A faster rate is tried after this many times the patience even if the GPU's time does not fit it. A GPU with less
+/// to do lowers its clock, so its time proves little.
 const UNSURE: u32 = 8;
 
 #[derive(Debug)]
@@ -36,13 +36,13 @@ pub(super) struct Even {
 impl Default for Even {
     fn default() -> Self {
         let (period, cpu, frame_times, cpu_fitted_for, fitted_for) = Default::default();
-        let (since_climb, patience) = (MOST_PATIENCE, PATIENCE);
+        let (since_climb, patience) = (MAX_PATIENCE, PATIENCE);
         Self { divisor: 1, period, cpu, frame_times, cpu_fitted_for, fitted_for, since_climb, patience }
     }
 }
 
 impl Even {
-    /// `gpu` is what recent frames took there, if it has a timer.
+    /// `gpu` is what recent frames took on the GPU, if it has a timer.
     pub(super) fn add_frame(
         &mut self,
         cpu: Span,
@@ -76,8 +76,8 @@ impl Even {
             self.frame_times.typical() > budget * MISSING && budget + period <= max_dt && !is_drivers_fault;
 
         if (work > budget || is_missing) && self.divisor < LARGEST_DIVISOR {
-            let climb_failed = self.since_climb < MOST_PATIENCE;
-            self.patience = if climb_failed { (self.patience * 2).min(MOST_PATIENCE) } else { PATIENCE };
+            let climb_failed = self.since_climb < MAX_PATIENCE;
+            self.patience = if climb_failed { (self.patience * 2).min(MAX_PATIENCE) } else { PATIENCE };
             self.change_to(((work / period).ceil() as u32).clamp(self.divisor + 1, LARGEST_DIVISOR));
         } else if self.fitted_for >= self.patience || self.cpu_fitted_for >= self.patience * UNSURE {
             self.since_climb = Span::ZERO;

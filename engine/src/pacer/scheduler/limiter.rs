@@ -4,7 +4,7 @@ use crate::pacer::cost::Cost;
 use crate::pacer::messages::{Hold, Timeline};
 use crate::time::{Moment, Span};
 
-/// Reading input and calling the swap, which the measured work leaves out.
+/// An allowance for reading input and calling the swap, which the measured work leaves out.
 pub(super) const UNMEASURED: Span = Span::micros(200);
 /// The lead falls by this fraction of its excess each frame. One long sleep would read as a hitch,
 /// although the swaps stay even.
@@ -13,10 +13,11 @@ const FALL: u32 = 16;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Limiter {
     pub frame_time: Span,
-    /// The swap interval that it stands in for, if any.
+    /// The swap interval that the limiter stands in for, if any.
     pub divisor: Option<u32>,
-    /// When the next frame is to be swapped, and how long before that it starts.
+    /// When the next frame is to be swapped.
     swap_at: Moment,
+    /// How long before its swap the next frame starts.
     lead: Span,
 }
 
@@ -34,7 +35,7 @@ impl Limiter {
     pub(super) fn plan_next(&mut self, frame: &Timeline, cost: &Cost, earliest: Moment) -> Moment {
         let wanted = cost.planned() + cost.oversleep() + UNMEASURED;
         self.lead = wanted.max(self.lead - (self.lead - wanted) / FALL).min(self.frame_time);
-        // Swaps are planned from the plan, so that lateness does not add up; but a hitch is not raced after.
+        // Count from the planned time, so that lateness does not add up. After a hitch, count from the real one.
         let on_time = (frame.swapped - self.swap_at).abs() < self.frame_time / 2;
         self.swap_at =
             (if on_time { self.swap_at } else { frame.swapped } + self.frame_time).max(earliest + self.lead);

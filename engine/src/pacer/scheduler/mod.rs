@@ -19,9 +19,9 @@ use super::smoother::{SLOWEST, Smoother, Step};
 use super::state::PacerState;
 use crate::time::{Moment, Span};
 
-/// With hysteresis, work is heavy from the first of these shares of its frame time, since the swap takes some too, down
-/// to the second.
+/// Work turns heavy above this share of its frame time. The swap takes the rest.
 const HEAVY: f64 = 0.97;
+/// Heavy work turns light again only below this share, so that the two do not alternate.
 const LIGHT_AGAIN: f64 = 0.9;
 
 /// Who times the frames. A `divisor` of 2 is every second vblank.
@@ -35,7 +35,7 @@ enum State {
     Aiming(Aim),
     /// A timer, where vsync will not do.
     Limiting(Limiter),
-    /// The platform's callbacks. `began` is the vblank at which the last frame did.
+    /// The platform's callbacks. `began` is the vblank at which the last frame began.
     Called { divisor: u32, began: Moment },
     /// Nothing.
     Free,
@@ -46,7 +46,7 @@ pub(super) struct Scheduler {
     mode: Mode,
     state: State,
     wake_at: Option<Moment>,
-    /// For how many more frames a wait may come of a probe, or of emptying the driver's queue.
+    /// For this many more frames, a long wait may be due to a probe or to emptying the driver's queue, and is no hitch.
     settling: u32,
 }
 
@@ -64,7 +64,8 @@ impl Scheduler {
     }
 
     pub(super) fn pause(&mut self, facts: &Facts) {
-        (self.state, self.wake_at) = (State::Free, None);
+        self.state = State::Free;
+        self.wake_at = None;
         self.state = self.next_state(facts);
     }
 
@@ -74,7 +75,8 @@ impl Scheduler {
         let before = std::mem::replace(&mut self.state, next);
         if std::mem::discriminant(&before) != std::mem::discriminant(&next) {
             log::debug!("the scheduler is now {next:?}; a frame costs {:?}", facts.cost.usual_pace());
-            (self.wake_at, self.settling) = (None, DEEPEST_QUEUE);
+            self.wake_at = None;
+            self.settling = DEEPEST_QUEUE;
         }
     }
 
@@ -103,12 +105,13 @@ impl Scheduler {
         let heavy =
             pace > period * divisor * if aim.is_some_and(|aim| aim.goal.heavy) { LIGHT_AGAIN } else { HEAVY };
         let driver_can = divisor == 1 || display.vsync().has_long_intervals();
-        // Frames that the driver can time are smooth already, so they check a clock before they go by it.
-        let least_source = if heavy || !driver_can { Source::UncheckedClock } else { Source::Clock };
+        // Frames that the driver can time are smooth already, so their swaps must confirm a clock before it is used.
+        let can_check = driver_can && !heavy && facts.cost.mostly_fits(period * divisor);
+        let least_source = if can_check { Source::Clock } else { Source::UncheckedClock };
         // Past `max_dt` the game slows down, whichever vblank shows a frame.
         let aiming_helps = start != Start::Unaimed && (!heavy || pace + period < facts.settings.max_dt);
         if aiming_helps && display.source() >= least_source {
-            State::Aiming(Aim::new(Goal { divisor, start, heavy }, aim, display))
+            State::Aiming(Aim::new(Goal { divisor, start, heavy }, aim, facts))
         } else if driver_can {
             State::Following { divisor, start }
         } else {

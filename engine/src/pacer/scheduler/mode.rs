@@ -6,9 +6,9 @@ use super::vrr::Vrr;
 use crate::pacer::messages::Timeline;
 use crate::time::{Pacing, Span};
 
-/// A cap means a whole fraction of the refresh rate from this far below it…
+/// A cap counts as a whole fraction of the refresh rate if it is at most this share below that fraction.
 const CAP_BELOW: f64 = 0.005;
-/// …to this far above: 30 on 59.94 Hz, also where the system cuts that to 59.
+/// The same for a cap above the fraction. So 30 is half of 59.94 Hz, also where the system reports that as 59.
 const CAP_ABOVE: f64 = 0.02;
 
 /// When frames should be shown.

@@ -7,7 +7,7 @@ use winit::dpi::{LogicalPosition, LogicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorIcon, CustomCursor};
 
-use super::clock::{now, sleep_until};
+use super::clock::{cpu_time, now, sleep_until};
 use super::gamepads::Gamepads;
 use super::gl_window::GlWindow;
 use super::screensaver::Screensaver;
@@ -15,10 +15,10 @@ use crate::assets::Image;
 use crate::error::Result;
 use crate::gfx::{Backbuffer, Rect};
 use crate::input::Event;
-use crate::pacer::{Abilities, Hold, Presents, Report};
+use crate::pacer::{Abilities, Hold, Report};
 use crate::runner::{Platform, Visibility};
 use crate::system::Clipboard;
-use crate::time::Moment;
+use crate::time::{Moment, Span};
 use crate::window::{Cursor, Pointer, Request};
 
 pub(super) struct Desktop {
@@ -113,16 +113,15 @@ impl Desktop {
 
 impl Platform for Desktop {
     fn abilities(&self) -> Abilities {
-        Abilities {
-            presents: Presents::OnSwap,
-            long_intervals: self.gl.has_long_intervals,
-            // On Wayland that would fix the next frame's size before a resize could change it.
-            claims_buffer: !self.gl.is_wayland,
-        }
+        self.gl.abilities
     }
 
     fn now(&self) -> Moment {
         now()
+    }
+
+    fn cpu_time(&self) -> Span {
+        cpu_time()
     }
 
     fn backbuffer(&self) -> Option<Backbuffer> {

@@ -26,6 +26,7 @@ use crate::assets::Image;
 use crate::config::{Config, HAS_DEV};
 use crate::error::{Error, Result};
 use crate::gfx::{Device, GlContext};
+use crate::pacer::{Abilities, Intervals, Latch, Presents};
 use crate::window::{Cursor, Handles};
 
 /// The fields drop in this order. Another order crashes some drivers.
@@ -38,7 +39,7 @@ pub(super) struct GlWindow {
     pub window: winit::window::Window,
     pub has_alpha: bool,
     pub is_wayland: bool,
-    pub has_long_intervals: bool,
+    pub abilities: Abilities,
     pub display: RawDisplayHandle,
     interval: Cell<Option<u32>>,
     /// The size to come back to, while a window that is not resizable is fullscreen.
@@ -124,7 +125,7 @@ impl GlWindow {
             window,
             has_alpha: format.alpha_size() > 0,
             is_wayland,
-            has_long_intervals: !is_wayland && !is_xwayland,
+            abilities: abilities(is_wayland, is_xwayland),
             display: display_handle,
             interval: Cell::new(None),
             fixed_size: Cell::new(None),
@@ -288,6 +289,20 @@ impl Drop for GlWindow {
         // Otherwise the driver keeps the context and surface until after the window has gone.
         self.context.make_not_current_in_place().ok();
     }
+}
+
+fn abilities(is_wayland: bool, is_xwayland: bool) -> Abilities {
+    let (intervals, latch) = match () {
+        () if cfg!(windows) => (Intervals::Steady, Latch::AfterVblank),
+        // The display link's ticks stand in for the swap interval there.
+        () if cfg!(target_os = "macos") => (Intervals::Steady, Latch::EitherSide),
+        () if is_wayland => (Intervals::One, Latch::BeforeVblank),
+        // XWayland serves longer intervals from a timer.
+        () if is_xwayland => (Intervals::One, Latch::EitherSide),
+        () => (Intervals::PerFrame, Latch::EitherSide),
+    };
+    // On Wayland, claiming the buffer would fix the next frame's size before a resize could change it.
+    Abilities { presents: Presents::OnSwap, intervals, latch, claims_buffer: !is_wayland }
 }
 
 /// Windows cuts rates to whole hertz. One that is 1 short of a multiple of 24 or 30 is a television rate:

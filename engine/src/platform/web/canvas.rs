@@ -175,7 +175,7 @@ impl Canvas {
 
 impl Platform for Canvas {
     fn abilities(&self) -> Abilities {
-        Abilities { presents: Presents::OnCallback, long_intervals: false, claims_buffer: false }
+        Abilities::without_swaps(Presents::OnCallback)
     }
 
     fn now(&self) -> Moment {

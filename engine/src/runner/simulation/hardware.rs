@@ -32,8 +32,10 @@ pub(super) struct Drawn {
 pub(super) struct Hardware {
     pub world: World,
     pub now: Moment,
-    /// Time spent spinning.
+    /// The time spent spinning so far, by the engine or by the driver.
     pub spun: Span,
+    /// What the latest frame cost the CPU and the GPU together.
+    pub work: Span,
     pub random: fastrand::Rng,
     /// The swaps so far.
     swaps: u64,
@@ -57,6 +59,7 @@ impl Hardware {
             world,
             now,
             spun,
+            work: Span::ZERO,
             random,
             swaps,
             drawn,
@@ -90,12 +93,20 @@ impl Hardware {
 
     fn block_until(&mut self, due: Moment) {
         if due > self.now {
-            self.now = self.woken(due);
+            let woken = self.woken(due);
+            self.wait_in_driver(woken);
         }
     }
 
+    fn wait_in_driver(&mut self, until: Moment) {
+        if self.world.spins {
+            self.spun += (until - self.now).max(Span::ZERO);
+        }
+        self.now = self.now.max(until);
+    }
+
     pub(super) fn wait_for_buffer(&mut self) {
-        self.now = self.now.max(self.blocked_until);
+        self.wait_in_driver(self.blocked_until);
     }
 
     pub(super) fn clear(&mut self) {
@@ -106,7 +117,8 @@ impl Hardware {
 
     pub(super) fn draw(&mut self) {
         self.wait_for_buffer();
-        self.now = self.now + ms(self.world.cpu.draw_ms(self.swaps + 1, &mut self.random));
+        self.work = ms(self.world.cpu.draw_ms(self.swaps + 1, &mut self.random));
+        self.now = self.now + self.work;
     }
 
     pub(super) fn flush(&mut self) -> Moment {
@@ -117,6 +129,7 @@ impl Hardware {
             let between_frames = self.swapped(0).shown - self.swapped(1).shown;
             let work =
                 if self.world.gpu_saves_power { (between_frames * 0.7).clamp(work, work * 3) } else { work };
+            self.work += work;
             self.drawn[index] = Drawn { gpu_began, gpu_done: gpu_began + work, shown: Moment::ORIGIN };
         }
         self.drawn[index].gpu_done
@@ -124,7 +137,7 @@ impl Hardware {
 
     pub(super) fn finish(&mut self) {
         let done = self.flush();
-        self.now = self.now.max(done);
+        self.wait_in_driver(done);
     }
 
     pub(super) fn swap(&mut self, interval: u32) {
@@ -170,9 +183,24 @@ impl Hardware {
             Stamps::Clock if self.world.vrr => {
                 let (_, shown) = self.unreported.front().copied().filter(|&(_, shown)| shown <= self.now)?;
                 self.unreported.pop_front();
-                return Some(Report::Tick { at: self.woken(shown) });
+                return Some(Report::ClockTick { at: self.woken(shown) });
             }
             Stamps::Clock => return self.next_tick(self.world.hz),
+            Stamps::StallingClock { every_ms } => {
+                let is_stalled = self.now < self.reported_refresh + ms(every_ms);
+                self.unreported.clear();
+                if is_stalled {
+                    return None;
+                }
+                self.reported_refresh = self.now;
+                return Some(Report::ClockTick { at: self.now });
+            }
+            Stamps::Coarse { late_ms } => {
+                self.next_tick(self.world.hz)?;
+                let late = self.reported_refresh + ms(late_ms * self.random.f64());
+                let whole_ms = (late - Moment::ORIGIN).as_nanos() / ms(1.0).as_nanos();
+                return Some(Report::Vblank { at: Moment::ORIGIN + Span::millis(whole_ms) });
+            }
             Stamps::InventedClock => return self.next_tick(self.world.reported_hz?),
         };
         let (swap, shown) =
@@ -193,7 +221,7 @@ impl Hardware {
             let is_exact = is_browser || self.world.blocking == Blocking::FrameCallback;
             match is_exact {
                 true => Report::Vblank { at: self.reported_refresh },
-                false => Report::Tick { at: self.woken(self.reported_refresh) },
+                false => Report::ClockTick { at: self.woken(self.reported_refresh) },
             }
         })
     }

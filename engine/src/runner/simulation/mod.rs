@@ -19,7 +19,7 @@ use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{Backbuffer, Device, Frame};
 use crate::input::Event;
-use crate::pacer::{Abilities, Hold, Presents, Report};
+use crate::pacer::{Abilities, Hold, Intervals, Latch, Presents, Report};
 use crate::saves::Store;
 use crate::time::{Moment, Pacing, Span, Tick};
 use crate::window::{Request, Window};
@@ -30,6 +30,9 @@ pub(super) struct Seen {
     pub fps: f64,
     pub error_ms: f64,
     pub worst_error_ms: f64,
+    /// The longest time that one frame stayed on the screen, and the most that the CPU and the GPU spent on one.
+    pub longest_step_ms: f64,
+    pub longest_work_ms: f64,
     pub drift: f64,
     /// The median time from `update` to the screen.
     pub latency_ms: f64,
@@ -41,10 +44,11 @@ pub(super) struct Seen {
 
 impl std::fmt::Debug for Seen {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { fps, error_ms, worst_error_ms, drift, latency_ms, .. } = self;
+        let Self { fps, error_ms, worst_error_ms, drift, latency_ms, spinning, .. } = self;
         write!(
             f,
-            "{fps:.2} fps, error {error_ms:.3} (worst {worst_error_ms:.1}), drift {drift:.4}, latency {latency_ms:.1}"
+            "{fps:.2} fps, error {error_ms:.3} (worst {worst_error_ms:.1}), drift {drift:.4}, latency {latency_ms:.1}, \
+             spinning {spinning:.2}"
         )
     }
 }
@@ -80,6 +84,10 @@ impl Platform for Simulated {
         now()
     }
 
+    fn cpu_time(&self) -> Span {
+        with(|hardware| hardware.spun)
+    }
+
     fn backbuffer(&self) -> Option<Backbuffer> {
         Some(Backbuffer { size: UVec2::ONE, has_alpha: false })
     }
@@ -94,7 +102,7 @@ impl Platform for Simulated {
     }
 
     fn present(&mut self, _: u64, interval: u32) -> Result<()> {
-        assert!(interval <= 1 || self.abilities.long_intervals, "an interval of {interval}");
+        assert!(interval <= 1 || self.abilities.intervals != Intervals::One, "an interval of {interval}");
         with(|hardware| hardware.swap(interval));
         if self.swaps_fail { Err(Error::graphics("the swap failed")) } else { Ok(()) }
     }
@@ -129,7 +137,9 @@ impl Simulation {
         let swaps_block = !matches!(world.blocking, Blocking::FrameCallback | Blocking::AnimationFrame);
         let presents =
             if world.blocking == Blocking::AnimationFrame { Presents::OnCallback } else { Presents::OnSwap };
-        let abilities = Abilities { presents, long_intervals: swaps_block, claims_buffer: swaps_block };
+        let (intervals, latch) =
+            if swaps_block { world.system } else { (Intervals::One, Latch::BeforeVblank) };
+        let abilities = Abilities { presents, intervals, latch, claims_buffer: swaps_block };
         let equipment = Equipment {
             device: Device::new(Rc::new(Driver), 0).unwrap(),
             window: Window::new(None, UVec2::ONE, 1.0),
@@ -156,7 +166,8 @@ impl Simulation {
 
     /// Runs for `seconds`, and at least one frame, checking the bounds of every dt on the way.
     pub(super) fn run(&mut self, seconds: f64) -> Seen {
-        with(|hardware| (hardware.world, hardware.spun) = (self.world, Span::ZERO));
+        with(|hardware| hardware.world = self.world);
+        let spun_before = self.platform.cpu_time();
         self.runner.report_rate(self.world.reported_hz);
         let shown = || with(|hardware| hardware.swapped(0).shown);
         let (end, start) = (now() + Span::from_secs(seconds), shown());
@@ -165,6 +176,8 @@ impl Simulation {
             let (previous, min_dt) = (shown(), self.ctx().time.tick.min_dt);
             let tick = self.frame();
             errors.push((shown() - previous - tick.dt).abs() / ms(1.0));
+            seen.longest_step_ms = seen.longest_step_ms.max((shown() - previous) / ms(1.0));
+            seen.longest_work_ms = seen.longest_work_ms.max(with(|hardware| hardware.work) / ms(1.0));
             latencies.push(shown() - self.card.updated_at);
             seen.dts.push(tick.dt);
             seen.min_dt_changes += usize::from((tick.min_dt - min_dt).abs() > min_dt / 10);
@@ -176,7 +189,7 @@ impl Simulation {
         seen.worst_error_ms = errors.into_iter().fold(0.0, f64::max);
         seen.drift = seen.dts.iter().copied().sum::<Span>() / span - 1.0;
         seen.latency_ms = latencies[latencies.len() / 2] / ms(1.0);
-        seen.spinning = with(|hardware| hardware.spun) / span;
+        seen.spinning = (self.platform.cpu_time() - spun_before) / span;
         seen
     }
 

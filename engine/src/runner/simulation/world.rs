@@ -1,5 +1,7 @@
 //! What a simulation is of: a display, its driver, the system and the game's work.
 
+use crate::pacer::{Intervals, Latch};
+
 /// Times are milliseconds. The fields follow those of tests/bench/vdisplay.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct World {
@@ -11,6 +13,10 @@ pub(crate) struct World {
     pub queue: usize,
     /// Longer swap intervals are cut to this. 0 is a driver that ignores vsync.
     pub longest_interval: u32,
+    /// What the platform tells the pacer of its swap intervals and its compositors. The default is X11's.
+    pub system: (Intervals, Latch),
+    /// The driver keeps a core busy while it waits, as NVIDIA's does.
+    pub spins: bool,
     /// As on XWayland: a swap interval above 1 is served from a timer, and takes a refresh too many.
     pub intervals_run_long: bool,
     /// A fence is signalled when its frame is shown, and not when it is drawn.
@@ -55,8 +61,16 @@ pub(crate) enum Stamps {
     },
     /// A refresh clock, whose thread wakes with the world's jitter.
     Clock,
-    /// One that ticks at the reported rate whatever the display does, as Wine's does.
+    /// A refresh clock that ticks at the reported rate whatever the display does, as Wine's does.
     InventedClock,
+    /// A refresh clock whose thread gets to run only this often, and misses the vblanks between.
+    StallingClock {
+        every_ms: f64,
+    },
+    /// A browser's stamps, in whole milliseconds, and up to this much late.
+    Coarse {
+        late_ms: f64,
+    },
     /// As `Frames`, but each is wrong by `offset_ms` and up to `noise_ms`.
     False {
         offset_ms: f64,
@@ -96,6 +110,8 @@ impl World {
             blocking: Blocking::InSwap,
             queue: 1,
             longest_interval: 8,
+            system: (Intervals::PerFrame, Latch::EitherSide),
+            spins: false,
             intervals_run_long: false,
             fences_wait_for_flip: false,
             gpu_saves_power: false,

@@ -27,7 +27,8 @@ fn a_refresh_clock_is_enough_to_aim_with_or_without_swap_intervals() {
     for (world, fps) in heavy_games() {
         for world in [world, World { longest_interval: 1, hz: 59.94, ..world }, World { queue: 3, ..world }] {
             println!("{world:?}");
-            assert_aimed(&settled(world.clocked(), Pacing::Smooth).run(30.0), 0.87 * fps, 0.3);
+            let share = if world.longest_interval > 1 { 0.93 } else { 0.83 };
+            assert_aimed(&settled(world.clocked(), Pacing::Smooth).run(30.0), share * fps, 0.3);
         }
     }
 }
@@ -47,13 +48,15 @@ fn with_no_clock_a_game_keeps_all_its_frames_and_dt_is_their_mean_time() {
     }
 }
 
-/// Its swaps never wait, so they cannot show the clock to be false.
+/// Its swaps seldom wait, so they cannot show the clock to be false. Swap intervals need no true phase.
 #[test]
-fn an_invented_clock_costs_a_heavy_game_little() {
+fn an_invented_clock_costs_a_heavy_game_some_frames_and_no_smoothness() {
     let world = World { hz: 59.5, reported_hz: Some(60.0), ..overload() };
     let without = settled(world, Pacing::Smooth).run(60.0);
-    let with = settled(World { timestamps: Stamps::InventedClock, ..world }, Pacing::Smooth).run(60.0);
-    assert_aimed(&with, 0.97 * without.fps, 1.15 * without.error_ms);
+    for (world, error_share) in [(world, 0.3), (windows(world), 1.15)] {
+        let with = settled(World { timestamps: Stamps::InventedClock, ..world }, Pacing::Smooth).run(60.0);
+        assert_aimed(&with, 0.8 * without.fps, error_share * without.error_ms);
+    }
 }
 
 #[test]

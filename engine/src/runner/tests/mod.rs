@@ -1,16 +1,19 @@
 //! The real runner and pacer, on a simulated platform.
 
+mod clocks;
 mod heavy;
+mod latch;
 mod light;
 mod modes;
 mod properties;
+mod spinning;
 #[cfg(all(debug_assertions, feature = "audio", feature = "state"))]
 mod timeline;
 mod truth;
 
 use super::simulation::{Blocking, Seen, Simulation, Stamps, Work, World, now};
 use crate::config::Config;
-use crate::pacer::PacerState;
+use crate::pacer::{Intervals, Latch, PacerState};
 use crate::time::{Pacing, Span};
 
 fn config(mode: Pacing) -> Config {
@@ -44,6 +47,11 @@ fn composited() -> World {
 
 fn wayland(world: World) -> World {
     World { blocking: Blocking::FrameCallback, deadline_ms: 4.0, longest_interval: 1, ..world }
+}
+
+/// What the platform tells the pacer on Windows, and its refresh clock.
+fn windows(world: World) -> World {
+    World { system: (Intervals::Steady, Latch::AfterVblank), ..world }.clocked()
 }
 
 fn browser(hz: f64) -> World {

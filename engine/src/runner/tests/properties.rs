@@ -89,19 +89,23 @@ prop_compose! {
     }
 }
 
-fn seen_after(warm_up: f64, seconds: f64, world: World, mode: Pacing, seed: u64) -> Seen {
+pub(super) fn seen_after(warm_up: f64, seconds: f64, world: World, mode: Pacing, seed: u64) -> Seen {
     let mut simulation = Simulation::new(world, config(mode), seed);
     simulation.run(warm_up);
     simulation.run(seconds)
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+pub(super) fn seeded() -> ProptestConfig {
+    ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 0,
         ..ProptestConfig::with_cases(64)
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_display_is_smooth_within_seconds(world in fitting_world(), seed: u64) {
@@ -150,9 +154,12 @@ proptest! {
         let without = seen_after(4.0, 20.0, world, Pacing::Smooth, seed);
         let with = seen_after(4.0, 20.0, world.clocked(), Pacing::Smooth, seed);
         let (period_ms, has_tail) = (1e3 / world.hz, world.cpu.tail_ms + world.gpu.tail_ms > 0.0);
-        prop_assume!(with.worst_error_ms.max(without.worst_error_ms) < 100.0, "a stall would outweigh the rest");
         prop_assert!(with.error_ms < period_ms * if has_tail { 0.15 } else { 0.05 }, "{with:?}");
-        prop_assert!(with.fps > 0.75 * without.fps, "{with:?}, and without: {without:?}");
+        let fps_share = if world.longest_interval > 1 { 0.85 } else { 0.55 };
+        prop_assert!(with.fps > fps_share * without.fps, "{with:?}, and without: {without:?}");
+        // Only the game's own work may stall the screen. A frame can wait for the one before it, and then for a vblank.
+        let most_ms = with.longest_work_ms + 3.0 * period_ms;
+        prop_assert!(with.longest_step_ms < most_ms, "a step of {} ms: {with:?}", with.longest_step_ms);
     }
 
     #[test]

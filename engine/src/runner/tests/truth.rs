@@ -105,6 +105,9 @@ fn waits_that_the_pacer_planned_are_no_hitches() {
         (overload(), Pacing::Smooth),
         (gpu_bound(), Pacing::Smooth),
         (gpu_bound().stamped(), Pacing::Smooth),
+        (World { queue: 3, ..overload() }.clocked(), Pacing::Smooth),
+        (windows(overload()), Pacing::Smooth),
+        (World { spins: true, ..World::at(60.0) }.clocked(), Pacing::Smooth),
         (World::queued(60.0), Pacing::LowLatency),
         (composited().stamped(), Pacing::Smooth),
     ] {

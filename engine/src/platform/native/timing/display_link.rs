@@ -1,22 +1,15 @@
-//! macOS's refresh clock. It also paces the swaps, since the swap interval cannot be relied on there.
+//! macOS's refresh clock.
 
-use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::time::Duration;
 
 use winit::monitor::MonitorHandle;
 use winit::platform::macos::MonitorHandleExtMacOS;
 
-use super::Timing;
-use super::per_monitor::{OfMonitor, PerMonitor};
+use super::paced::LONGEST_WAIT;
+use super::per_monitor::OfMonitor;
 use super::refresh_clock::Vblanks;
-use crate::pacer::Report;
-use crate::time::Moment;
-
-/// Longer than any display's period. A link stops while its display sleeps.
-const LONGEST_WAIT: Duration = Duration::from_millis(110);
 
 type Link = *mut c_void;
 type Callback = extern "C" fn(Link, *const c_void, *const c_void, u64, *mut u64, *mut c_void) -> i32;
@@ -28,7 +21,6 @@ unsafe extern "C" {
     fn CVDisplayLinkIsRunning(link: Link) -> u8;
     fn CVDisplayLinkStart(link: Link) -> i32;
     fn CVDisplayLinkStop(link: Link) -> i32;
-    fn CVDisplayLinkRelease(link: Link);
 }
 
 pub(super) struct DisplayLink {
@@ -56,7 +48,7 @@ impl OfMonitor for DisplayLink {
         monitor.native_id()
     }
 
-    fn open(display: u32) -> Option<Self> {
+    fn open(&display: &u32) -> Option<Self> {
         let (mut link, (sender, calls)) = (null_mut(), sync_channel::<()>(1));
         // SAFETY: the sender is leaked, since a call may still be on its way after the link has stopped.
         unsafe {
@@ -82,49 +74,8 @@ impl Vblanks for DisplayLink {
 }
 
 impl Drop for DisplayLink {
+    /// The link is stopped and leaked. Its own thread may still be using it, so releasing it can crash.
     fn drop(&mut self) {
         self.rest();
-        // SAFETY: the link is alive, and is not used again.
-        unsafe { CVDisplayLinkRelease(self.link) };
-    }
-}
-
-/// Each swap waits for a refresh since the last one, as it does for a frame callback on Wayland.
-#[derive(Default)]
-pub(super) struct Paced {
-    clock: PerMonitor<DisplayLink>,
-    unreported: VecDeque<Moment>,
-    ticks_since_swap: u32,
-}
-
-impl Paced {
-    fn take_tick(&mut self, patience: Duration) -> Option<()> {
-        self.unreported.push_back(self.clock.clock.as_ref()?.1.ticks.recv_timeout(patience).ok()?);
-        self.ticks_since_swap += 1;
-        Some(())
-    }
-}
-
-impl Timing for Paced {
-    fn before_swap(&mut self, _swap: u64, interval: u32) -> u32 {
-        while self.take_tick(Duration::ZERO).is_some() {}
-        while self.clock.wanted && self.ticks_since_swap < interval && self.take_tick(LONGEST_WAIT).is_some()
-        {
-        }
-        // With no link, the driver's own wait is all that there is.
-        if std::mem::take(&mut self.ticks_since_swap) < interval { interval } else { 0 }
-    }
-
-    fn next_report(&mut self) -> Option<Report> {
-        self.take_tick(Duration::ZERO);
-        self.unreported.pop_front().map(|at| Report::Tick { at })
-    }
-
-    fn watch(&mut self, wanted: bool) {
-        self.clock.watch(wanted);
-    }
-
-    fn follow(&mut self, monitor: &MonitorHandle) {
-        self.clock.follow(monitor);
     }
 }

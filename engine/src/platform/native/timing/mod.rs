@@ -4,7 +4,11 @@
 mod display_link;
 #[cfg(target_os = "linux")]
 mod glx;
-#[cfg(any(windows, target_os = "macos"))]
+#[cfg(test)]
+mod mock;
+#[cfg(any(target_os = "macos", test))]
+mod paced;
+#[cfg(any(windows, target_os = "macos", test))]
 mod per_monitor;
 mod refresh_clock;
 #[cfg(target_os = "linux")]
@@ -78,7 +82,7 @@ pub(super) unsafe fn best_for(
     #[cfg(windows)]
     return Box::new(per_monitor::PerMonitor::<wait_for_vblank::Output>::default());
     #[cfg(target_os = "macos")]
-    return Box::new(display_link::Paced::default());
+    return Box::new(paced::Paced::<display_link::DisplayLink>::new());
     #[cfg(not(any(windows, target_os = "macos")))]
     Box::new(())
 }

@@ -1,4 +1,6 @@
 //! A thread that waits for each vblank, and notes when it came.
+//!
+//! A source of vblanks can stop for good when its screen sleeps, so one that fails is dropped and opened anew.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,12 +17,16 @@ use crate::time::{Moment, Span};
 const TOO_SOON: Span = Span::micros(200);
 /// A driver may block for good once its monitor has gone, and must not keep the game from ending.
 const PATIENCE: Duration = Duration::from_millis(100);
-/// More than a long frame leaves unread.
+/// The wait before a source that failed is opened anew. It doubles with each failure in a row, since some displays
+/// never have a clock.
+const MIN_BACK_OFF: Duration = Duration::from_millis(100);
+const MAX_BACK_OFF: Duration = Duration::from_secs(30);
+/// The channel holds this many ticks: more than a long frame leaves unread.
 const UNREAD: usize = 32;
 
 /// One system's way to wait for a vblank.
 pub(super) trait Vblanks {
-    /// False if it failed.
+    /// Blocks until the next vblank. Returns false if that failed.
     fn wait(&mut self) -> bool;
 
     /// No wait will come for a while.
@@ -40,46 +46,61 @@ pub(super) struct RefreshClock {
 }
 
 impl RefreshClock {
-    /// `open` runs on the thread, which then sleeps until it is asked to [watch](Timing::watch).
-    pub(super) fn start<V: Vblanks>(open: impl FnOnce() -> Option<V> + Send + 'static) -> Self {
-        let ((sender, ticks), orders) = (sync_channel(UNREAD), Arc::<Orders>::default());
+    /// Starts the thread, which sleeps until it is asked to [watch](Timing::watch). It calls `open` for its source of
+    /// vblanks, and again whenever that stops working.
+    pub(super) fn start<V: Vblanks>(open: impl Fn() -> Option<V> + Send + 'static) -> Self {
+        let (sender, ticks) = sync_channel(UNREAD);
+        let orders = Arc::<Orders>::default();
         let its_orders = Arc::clone(&orders);
-        let work = move || match open() {
-            Some(vblanks) => tick(vblanks, &its_orders, &sender),
-            None => log::debug!("this display has no refresh clock"),
-        };
+        let work = move || tick(open, &its_orders, &sender);
         let thread = thread::Builder::new().name("vblank".into()).spawn(work).ok();
         Self { ticks, orders, thread: thread.map(|handle| handle.thread().clone()) }
     }
 }
 
-fn tick(mut vblanks: impl Vblanks, orders: &Orders, ticks: &SyncSender<Moment>) {
-    let mut hasty = 0;
+fn tick<V: Vblanks>(open: impl Fn() -> Option<V>, orders: &Orders, ticks: &SyncSender<Moment>) {
+    let mut source: Option<V> = None;
+    let mut back_off = MIN_BACK_OFF;
     while !orders.end.load(Ordering::Acquire) {
         if !orders.watch.load(Ordering::Acquire) {
-            vblanks.rest();
+            if let Some(source) = &mut source {
+                source.rest();
+            }
+            back_off = MIN_BACK_OFF;
             thread::park();
             continue;
         }
-        let (before, waited, after) = (now(), vblanks.wait(), now());
-        // One such wait is a thread that woke late, just before the next vblank.
-        hasty = if waited && after - before > TOO_SOON { 0 } else { hasty + 1 };
-        match hasty {
-            0 => _ = ticks.try_send(after),
-            1 => {}
-            _ => thread::park_timeout(PATIENCE),
+        source = source.or_else(&open);
+        // A thread that woke late, just before the next vblank, has one short wait. Two in a row are a fault.
+        if let Some(at) =
+            source.as_mut().and_then(|source| next_vblank(source).or_else(|| next_vblank(source)))
+        {
+            back_off = MIN_BACK_OFF;
+            _ = ticks.try_send(at);
+        } else {
+            log::debug!("the refresh clock does not tick, and is opened anew in {back_off:?}");
+            source = None;
+            thread::park_timeout(back_off);
+            back_off = (back_off * 2).min(MAX_BACK_OFF);
         }
     }
 }
 
+fn next_vblank(source: &mut impl Vblanks) -> Option<Moment> {
+    let before = now();
+    source.wait().then(now).filter(|&after| after - before > TOO_SOON)
+}
+
 impl Timing for RefreshClock {
     fn next_report(&mut self) -> Option<Report> {
-        self.ticks.try_recv().ok().map(|at| Report::Tick { at })
+        self.ticks.try_recv().ok().map(|at| Report::ClockTick { at })
     }
 
     fn watch(&mut self, wanted: bool) {
         self.orders.watch.store(wanted, Ordering::Release);
-        self.thread.iter().for_each(Thread::unpark);
+        if let Some(thread) = &self.thread {
+            thread.unpark();
+        }
     }
 }
 
@@ -94,34 +115,73 @@ impl Drop for RefreshClock {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::mpsc::{Sender, channel};
-
+    use super::super::mock::{Monitor, State};
     use super::*;
 
-    /// Says what it is asked to do.
-    struct Telling(Sender<&'static str>);
+    fn watching(monitor: &Monitor) -> RefreshClock {
+        let monitor = monitor.clone();
+        let mut clock = RefreshClock::start(move || monitor.open());
+        clock.watch(true);
+        clock
+    }
 
-    impl Vblanks for Telling {
-        fn wait(&mut self) -> bool {
-            thread::sleep(Duration::from_millis(1));
-            self.0.send("wait").is_ok()
-        }
-
-        fn rest(&mut self) {
-            self.0.send("rest").ok();
-        }
+    /// Waits for a tick of a wait that began after this call.
+    fn assert_ticks(clock: &RefreshClock) {
+        let since = now();
+        let ticks = std::iter::from_fn(|| clock.ticks.recv_timeout(Monitor::TIMEOUT).ok());
+        assert_eq!(ticks.filter(|&at| at > since).take(2).count(), 2);
     }
 
     #[test]
     fn it_ticks_only_while_it_is_watched_and_ends_with_its_owner() {
-        let (sender, told) = channel();
-        let mut clock = RefreshClock::start(|| Some(Telling(sender)));
-        assert_eq!((told.recv(), clock.next_report()), (Ok("rest"), None));
-        clock.watch(true);
-        assert!(clock.ticks.recv().unwrap() < clock.ticks.recv().unwrap());
+        let monitor = Monitor::default();
+        let mut clock = watching(&monitor);
+        assert_ticks(&clock);
         clock.watch(false);
-        told.iter().skip_while(|&what| what == "rest").find(|&what| what == "rest").unwrap();
+        monitor.wait_until(|counts| counts.rests > 0);
+        let waits = monitor.counts().waits;
         drop(clock);
-        assert!(told.iter().all(|what| what == "rest"));
+        monitor.wait_until(|counts| counts.closed == 1);
+        assert_eq!(monitor.counts().waits, waits);
+    }
+
+    #[test]
+    fn a_source_that_has_stopped_for_good_is_replaced() {
+        for fault in [State::Asleep, State::Hasty] {
+            let monitor = Monitor::default();
+            let clock = watching(&monitor);
+            assert_ticks(&clock);
+            monitor.set(fault);
+            monitor.wait_until(|counts| counts.closed > 0);
+            monitor.set(State::On);
+            assert_ticks(&clock);
+        }
+    }
+
+    #[test]
+    fn a_clock_that_cannot_be_opened_at_first_is_tried_again() {
+        let monitor = Monitor::default();
+        monitor.set(State::Asleep);
+        let clock = watching(&monitor);
+        monitor.wait_until(|counts| counts.refused > 0);
+        monitor.set(State::On);
+        assert_ticks(&clock);
+    }
+
+    #[test]
+    fn a_stalled_wait_blocks_neither_the_game_nor_its_end() {
+        let monitor = Monitor::default();
+        let mut clock = watching(&monitor);
+        for stalls in 1..=2 {
+            monitor.set(State::On);
+            assert_ticks(&clock);
+            monitor.set(State::Stalled);
+            monitor.wait_until(|counts| counts.stalls == stalls);
+            while clock.next_report().is_some() {}
+        }
+        drop(clock);
+        assert_eq!(monitor.counts().closed, 0);
+        monitor.set(State::On);
+        monitor.wait_until(|counts| counts.closed == 1);
     }
 }

@@ -51,6 +51,9 @@ impl VideoSync {
         parent: xlib::Window,
         calls: (GetVideoSync, WaitVideoSync),
     ) -> Option<Self> {
+        if loss().is_some() {
+            return None;
+        }
         let (xlib, glx) = (Xlib::open().ok()?, Glx::open().ok()?);
         // SAFETY: the name is a C string, and winit has made Xlib safe for threads.
         let display =

@@ -52,7 +52,7 @@ impl OfMonitor for Output {
         monitor.native_id()
     }
 
-    fn open(monitor: String) -> Option<Self> {
+    fn open(monitor: &String) -> Option<Self> {
         // They are looked up, since Wine lacks the wait.
         // SAFETY: gdi32 is linked, and these are the signatures in d3dkmthk.h.
         let (open, wait, close) = unsafe {
