@@ -197,6 +197,26 @@ mod tests {
 
     #[test]
     #[ignore = "needs OpenGL; run tests/run"]
+    fn the_hero_is_drawn_evenly_at_any_refresh_rate() -> engine::Result<()> {
+        for hz in [60.0, 75.0, 144.0, 165.0] {
+            let start =
+                |ctx: &mut Context| Ok(Platformer { dialogue: Dialogue::new(&[]), ..Platformer::new(ctx)? });
+            let mut game = Harness::new(config(), start)?;
+            game.set_refresh_rate(hz)?;
+            game.press(Key::Right);
+            game.run_for(0.1)?;
+            for _ in 0..20 {
+                let before = game.app().hero_on_screen();
+                game.step(1)?;
+                let seconds = (game.app().hero_on_screen() - before).x / RUN;
+                assert!((seconds - 1.0 / hz).abs() < 1e-5, "{seconds} s of motion at {hz} Hz");
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
     fn the_first_gem_is_fetched_by_touch() -> engine::Result<()> {
         let mut game = Harness::new(config(), Platformer::new)?;
         let (stick, button) = (vec2(34.0, 146.0), vec2(297.0, 157.0));

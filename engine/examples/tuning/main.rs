@@ -15,13 +15,28 @@ struct Tuning {
     jump: f32,
     name: String,
     height: f32,
+    /// The height a step ago. The ball is drawn between the two.
+    height_before: f32,
     speed: f32,
 }
 
 impl Tuning {
     fn new(_ctx: &mut Context) -> AppResult<Self> {
-        let (egui, physics) = (Egui::default(), FixedStep::new(120.0)?);
-        Ok(Self { egui, physics, gravity: 400.0, jump: 180.0, name: "Bob".into(), height: 0.0, speed: 0.0 })
+        Ok(Self {
+            egui: Egui::default(),
+            physics: FixedStep::new(120.0)?,
+            gravity: 400.0,
+            jump: 180.0,
+            name: "Bob".into(),
+            height: 0.0,
+            height_before: 0.0,
+            speed: 0.0,
+        })
+    }
+
+    fn ball_on_screen(&self) -> Vec2 {
+        let height = self.height_before + (self.height - self.height_before) * self.physics.alpha();
+        vec2(110.0, FLOOR - 8.0 - height)
     }
 }
 
@@ -35,6 +50,7 @@ impl App for Tuning {
         for (step, input) in self.physics.advance_with(ctx.input(), dt) {
             let jumps = input.was_pressed(Key::Space) && !self.egui.ui.wants_keyboard_input();
             self.speed = if jumps { self.jump } else { self.speed - self.gravity * step };
+            self.height_before = self.height;
             self.height = (self.height + self.speed * step).max(0.0);
         }
         Ok(())
@@ -43,7 +59,7 @@ impl App for Tuning {
     fn render(&mut self, frame: &mut Frame) -> AppResult {
         frame.clear(Color::hex(0x29366f));
         frame.rect(Rect::new(0.0, FLOOR, 160.0, 12.0), Color::hex(0x38b764));
-        let ball = vec2(110.0, FLOOR - 8.0 - self.height);
+        let ball = self.ball_on_screen();
         frame.circle(ball, 8.0, Color::hex(0xffcd75));
         frame.text(
             &self.name,
@@ -84,6 +100,26 @@ mod tests {
     fn point(game: &mut Harness<Tuning>, x: f32, y: f32) -> engine::Result<()> {
         game.move_mouse(game.ctx().from_ui(vec2(x, y)));
         game.step(3)
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn the_ball_is_drawn_evenly_at_any_refresh_rate() -> engine::Result<()> {
+        for hz in [60.0, 75.0, 144.0, 165.0] {
+            let mut game = Harness::new(config(), Tuning::new)?;
+            game.set_refresh_rate(hz)?;
+            game.tap(Key::Space);
+            game.run_for(0.1)?;
+            for _ in 0..20 {
+                // In each frame, since the slider puts it back in its range.
+                game.app_mut().gravity = 0.0;
+                let before = game.app().ball_on_screen();
+                game.step(1)?;
+                let seconds = (before - game.app().ball_on_screen()).y / game.app().speed;
+                assert!((seconds - 1.0 / hz).abs() < 5e-5, "{seconds} s of motion at {hz} Hz");
+            }
+        }
+        Ok(())
     }
 
     #[test]
