@@ -41,3 +41,6 @@ mod released_0_1_0 {}
 
 #[doc = include_str!("released/0.2.0.md")]
 mod released_0_2_0 {}
+
+#[doc = include_str!("released/0.3.0.md")]
+mod released_0_3_0 {}

@@ -10,7 +10,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 pub(crate) use compile::Made;
 
-use self::compile::Compiler;
+use self::compile::{Broken, Compiler};
 use self::sources::Sources;
 use crate::Result;
 use crate::cargo::{Recipe, WEB};
@@ -61,8 +61,12 @@ fn build_and_watch(
 ) -> Result {
     loop {
         news.send(News::Building).ok();
-        let built = compiler.build(recipe)?;
-        let outcome = match built {
+        // Cargo itself may fail to run, as while it is being updated.
+        let not_run = |error| {
+            eprintln!("cannot build: {error}");
+            Err(Broken { errors: format!("Cannot build: {error}"), missed: Vec::new() })
+        };
+        let outcome = match compiler.build(recipe).unwrap_or_else(not_run) {
             Ok(made) => {
                 sources.note_success(&made.artifacts);
                 News::Built(made)
