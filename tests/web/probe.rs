@@ -45,7 +45,7 @@ impl Probe {
             ctx.saves().write("state", bytes).map_or_else(|error| error.to_string(), |()| "written".into());
     }
 
-    fn state(&self, ctx: &Context) -> String {
+    fn summary(&self, ctx: &Context) -> String {
         format!("ball={:?} seed={}", self.ball, ctx.seed())
     }
 }
@@ -98,7 +98,7 @@ impl App for Probe {
         let (ctx, time) = (frame.ctx(), frame.ctx().time());
         ctx.window().set_title(format!(
             "{} {BUILD} lasts={} fullscreen={} held={} frames={} dt={} elapsed={} size={} pixels={} touches={} pacer=({}) overlay={:?} saved=({}) note=({}) job=({}) {:?}",
-            self.state(ctx),
+            self.summary(ctx),
             ctx.saves().will_last(),
             ctx.window().is_fullscreen(),
             ctx.input().is_down(Key::A),
@@ -119,7 +119,7 @@ impl App for Probe {
     }
 
     fn exit(&mut self, ctx: &mut Context) -> AppResult {
-        println!("{}", self.state(ctx));
+        println!("{}", self.summary(ctx));
         if self.saved == "written" {
             self.save(ctx, &[0, 255, 128, 7]);
         }
@@ -129,5 +129,5 @@ impl App for Probe {
 
 fn main() -> engine::Result<()> {
     let note = Asset::from(NOTE).read_text()?;
-    engine::run(Config::new("Probe").id("web-probe"), |ctx| Probe::new(ctx, note))
+    engine::run(Config::new("Probe").id("web-probe"), move |ctx| Probe::new(ctx, note.clone()))
 }
