@@ -252,12 +252,13 @@ impl RenderTarget {
             read(glow::UNSIGNED_BYTE, &mut pixels);
         }
         // Each row is converted and turned over while it is in the CPU's cache.
-        let mut rows = pixels.chunks_exact_mut(row).map(|row| {
-            straighten(row.as_chunks_mut().0, opaque);
-            row
-        });
-        while let (Some(bottom), Some(top)) = (rows.next(), rows.next_back()) {
-            bottom.swap_with_slice(top);
+        let mut rows = pixels.chunks_exact_mut(row);
+        while let Some(bottom) = rows.next() {
+            straighten(bottom.as_chunks_mut().0, opaque);
+            if let Some(top) = rows.next_back() {
+                straighten(top.as_chunks_mut().0, opaque);
+                bottom.swap_with_slice(top);
+            }
         }
         Image::new(w, h, pixels)
     }

@@ -12,8 +12,8 @@ use crate::gfx::space::Rect;
 
 const SIDE: usize = 48;
 const CENTER: Vec2 = Vec2::splat(SIDE as f32 / 2.0);
-/// Points to a pixel's side, for a shape's true coverage.
-const SAMPLES: usize = 6;
+/// Points in a pixel, for a shape's true coverage. They lie on a Fibonacci lattice, so no two share a row or a column.
+const SAMPLES: usize = 34;
 
 type Draw = Box<dyn Fn(&mut Tessellator)>;
 type Inside = Box<dyn Fn(Vec2) -> bool>;
@@ -202,9 +202,9 @@ fn any_shape_covers_its_true_area_and_no_pixel_twice() {
         let (transform, (draw, inside)) = (any_transform(random), any_shape(random, seed % 8));
         let back = transform.inverse();
         let covered = |index: usize| {
-            let offset = |i: usize| (vec2((i % SAMPLES) as f32, (i / SAMPLES) as f32) + 0.5) / SAMPLES as f32;
-            let points = (0..SAMPLES.pow(2)).map(|i| back.transform_point2(pixel_corner(index) + offset(i)));
-            points.filter(|&point| inside(point)).count() as f32 / SAMPLES.pow(2) as f32
+            let offset = |i: usize| (vec2(i as f32, (21 * i % SAMPLES) as f32) + 0.5) / SAMPLES as f32;
+            let points = (0..SAMPLES).map(|i| back.transform_point2(pixel_corner(index) + offset(i)));
+            points.filter(|&point| inside(point)).count() as f32 / SAMPLES as f32
         };
         let exact: Vec<_> = (0..SIDE * SIDE).map(covered).collect();
         let on_edges = exact.iter().filter(|&&share| share > 0.0 && share < 1.0).count() as f32;
