@@ -40,9 +40,11 @@ impl App for Text {
 }
 
 fn main() -> engine::Result<()> {
-    let font = match std::env::args_os().nth(1) {
-        Some(file) => Font::load(PathBuf::from(file))?.fallback(&Font::default()),
-        None => Font::default(),
-    };
-    engine::run(Config::new("Text"), |_ctx| Ok(Text { font, time: 0.0 }))
+    engine::run(Config::new("Text"), |_ctx| {
+        let font = match std::env::args_os().nth(1) {
+            Some(file) => Font::load(PathBuf::from(file))?.fallback(&Font::default()),
+            None => Font::default(),
+        };
+        Ok(Text { font, time: 0.0 })
+    })
 }

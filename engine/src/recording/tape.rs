@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 pub(crate) enum Mode {
     #[default]
     Idle,
-    Reading(Reader),
+    Reading(Box<Reader>),
     /// The game has left the recording at this cursor. Its entries wait here, so that the rest of the file stays whole.
     Holding(Cursor, Vec<Entry>),
     Writing(Writer),

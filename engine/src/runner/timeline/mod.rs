@@ -186,7 +186,7 @@ impl Timeline {
         ctx.tape.switch(Mode::Idle);
         let reader = Reader::open(&self.reel.path(), cursor)?;
         self.restorer.header = reader.entries.header;
-        ctx.tape.switch(Mode::Reading(reader));
+        ctx.tape.switch(Mode::Reading(Box::new(reader)));
         ctx.tape.fit.set(self.fit(0));
         Ok(())
     }
