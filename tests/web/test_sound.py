@@ -57,8 +57,13 @@ class Sound(Page):
         wait_for("the music", lambda: browser.evaluate("loudness(440)") > -30)
         self.wait_frames(30)
         self.assertLess(browser.evaluate("beep"), -35)
-        browser.hold("b")
-        wait_for("the effect", lambda: browser.evaluate("beep") > -30)
+
+        def is_effect_heard() -> bool:
+            # It is so short that a busy machine may not listen in time, so it is played again.
+            browser.hold("b", milliseconds=100)
+            return bool(browser.evaluate("beep") > -30)
+
+        wait_for("the effect", is_effect_heard)
 
     def test_effects_do_not_pile_up_while_the_browser_refuses_sound(self) -> None:
         browser = self.play(script=LISTEN + ONLY_A_TAP)
