@@ -201,13 +201,15 @@ impl Scaler {
             && (!is_timed || self.age > RECOVERY)
     }
 
-    /// The mean time in `render`, if that is why most frames are late and the GPU has no timer. WebKit waits for a slow
+    /// The mean time in `render`, if that is why frames are late and the GPU has no timer. WebKit waits for a slow
     /// GPU in there, so only a drop can tell that from the game's own work.
     fn suspect_render(&self) -> Option<f32> {
         let is_suspect = |load: &Load| {
             load.gpu.is_none() && load.total > MISSED && load.cpu >= AIM && load.cpu - load.render < AIM
         };
-        (2 * self.recent.iter().filter(is_suspect).count() > self.recent.len()).then(|| self.mean_render())
+        // A few slow frames may be a hitch, unless an earlier drop has shown that the GPU is short of time.
+        let enough = if self.share < 1.0 { IN_A_ROW } else { self.recent.len() / 2 + 1 };
+        (self.recent.iter().filter(is_suspect).count() >= enough).then(|| self.mean_render())
     }
 
     fn has_room(&self) -> bool {
