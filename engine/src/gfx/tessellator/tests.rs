@@ -209,7 +209,7 @@ fn any_shape_covers_its_true_area_and_no_pixel_twice() {
         let exact: Vec<_> = (0..SIDE * SIDE).map(covered).collect();
         let on_edges = exact.iter().filter(|&&share| share > 0.0 && share < 1.0).count() as f32;
         // An opaque shape that may touch others is a quarter of a pixel bolder.
-        for (alpha, seam_alpha, allowed) in [(0.5, None, 0.08), (0.5, Some(0.5), 0.11), (1.0, Some(1.0), 0.3)]
+        for (alpha, seam_alpha, allowed) in [(0.4, None, 0.08), (0.4, Some(0.4), 0.11), (1.0, Some(1.0), 0.3)]
         {
             let mut picture = vec![0.0; SIDE * SIDE];
             paint(&mut picture, &Brush { seam_alpha, ..brush(transform, alpha) }, alpha, &draw);
