@@ -302,3 +302,18 @@ fn a_raw_program_follows_its_files_with_its_uniforms_and_outlives_a_typo() {
         },
     );
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_error_is_told_also_where_the_driver_explains_none() {
+    on_both(|stage| {
+        // SAFETY: the context is current, and GL answers a bad value with an error.
+        stage.ctx().gl(|gl| unsafe {
+            gl.disable(glow::DEBUG_OUTPUT);
+            gl.front_face(glow::BLEND);
+        });
+        let logged = take_logged();
+        assert!(logged.len() == 1 && logged[0].contains("a constant that it does not take"), "{logged:?}");
+    });
+}
