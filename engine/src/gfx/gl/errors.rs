@@ -44,6 +44,8 @@ impl GlErrors {
             gl.enable(glow::DEBUG_OUTPUT_SYNCHRONOUS);
             gl.debug_message_callback(listen);
         }
+        // ANGLE offers `KHR_debug` on OpenGL ES 3.0, but refuses the name by which glow sets the callback.
+        errors.take(gl);
         errors
     }
 
