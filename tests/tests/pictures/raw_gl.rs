@@ -238,15 +238,12 @@ fn a_frame_can_be_read_with_and_without_msaa() {
 fn in_a_debug_build_each_error_is_told_once_with_its_place_and_shown() {
     on_both(|stage| {
         // SAFETY: the context is current, and GL answers a bad value with an error.
-        let (mistake, line) =
-            (|frame: &mut Frame| frame.gl(|gl| unsafe { gl.front_face(glow::BLEND) }), line!());
+        let mistake = |frame: &mut Frame| frame.gl(|gl| unsafe { gl.front_face(glow::BLEND) });
+        let place = format!("raw_gl.rs:{}:", line!() - 1);
         let pictures = [(); 3].map(|()| stage.try_draw(mistake).unwrap());
         let logged = take_logged();
         if cfg!(debug_assertions) {
-            let place = (line - 1..=line + 1)
-                .map(|line| format!("raw_gl.rs:{line}:"))
-                .find(|place| logged[0].contains(place));
-            assert!(logged.len() == 1 && place.is_some(), "{logged:?}");
+            assert!(logged.len() == 1 && logged[0].contains(&place), "{logged:?}");
             assert!(pictures[2].at(0, 63)[0] > 90, "there is no red bar");
         } else {
             // SAFETY: the context is current.
