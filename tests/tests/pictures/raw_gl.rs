@@ -247,10 +247,8 @@ fn in_a_debug_build_each_error_is_told_once_with_its_place_and_shown() {
             assert!(pictures[2].at(0, 63)[0] > 90, "there is no red bar");
         } else {
             // SAFETY: the context is current.
-            assert_eq!(
-                (stage.ctx().gl(|gl| unsafe { gl.get_error() }), logged.len()),
-                (glow::INVALID_ENUM, 0)
-            );
+            let flag = stage.ctx().gl(|gl| unsafe { gl.get_error() });
+            assert_eq!((flag, logged.len()), (glow::INVALID_ENUM, 0));
         }
     });
 }
