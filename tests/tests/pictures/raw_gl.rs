@@ -238,22 +238,17 @@ fn a_frame_can_be_read_with_and_without_msaa() {
 fn in_a_debug_build_each_error_is_told_once_with_its_place_and_shown() {
     on_both(|stage| {
         // SAFETY: the context is current, and GL answers a bad value with an error.
-        let (mistake, line) =
-            (|frame: &mut Frame| frame.gl(|gl| unsafe { gl.front_face(glow::BLEND) }), line!());
+        let mistake = |frame: &mut Frame| frame.gl(|gl| unsafe { gl.front_face(glow::BLEND) });
+        let place = format!("raw_gl.rs:{}:", line!() - 1);
         let pictures = [(); 3].map(|()| stage.try_draw(mistake).unwrap());
         let logged = take_logged();
         if cfg!(debug_assertions) {
-            let place = (line - 1..=line + 1)
-                .map(|line| format!("raw_gl.rs:{line}:"))
-                .find(|place| logged[0].contains(place));
-            assert!(logged.len() == 1 && place.is_some(), "{logged:?}");
+            assert!(logged.len() == 1 && logged[0].contains(&place), "{logged:?}");
             assert!(pictures[2].at(0, 63)[0] > 90, "there is no red bar");
         } else {
             // SAFETY: the context is current.
-            assert_eq!(
-                (stage.ctx().gl(|gl| unsafe { gl.get_error() }), logged.len()),
-                (glow::INVALID_ENUM, 0)
-            );
+            let flag = stage.ctx().gl(|gl| unsafe { gl.get_error() });
+            assert_eq!((flag, logged.len()), (glow::INVALID_ENUM, 0));
         }
     });
 }
@@ -301,4 +296,19 @@ fn a_raw_program_follows_its_files_with_its_uniforms_and_outlives_a_typo() {
             assert_eq!([fixed.at(4, 4), fixed.at(63, 63)], [BLUE, BLACK]);
         },
     );
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[ignore = "needs OpenGL; run tests/run"]
+fn an_error_is_told_also_where_the_driver_explains_none() {
+    on_both(|stage| {
+        // SAFETY: the context is current, and GL answers a bad value with an error.
+        stage.ctx().gl(|gl| unsafe {
+            gl.disable(glow::DEBUG_OUTPUT);
+            gl.front_face(glow::BLEND);
+        });
+        let logged = take_logged();
+        assert!(logged.len() == 1 && logged[0].contains("a constant that it does not take"), "{logged:?}");
+    });
 }
