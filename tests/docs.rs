@@ -18,6 +18,9 @@ mod sound {}
 #[doc = include_str!("../docs/testing.md")]
 mod testing {}
 
+#[doc = include_str!("../docs/timing.md")]
+mod timing {}
+
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}
 
