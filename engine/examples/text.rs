@@ -44,5 +44,5 @@ fn main() -> engine::Result<()> {
         Some(file) => Font::load(PathBuf::from(file))?.fallback(&Font::default()),
         None => Font::default(),
     };
-    engine::run(Config::new("Text"), |_ctx| Ok(Text { font, time: 0.0 }))
+    engine::run(Config::new("Text"), move |_ctx| Ok(Text { font: font.clone(), time: 0.0 }))
 }
