@@ -49,6 +49,8 @@ pub(super) struct Decoder<R> {
     version: u64,
     /// As its mark says, once that is reached.
     pub end: End,
+    /// It is reused, so that a steady frame allocates nothing.
+    scratch: Vec<u8>,
 }
 
 impl<R: Read> Decoder<R> {
@@ -57,7 +59,7 @@ impl<R: Read> Decoder<R> {
     }
 
     pub(super) fn new(source: R) -> Self {
-        Self { source, cursor: Cursor::default(), version: 0, end: End::Stopped }
+        Self { source, cursor: Cursor::default(), version: 0, end: End::Stopped, scratch: Vec::new() }
     }
 
     pub(super) fn header(&mut self) -> Decoded<Header> {
@@ -153,7 +155,9 @@ impl<R: Read> Decoder<R> {
     }
 
     fn packed<T: Pack>(&mut self, what: &str) -> Decoded<T> {
-        T::unpacked(&self.blob()?).ok_or_else(|| self.damaged(format!("{what} makes no sense")))
+        let scratch = std::mem::take(&mut self.scratch);
+        self.scratch = self.blob_in(scratch)?;
+        T::unpacked(&self.scratch).ok_or_else(|| self.damaged(format!("{what} makes no sense")))
     }
 
     fn event(&mut self, tag: u8) -> Decoded<Event> {
@@ -283,9 +287,13 @@ impl<R: Read> Decoder<R> {
 
     /// Memory grows with the bytes that are there, not with the length that is claimed.
     fn blob(&mut self) -> Decoded<Vec<u8>> {
+        self.blob_in(Vec::new())
+    }
+
+    fn blob_in(&mut self, mut bytes: Vec<u8>) -> Decoded<Vec<u8>> {
         let length = self.at_most("a length", MAX_BLOB)?;
         self.check()?;
-        let mut bytes = Vec::new();
+        bytes.clear();
         let found = self.source.by_ref().take(length).read_to_end(&mut bytes)? as u64;
         self.cursor.pass(&bytes);
         if found == length { Ok(bytes) } else { Err(Fault::CutOff) }

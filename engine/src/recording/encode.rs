@@ -11,11 +11,13 @@ pub(super) struct Encoder {
     pub bytes: Vec<u8>,
     /// After those bytes.
     pub cursor: Cursor,
+    /// It is reused, so that a steady frame allocates nothing.
+    scratch: Vec<u8>,
 }
 
 impl Encoder {
     pub(super) fn at(cursor: Cursor) -> Self {
-        Self { bytes: Vec::with_capacity(16 << 10), cursor }
+        Self { bytes: Vec::with_capacity(16 << 10), cursor, scratch: Vec::with_capacity(256) }
     }
 
     /// Starts with the bytes of `header`.
@@ -42,10 +44,10 @@ impl Encoder {
             Entry::JobDone(job) => self.byte(tag::JOB_DONE).varint(*job),
             Entry::FileChanged(file, bytes) => self.byte(tag::FILE_CHANGED).varint(*file).blob(bytes),
             Entry::Digest(digest) => self.byte(tag::DIGEST).raw(&digest.to_le_bytes()),
-            Entry::Fingerprint(print) => self.byte(tag::FINGERPRINT).blob(&print.packed()),
+            Entry::Fingerprint(print) => self.byte(tag::FINGERPRINT).packed(print),
             Entry::Snapshot(bytes) => self.byte(tag::SNAPSHOT).blob(bytes),
             Entry::SaveFound(name, contents) => {
-                self.byte(tag::SAVE_FOUND).blob(&(name.clone(), contents.clone()).packed())
+                self.byte(tag::SAVE_FOUND).packed(&(name.clone(), contents.clone()))
             }
             Entry::State(state) => {
                 self.byte(tag::STATE)
@@ -158,6 +160,15 @@ impl Encoder {
 
     fn float(&mut self, value: f32) -> &mut Self {
         self.raw(&value.to_le_bytes())
+    }
+
+    fn packed(&mut self, value: &impl Pack) -> &mut Self {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        scratch.clear();
+        value.pack(&mut scratch);
+        self.blob(&scratch);
+        self.scratch = scratch;
+        self
     }
 
     fn blob(&mut self, bytes: &[u8]) -> &mut Self {
