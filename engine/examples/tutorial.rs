@@ -166,4 +166,35 @@ mod tests {
         }
         Ok(())
     }
+
+    /// The ball's height in the picture: the middle of what is yellow between the bricks and the paddle.
+    fn drawn_height(game: &Harness<Bricks>) -> engine::Result<f32> {
+        let picture = game.screenshot()?;
+        let rows = picture.pixels().chunks(4 * picture.width() as usize).zip(0..540u16).skip(240);
+        let (mut moment, mut mass) = (0.0, 0.0);
+        for (row, y) in rows {
+            let yellow: f32 = row.chunks(4).map(|pixel| f32::from(pixel[0].saturating_sub(pixel[2]))).sum();
+            moment += f32::from(y) * yellow;
+            mass += yellow;
+        }
+        Ok(moment / mass)
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn the_ball_is_drawn_evenly_at_any_refresh_rate() -> engine::Result<()> {
+        for hz in [60.0, 75.0, 144.0, 165.0] {
+            let mut game = Harness::new(config(), Bricks::new)?;
+            game.set_refresh_rate(hz)?;
+            game.tap(Key::Space);
+            game.run_for(0.2)?;
+            for _ in 0..12 {
+                let before = drawn_height(&game)?;
+                game.step(1)?;
+                let risen = before - drawn_height(&game)?;
+                assert!((risen - 350.0 / hz).abs() < 0.1, "{risen} pixels in a frame at {hz} Hz");
+            }
+        }
+        Ok(())
+    }
 }
