@@ -166,6 +166,13 @@ mod tests {
         }
         Ok(())
     }
+}
+
+#[cfg(test)]
+mod smoothness {
+    use engine::Harness;
+
+    use super::*;
 
     /// The ball's height in the picture: the middle of what is yellow between the bricks and the paddle.
     fn drawn_height(game: &Harness<Bricks>) -> engine::Result<f32> {

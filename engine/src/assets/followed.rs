@@ -38,6 +38,7 @@ impl Files {
 
 pub(crate) struct Followed<T> {
     /// Of its first file.
+    #[cfg_attr(not(feature = "audio"), allow(dead_code, reason = "a sound is known by it"))]
     pub path: PathBuf,
     current: Mutex<T>,
     version: AtomicU32,
