@@ -41,17 +41,20 @@ impl Built {
     pub(crate) fn version_of(&self, package: &str) -> Option<&str> {
         self.sources.keys().find(|(name, _)| name == package).map(|(_, version)| version.as_str())
     }
+}
 
-    /// The tool's page and the engine call each other.
-    pub(crate) fn check_engine_version(&self) -> Result {
-        let own = env!("CARGO_PKG_VERSION");
-        let Some(((_, version), folder)) =
-            self.sources.iter().find(|((name, v), _)| name == "engine" && v != own)
-        else {
-            return Ok(());
-        };
-        let mend = format!("cargo install --path \"{}\"", folder.join("cli").display());
-        Err(format!("this game has Pageflip {version}, and this tool is of {own}; run: {mend}").into())
+/// The tool talks to a game under `dev`, and its page to a game in a browser.
+pub(crate) fn check_engine_version(artifacts: &[Artifact]) -> Result {
+    let own = env!("CARGO_PKG_VERSION");
+    let is_ours = |artifact: &&Artifact| artifact.target.name == "engine" && artifact.executable.is_none();
+    let Some(engine) = artifacts.iter().find(is_ours) else { return Ok(()) };
+    // A package's id ends in its version.
+    match engine.package_id.repr.rsplit(['#', '@']).next() {
+        Some(version) if version != own => {
+            let mend = format!("cargo install --path \"{}\"", engine.manifest_path.with_file_name("cli"));
+            Err(format!("this game has Pageflip {version}, and this tool is of {own}; run: {mend}").into())
+        }
+        _ => Ok(()),
     }
 }
 
@@ -108,6 +111,9 @@ impl Recipe {
 
     pub(crate) fn built(&self, artifacts: &[Artifact]) -> Result<Built> {
         let (artifact, program) = only_program(artifacts)?;
+        if self.triple == WEB {
+            check_engine_version(artifacts)?;
+        }
         let metadata = self.metadata(Some(artifact.manifest_path.as_str()))?;
         let package_of = |id: &PackageId| metadata.packages.iter().find(|package| package.id == *id);
         let package = package_of(&artifact.package_id).ok_or("Cargo did not describe the game's package")?;

@@ -17,7 +17,7 @@ use self::folder::Folder;
 use self::game::{Connection, Game, Stage};
 use self::program::{Program, built_at};
 use crate::Result;
-use crate::cargo::{Recipe, only_program};
+use crate::cargo::{Recipe, check_engine_version, only_program};
 use crate::watch::{Builds, Made, News};
 
 /// How soon a game is heard: usually, and while one is taking over from another.
@@ -109,6 +109,7 @@ impl Session {
 
     fn replace(&mut self, recipe: &Recipe, made: &Made) -> Result {
         let artifact = self.choose(made)?;
+        check_engine_version(&made.artifacts)?;
         self.announce("built".into());
         if self.is_playing()
             && self.program.as_ref().map(|program| program.built_at) == Some(built_at(artifact)?)

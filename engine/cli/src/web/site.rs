@@ -26,7 +26,6 @@ const SCRIPTS: [&str; 5] = [
 
 /// Replaces the folder `site`.
 pub(crate) fn assemble(built: &Built, flags: &Flags, site: &Path) -> Result {
-    built.check_engine_version()?;
     let assets = assets::list(built)?;
     let total: u64 = assets.iter().map(|asset| asset.length).sum();
     if total > LARGEST_SITE {
