@@ -44,13 +44,13 @@ class Files(Page):
         browser.hold(RIGHT, milliseconds=500)
         covers = "pageflip.getBoundingClientRect().bottom > document.querySelector('a').getBoundingClientRect().top"
         self.assertFalse(browser.evaluate(covers))
-        for key in (TAB, TAB, ENTER):
+        for key in (TAB, ENTER):
             browser.hold(key)
         wait_for("the trace, by keyboard", (downloads / "frames.csv").exists)
         (downloads / "frames.csv").unlink()
         browser.hold("q")
         self.expect_message("The game has ended")
-        for link, name in enumerate(["bug.rec", "frames.csv"]):
+        for link, name in enumerate(["frames.csv", "bug.rec"]):
             browser.evaluate(f"document.querySelectorAll('a')[{link}].click()")
             wait_for(name, (downloads / name).exists)
         self.assertEqual(len((downloads / "frames.csv").read_text().splitlines()), 3 + self.number("frames"))

@@ -24,7 +24,8 @@ class Download(Page):
         self.assertEqual(sorted(path[1:] or "index.html" for path in server.asked), sorted(first))
 
     def test_critters_sends_its_assets_once_and_has_its_name_from_the_start(self) -> None:
-        self.assertEqual(sorted(file.suffix for file in (SITES / "critters").iterdir()), [".html", ".js", ".wasm"])
+        kinds = sorted(file.suffix for file in (SITES / "critters").iterdir())
+        self.assertEqual(kinds, [".html", ".js", ".txt", ".wasm"])
         self.assertIn("<title>Critters</title>", (SITES / "critters/index.html").read_text())
 
     def test_a_failed_download_is_named_and_tried_again(self) -> None:
