@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use engine_tests::{Desktop, Process, Sway, Xvfb, run, wait_until};
+use engine_tests::{Desktop, Process, Sway, Xvfb, run, wait_for, wait_until};
 
 fn has_red_bar(screen: &engine::Image) -> bool {
     screen.pixel(2, 238).is_some_and(|pixel| pixel[0] > 90 && pixel[1] < 40 && pixel[2] < 50)
@@ -169,7 +169,7 @@ fn an_afternoons_work(desktop: &impl Desktop, has_state: bool, come_back: impl F
 }
 
 fn activate(x: &Xvfb) {
-    x.xdotool(&["search", "--sync", "--onlyvisible", "--name", "^Edited$", "windowactivate", "--sync"]);
+    x.xdotool(&["windowactivate", "--sync", &only_window(x)]);
 }
 
 #[test]
@@ -200,12 +200,23 @@ fn a_run_and_a_window_outlast_an_abort_and_a_second_program() {
     dev.tool.finish().assert_success();
 }
 
+/// The id of the game's window, once the old build's has gone. xdotool's own search fails if a window goes meanwhile.
+fn only_window(x: &Xvfb) -> String {
+    wait_for("one window", || {
+        let listed = x.command("wmctrl").arg("-l").output().ok().filter(|listed| listed.status.success())?;
+        let lines = String::from_utf8(listed.stdout).ok()?;
+        let mut windows = lines.lines().filter(|line| line.ends_with(" Edited"));
+        let (id, _) = windows.next().filter(|_| windows.next().is_none())?.split_once(' ')?;
+        Some(id.to_owned())
+    })
+}
+
 #[test]
 fn the_new_window_takes_the_old_ones_place_and_leaves_the_keyboard_to_the_editor() {
     let x = Xvfb::with_plain_openbox();
     let mut dev = Session::start(&x, &[]);
     let first = dev.next("first", |update| update.frame > 10);
-    let window = || x.xdotool(&["search", "--sync", "--onlyvisible", "--name", "^Edited$"]);
+    let window = || only_window(&x);
     x.xdotool(&["windowmove", "--sync", &window(), "500", "300", "windowsize", &window(), "400", "200"]);
     dev.tool.expect("[400, 200]");
     let geometry = || x.xdotool(&["getwindowgeometry", &window()]).split_once('\n').unwrap().1.to_owned();
