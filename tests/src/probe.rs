@@ -1,4 +1,4 @@
-//! What the `probe` game and the tests that read it agree on.
+//! Starts the game in bin/window_probe.rs, and reads what it prints.
 
 use std::process::Command;
 

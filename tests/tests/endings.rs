@@ -12,7 +12,7 @@ use std::process::Command;
 use engine_tests::probe::{self, only, read_count};
 use engine_tests::{Desktop, Outcome, Sandbox, Sway, Xvfb, run, wait_for, wait_until};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 /// A probe that has every signal, although whatever started the tests may ignore some.
 fn with_signals(place: &Sandbox) -> Command {
@@ -136,9 +136,13 @@ fn a_panic_or_an_error_leaves_a_log_and_says_where() {
         (
             "fail=start",
             "1",
-            ["start failed: the disk is made of cheese", "crash log 1", "llvmpipe", "bin/probe.rs:"],
+            ["start failed: the disk is made of cheese", "crash log 1", "llvmpipe", "bin/window_probe.rs:"],
         ),
-        ("run-on", "0", ["no display", "Probe, on linux", "no context had been made", "bin/probe.rs:"]),
+        (
+            "run-on",
+            "0",
+            ["no display", "Probe, on linux", "no context had been made", "bin/window_probe.rs:"],
+        ),
     ] {
         let outcome = run(place
             .command(PROBE)

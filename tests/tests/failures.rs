@@ -4,7 +4,7 @@ use std::process::Command;
 
 use engine_tests::{Desktop, Sandbox, Sway, Xvfb, probe, run};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 fn headless(place: &Sandbox) -> Command {
     let mut command = place.command(PROBE);

@@ -4,7 +4,7 @@ use engine::{Image, Pacing};
 use engine_tests::probe::{self, MARKER_SIDE, SIZE, number, only, shows_marker};
 use engine_tests::{Desktop, Outcome, Sandbox, Xvfb, run};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 /// Runs the probe headless for five frames, unless `variables` say otherwise.
 fn run_with(place: &Sandbox, variables: &[(&str, &str)]) -> Outcome {

@@ -3,7 +3,7 @@
 use engine_tests::probe::{self, MARKER_SIDE, shows_marker};
 use engine_tests::{Desktop, Process, Sway, Weston};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 #[test]
 #[ignore = "needs sway and GL; run tests/run"]

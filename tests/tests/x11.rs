@@ -3,7 +3,7 @@
 use engine_tests::probe::{self, MARKER_SIDE, expect_rate, only, read_count, shows_marker};
 use engine_tests::{Desktop, Process, Xvfb, run, wait_until};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 #[test]
 #[ignore = "needs Xvfb and GL; run tests/run"]

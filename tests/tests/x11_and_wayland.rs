@@ -4,7 +4,7 @@ use engine::Image;
 use engine_tests::probe::{self, BACKGROUND, MARKER_SIDE, SIZE, SPRITE_POINT, number, only, read_count};
 use engine_tests::{Desktop, Process, SCREEN, Sway, Xvfb, wait_until};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 macro_rules! on_both {
     ($($test:ident,)*) => {

@@ -6,7 +6,7 @@ use engine::Image;
 use engine_tests::probe::{only, read_count, start_focused};
 use engine_tests::{Desktop, Outcome, Process, Sandbox, Xvfb, run};
 
-const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const PROBE: &str = env!("CARGO_BIN_EXE_window_probe");
 
 /// Plays a little in a window that records to `run.rec`, and leaves it running.
 fn play(x: &Xvfb) -> Process {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 engine = Path(sys.argv[1], "engine")
 shutil.copytree(engine / "examples/assets", "examples/assets")
-shutil.copytree(engine / "examples", "src", ignore=shutil.ignore_patterns("assets", "*_bench.rs"), dirs_exist_ok=True)
+shutil.copytree(engine / "examples", "src", ignore=shutil.ignore_patterns("assets"), dirs_exist_ok=True)
 for main in Path("src").glob("*/main.rs"):
     main.rename(main.with_name("mod.rs"))
 Path("src/main.rs").unlink()

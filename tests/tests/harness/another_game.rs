@@ -7,7 +7,7 @@ use engine::prelude::*;
 use engine::{Harness, Job};
 use serde::{Deserialize, Serialize};
 
-use crate::probe::{assert_says, config};
+use crate::common::{assert_says, config};
 use crate::process::{in_child, warnings};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use engine::prelude::*;
 use engine::{Button, GamepadAxis, GamepadButton, Harness, Input, Scaling, TouchPhase};
 
-use crate::probe::*;
+use crate::common::*;
 
 /// A game, and a function that runs one frame of it and gives what `poll` saw in its `update`.
 fn polling<T: 'static>(

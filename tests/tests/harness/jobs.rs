@@ -3,7 +3,7 @@
 use engine::prelude::*;
 use engine::{Font, Harness, Image, Job, Watched};
 
-use crate::probe::*;
+use crate::common::*;
 
 /// Notes the frame on which its job was done.
 struct Waiting<T>(Job<T>, Option<(u64, engine::Result<T>)>);

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use engine::{AppResult, Config, Context, Error, Event, Key};
 
-use crate::probe::Call::{Exit, Input, Render, Update};
-use crate::probe::*;
+use crate::common::Call::{Exit, Input, Render, Update};
+use crate::common::*;
 
 /// A headless run's result and calls.
 fn run(config: Config, react: fn(Call, &Context) -> AppResult) -> (engine::Result<()>, Vec<Call>) {

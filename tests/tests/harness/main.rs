@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
 mod another_game;
+mod common;
 mod input;
 mod jobs;
 mod lifecycle;
@@ -9,7 +10,6 @@ mod manual;
 mod overlay;
 mod pausing;
 mod pictures;
-mod probe;
 mod process;
 mod replay;
 mod resume;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use engine::{Event, Harness, Image, Key, Overlay};
 
-use crate::probe::*;
+use crate::common::*;
 
 fn showing(overlay: Overlay) -> Harness<Probe> {
     let mut game = start(config().size(440, 400).overlay(overlay));

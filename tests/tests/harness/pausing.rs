@@ -2,8 +2,8 @@
 
 use engine::{Event, Key};
 
-use crate::probe::Call::{Input, Render, Update};
-use crate::probe::*;
+use crate::common::Call::{Input, Render, Update};
+use crate::common::*;
 
 const DT: f32 = 1.0 / 60.0;
 

@@ -3,7 +3,7 @@
 use engine::prelude::*;
 use engine::{Harness, Image, Overlay};
 
-use crate::probe::{assert_says, config};
+use crate::common::{assert_says, config};
 
 struct Swatch(Texture);
 

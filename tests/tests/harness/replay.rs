@@ -8,7 +8,7 @@ use engine::prelude::*;
 use engine::{Button, GamepadAxis, GamepadButton, Harness, Image};
 use tempfile::NamedTempFile;
 
-use crate::probe::{Call, Probe, assert_near, assert_says, config, start, start_with};
+use crate::common::{Call, Probe, assert_near, assert_says, config, start, start_with};
 use crate::process::warnings;
 
 /// Writes down all that it can read in every hook, and draws from it.

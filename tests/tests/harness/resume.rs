@@ -8,7 +8,7 @@ use engine::prelude::*;
 use engine::{GamepadButton, Harness, Job, Parsed, RenderTarget, TouchControls, TouchPhase};
 use tempfile::TempDir;
 
-use crate::probe::{Call, assert_near, assert_says, config, start, start_with};
+use crate::common::{Call, assert_near, assert_says, config, start, start_with};
 use crate::process::{in_child, warnings};
 
 thread_local!(static AT_EXIT: Cell<(f32, u32)> = const { Cell::new((0.0, 0)) });
@@ -255,7 +255,7 @@ fn a_resumed_game_counts_on_from_its_recordings_saves_and_knows_its_folder_from_
     let real = home.join("probe");
     engine::run(config().id("probe").headless(true).resume("run.rec").frames(12), move |ctx| {
         assert_eq!(ctx.saves().folder(), Some(&*real));
-        Ok(crate::probe::Probe::new(count))
+        Ok(crate::common::Probe::new(count))
     })
     .unwrap();
     assert!(!home.join("probe").exists());
@@ -304,7 +304,7 @@ fn the_player_gets_the_controls_with_no_thumb_on_them() {
             ctx.set_touch_controls(
                 TouchControls::new().stick([Key::A, Key::D, Key::W, Key::S]).button("", GamepadButton::South),
             );
-            Ok(crate::probe::Probe::new(|_, _| Ok(())))
+            Ok(crate::common::Probe::new(|_, _| Ok(())))
         };
         Harness::new(config.size(800, 400), start).unwrap()
     };

@@ -2,7 +2,7 @@
 
 use engine::{Context, Harness};
 
-use crate::probe::*;
+use crate::common::*;
 
 fn best(ctx: &Context) -> engine::Result<Option<u32>> {
     ctx.saves().load("best", |bytes| Ok(str::from_utf8(bytes)?.parse()?))

@@ -3,7 +3,7 @@
 use engine::prelude::*;
 use engine::{Asset, Harness, Image, Shader};
 
-use crate::probe::config;
+use crate::common::config;
 use crate::process::in_child;
 
 const MIRROR: &[u8] = b"in vec2 v_uv; uniform sampler2D u_texture; out vec4 color;

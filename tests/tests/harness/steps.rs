@@ -6,7 +6,7 @@ use std::rc::Rc;
 use engine::prelude::*;
 use engine::{Bindings, Button, FixedStep, GamepadAxis, GamepadButton};
 
-use crate::probe::*;
+use crate::common::*;
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]

@@ -2,7 +2,7 @@
 
 use engine::{FixedStep, Harness, Pacing};
 
-use crate::probe::*;
+use crate::common::*;
 
 const PERIOD: f64 = 1.0 / 60.0;
 

@@ -3,7 +3,7 @@
 use engine::prelude::*;
 use engine::{CursorShape, Harness, Image, Overlay, Scaling};
 
-use crate::probe::*;
+use crate::common::*;
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]

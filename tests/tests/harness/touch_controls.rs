@@ -4,7 +4,7 @@ use engine::TouchPhase::{Began, Ended, Moved};
 use engine::prelude::*;
 use engine::{Bindings, GamepadButton, Harness, Scaling, TouchControls};
 
-use crate::probe::{Probe, assert_near, config};
+use crate::common::{Probe, assert_near, config};
 
 /// In a window of 400×320, where a stick's radius is 48.
 const STICK: Vec2 = vec2(60.0, 260.0);

@@ -4,7 +4,7 @@ use std::fs;
 
 use engine::{Image, Overlay, Pacing, Tolerance};
 
-use crate::probe::*;
+use crate::common::*;
 use crate::process::in_child;
 
 #[test]

@@ -1,5 +1,5 @@
 //! The workloads of `tests/bench/run sprites`: prints the median time of a frame. Its arguments are the
-//! workload, `sprites` at first, and how many things it draws.
+//! workload, `sprites` by default, and how many things it draws.
 
 use engine::prelude::*;
 use engine::{Image, Pacing};

@@ -1,4 +1,4 @@
-//! A game that notes which of its hooks ran.
+//! What these tests share: a game that notes which of its hooks ran, and some assertions.
 
 use engine::Harness;
 use engine::prelude::*;
