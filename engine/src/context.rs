@@ -22,16 +22,16 @@ use crate::saves::Saves;
 use crate::time::Time;
 use crate::window::{Request, Window};
 
-/// How much of the frame-time overlay shows. F3, or [another key](crate::Config::overlay_key), cycles it,
-/// and with Shift freezes it.
+/// How much of the frame-time overlay is shown. F3, or [another key](crate::Config::overlay_key), goes to the next
+/// variant. With Shift, that key freezes the overlay.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Overlay {
-    /// Nothing.
+    /// No overlay. This is the default.
     #[default]
     Off,
-    /// The rates, what is pacing, and the graph.
+    /// The frame rate, what sets the pace, and the graph.
     Compact,
     /// Also each frame's phases, the statistics and the latest and worst hitches.
     Full,
@@ -39,7 +39,7 @@ pub enum Overlay {
 
 /// The engine, as a game's hooks see it.
 ///
-/// Every method takes `&self`, so holding [`input`](Self::input) stops nothing else.
+/// Every method takes `&self`, so you can keep a reference such as [`input`](Self::input) while you call the others.
 pub struct Context {
     pub(crate) input: Input,
     pub(crate) thumbs: RefCell<Thumbs>,
@@ -58,7 +58,7 @@ pub struct Context {
     pub(crate) tally: Tally,
     pub(crate) canvas: Option<(UVec2, Scaling)>,
     pub(crate) render_scale: Cell<f32>,
-    /// The share of that scale that the engine has chosen.
+    /// The factor by which the engine has lowered the render scale.
     pub(crate) auto_scale: f32,
     pub(crate) overlay: Cell<Overlay>,
     pub(crate) pause_in_background: Cell<bool>,
@@ -97,7 +97,8 @@ impl Context {
         &self.saves
     }
 
-    /// The size to draw in: the window's in logical pixels, or the [canvas's](crate::Config::canvas).
+    /// The size of the area to draw in. It is the window's size in logical pixels, or the size of the
+    /// [canvas](crate::Config::canvas) if there is one.
     pub fn size(&self) -> Vec2 {
         self.layout().size
     }
@@ -107,28 +108,29 @@ impl Context {
         Rect::at(Vec2::ZERO, self.size())
     }
 
-    /// From the game's coordinates to those of [`App::render_over_canvas`](crate::App::render_over_canvas): the window's
-    /// logical pixels. Without a canvas they are the same.
+    /// Converts a point from the game's coordinates to the window's logical pixels, which
+    /// [`App::render_over_canvas`](crate::App::render_over_canvas) uses. Without a canvas the two are the same.
     pub fn to_ui(&self, point: Vec2) -> Vec2 {
         self.layout().to_window(point) / self.window.scale_factor
     }
 
-    /// The other way.
+    /// Converts a point from the window's logical pixels to the game's coordinates.
     pub fn from_ui(&self, point: Vec2) -> Vec2 {
         self.layout().to_game(point * self.window.scale_factor)
     }
 
-    /// Where the cursor is, for [`App::render_over_canvas`](crate::App::render_over_canvas).
+    /// The mouse position in the window's logical pixels, for [`App::render_over_canvas`](crate::App::render_over_canvas).
     pub fn ui_mouse_position(&self) -> Vec2 {
         self.to_ui(self.input.mouse_position())
     }
 
-    /// Puts these sticks and buttons on a touch screen, in place of any before. `TouchControls::new()` has none.
+    /// Shows these sticks and buttons on a touch screen, and removes the earlier ones. By default there are none, as in
+    /// `TouchControls::new()`.
     pub fn set_touch_controls(&self, controls: TouchControls) {
         self.thumbs.borrow_mut().set_controls(controls);
     }
 
-    /// Shakes a gamepad at a `strength` from 0 to 1, for up to 5 `seconds`, in place of any rumble before.
+    /// Shakes a gamepad at a `strength` from 0 to 1, for up to 5 `seconds`. It replaces any earlier rumble.
     pub fn rumble(&self, gamepad: usize, strength: f32, seconds: f32) {
         // Unlike `clamp`, this makes NaN 0.
         let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
@@ -139,43 +141,45 @@ impl Context {
         });
     }
 
-    /// Runs `work` on another thread, such as `|| Ok(Font::load("assets/title.ttf")?)`. Its error or panic
-    /// is the job's outcome. Jobs start in order, on one thread fewer than there are cores.
+    /// Runs `work` on another thread, such as `|| Ok(Font::load("assets/title.ttf")?)`. If it fails or
+    /// panics, the job gives that error. Jobs start in order. They use one thread fewer than there are cores.
     ///
-    /// A browser has no threads, so there each job runs whole between two frames. A headless run waits for
-    /// a job, so that it always takes one frame.
+    /// A browser has no threads, so there each job runs from start to end between two frames. A headless run
+    /// waits for each job, so that a job always takes one frame.
     pub fn spawn<T: Send + 'static>(&self, work: impl FnOnce() -> AppResult<T> + Send + 'static) -> Job<T> {
         self.jobs.spawn(work, |_, value| Ok(ControlFlow::Break(value)))
     }
 
-    /// Follows one of the game's own files, such as a level, while [hot reload](crate::Config::hot_reload) is on.
+    /// Watches one of the game's own files, such as a level. It reports changes while
+    /// [hot reload](crate::Config::hot_reload) is on.
     pub fn watch(&self, asset: impl Into<Asset>) -> Watched {
         self.watchers.watch(asset.into())
     }
 
-    /// Records a digest of `state`, or in a replay compares it. In any other run it costs nothing.
+    /// Checks that a replay matches its recording. A recorded run stores a checksum of `state`, and a replay compares
+    /// `state` with it. In any other run this costs nothing.
     ///
-    /// Give floats as their `to_bits()`. A slice of `usize` has another digest in a browser than on the desktop.
+    /// Give floats as their `to_bits()`. A slice of `usize` has a different checksum in a browser than on the desktop.
     ///
     /// # Errors
-    /// If a replay has gone another way; the error names the frame.
+    /// If a replay differs from its recording. The error names the frame.
     pub fn check_state(&self, state: impl Hash) -> Result<()> {
         self.tape.check_state(|| digest(state))
     }
 
-    /// The run's random numbers. They follow from its [`seed`](Self::seed), so they replay, and go back with the game.
-    /// So do `fastrand`'s global functions, in a game's start, its hooks and its jobs.
+    /// The run's random numbers. They come from its [`seed`](Self::seed), so they are the same in a replay, and after
+    /// going back in time. That is also true of `fastrand`'s global functions, in a game's start, its hooks and its jobs.
     pub fn random(&self) -> &Random {
         &self.random
     }
 
-    /// The run's seed, also for a generator of your own: the recorded one in a replay, or else
-    /// [`Config::seed`](crate::Config::seed), or else new in each run with a window and 0 without one.
+    /// The run's seed. You can also use it for a generator of your own. A replay has the recorded seed. Any other run
+    /// has [`Config::seed`](crate::Config::seed). By default, that is new in each run with a window, and 0 without one.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// Whether `update` and sound are held because the window has lost focus or is hidden.
+    /// Whether `update` and sound are stopped because the window has lost focus or is hidden.
     pub fn is_paused(&self) -> bool {
         self.pause_in_background.get() && (self.window.hidden || !self.window.focused)
     }
@@ -190,14 +194,14 @@ impl Context {
         self.quitting.set(true);
     }
 
-    /// Takes back a [`quit`](Self::quit), or refuses an [`Event::CloseRequested`](crate::Event::CloseRequested).
+    /// Cancels a [`quit`](Self::quit), or refuses an [`Event::CloseRequested`](crate::Event::CloseRequested).
     pub fn cancel_quit(&self) {
         self.quitting.set(false);
     }
 
-    /// Draws at this share of the window's resolution, to trade pixels for speed. It applies when
-    /// `render` is next called. Coordinates do not change, and a canvas of pixel art ignores it. Under
-    /// [`Config::auto_render_scale`](crate::Config::auto_render_scale) it is the most that the engine chooses.
+    /// Draws at this share of the window's width and height, from the next `render` on. The default is 1. A lower scale
+    /// is faster and less sharp. Coordinates do not change, and a canvas of pixel art ignores the scale. Under
+    /// [`Config::auto_render_scale`](crate::Config::auto_render_scale) it is the max that the engine chooses.
     ///
     /// # Errors
     /// If `scale` is not above 0 and at most 2.
@@ -215,7 +219,7 @@ impl Context {
         &self.stats
     }
 
-    /// Names the code up to the end of the block, so that a [`Hitch`](crate::Hitch) can blame it:
+    /// Times the code from here to the end of the block, so that a [`Hitch`](crate::Hitch) can name it as the cause:
     /// `let _scope = ctx.scope("pathfinding");`
     pub fn scope(&self, name: &'static str) -> Scope {
         self.scopes.enter(name)
@@ -231,7 +235,7 @@ impl Context {
         self.overlay.set(overlay);
     }
 
-    /// The OpenGL driver. It is not recorded.
+    /// Facts about the OpenGL driver. They are not recorded, so they may differ in a replay.
     pub fn gl_info(&self) -> &GlInfo {
         &self.gl_info
     }
@@ -252,7 +256,7 @@ impl Context {
             .reduced(self.auto_scale)
     }
 
-    /// Makes the GL context current first: a test may hold two harnesses on one thread.
+    /// Borrows the renderer, and makes its GL context current. A test may have two harnesses on one thread.
     pub(crate) fn renderer(&self) -> RefMut<'_, Renderer> {
         let renderer = self.renderer.borrow_mut();
         renderer.make_current();

@@ -11,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// What a game's hooks return. `?` works on any error type, and on strings.
 pub type AppResult<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// What went wrong. It prints as a sentence with its cause, also when it leaves `main`.
+/// What went wrong. It prints as a sentence that includes its cause, also when `main` returns it.
 #[non_exhaustive]
 pub enum Error {
     /// There is no display to open a window on. A headless run may still work.
@@ -23,24 +23,24 @@ pub enum Error {
     /// A system library is not installed.
     #[non_exhaustive]
     MissingLibrary {
-        /// Its file name.
+        /// The library's file name.
         library: &'static str,
         /// The Debian or Ubuntu package that holds it.
         package: &'static str,
     },
-    /// There is no OpenGL driver, it is too old, or it or the window system refused something.
+    /// The OpenGL driver is missing or too old, or the driver or the window system refused a request.
     #[non_exhaustive]
     Graphics {
         /// What was needed, and what was found.
         reason: String,
     },
-    /// A setting, an `ENGINE_*` variable or an argument has a value that it cannot take.
+    /// A setting, an `ENGINE_*` variable or an argument has a value that is not allowed.
     #[non_exhaustive]
     Invalid {
-        /// Which, and the values that it takes.
+        /// What has the bad value, and which values are allowed.
         reason: String,
     },
-    /// An asset is in none of the places where it may be.
+    /// An asset was not found.
     #[non_exhaustive]
     NotFound {
         /// The path that was asked for.
@@ -96,7 +96,8 @@ impl Error {
         self
     }
 
-    /// An engine error that the game passed on with `?` stays itself, so that it can still be matched.
+    /// Wraps a hook's error. An engine error that the game passed on with `?` is not wrapped,
+    /// so that it can still be matched.
     pub(crate) fn from_hook(hook: &'static str, error: Box<dyn std::error::Error + Send + Sync>) -> Self {
         error.downcast().map_or_else(|source| Self::App { hook, source }, |own| *own)
     }
@@ -144,7 +145,7 @@ impl fmt::Display for Error {
     }
 }
 
-// `main` prints its error with `Debug`, and players read that.
+// `Debug` gives the same sentence as `Display`, because `main` prints its error with `Debug`, and players read that.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         note_printed(self);

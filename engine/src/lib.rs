@@ -1,4 +1,5 @@
-//! Pageflip: an OpenGL game-engine skeleton whose loop hands your game the dt that the screen will show.
+//! Pageflip: an OpenGL game-engine skeleton with a smooth loop. Each frame's `dt` is the time by which the screen
+//! will advance.
 //!
 //! ```no_run
 //! use engine::prelude::*;
@@ -26,7 +27,8 @@
 //!
 //! # Cheat sheet
 //!
-//! Coordinates are logical pixels from the top left, with y down. Times are seconds, angles radians.
+//! Coordinates are in logical pixels from the top left corner, and y points down. A logical pixel is one pixel on a
+//! plain display, and more on a high-DPI one. Times are in seconds, and angles are in radians.
 //!
 //! | to | write | see |
 //! | --- | --- | --- |
@@ -57,10 +59,10 @@
 //! | feature | gives | on Linux it needs |
 //! | --- | --- | --- |
 //! | `audio` (default) | sound | a PulseAudio or PipeWire server, at run time |
-//! | `clipboard` (default) | the system's clipboard, in place of one of the game's own | nothing |
+//! | `clipboard` (default) | the system's clipboard; without it, copy and paste work only inside the game | nothing |
 //! | `state` | `App::state`, and serde's traits for the engine's values | nothing |
 //! | `alsa` | sound through ALSA instead | libasound2-dev |
-//! | `gamepad` | real gamepads; a browser has them without it | libudev-dev |
+//! | `gamepad` | real gamepads on Linux; other systems have them without this feature | libudev-dev |
 
 #[macro_use]
 mod warn;

@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 
-/// A small generator of random numbers, for games and not for secrets. A seed gives the same numbers on every platform.
+/// A small generator of random numbers, for games and not for cryptography.
+/// A seed gives the same numbers on every platform.
 ///
-/// [`Context::random`](crate::Context::random) is the run's own, which replays and goes back with the game.
+/// [`Context::random`](crate::Context::random) is the run's own generator. It gives the same numbers in a replay, and
+/// after going back in time.
 ///
 /// ```
 /// # let random = &engine::Random::new(7);
@@ -23,7 +25,7 @@ pub struct Random(Cell<u64>);
 pack_as!(Random as u64, |random| random.0.get(), |seed| Some(Random::new(seed)));
 
 impl Random {
-    /// A generator of your own, such as for a level that must follow from its seed alone.
+    /// Makes a generator of your own, for example for a level that must depend only on its seed.
     pub const fn new(seed: u64) -> Self {
         Self(Cell::new(seed))
     }
@@ -57,7 +59,7 @@ impl Random {
         mix(mix(mix(self.0.get(), 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
     }
 
-    /// From 0 to `max`, both included. A draw over `max` is thrown away, since scaling would favour some numbers.
+    /// A number from 0 to `max`, both included. A larger one is thrown away, since scaling it would favour some numbers.
     fn up_to(&self, max: u64) -> u64 {
         loop {
             let drawn = self.bits().checked_shr(max.leading_zeros()).unwrap_or(0);
@@ -67,14 +69,14 @@ impl Random {
         }
     }
 
-    /// At least 0, and below 1.
+    /// A number that is at least 0, and below 1.
     fn fraction(&self) -> f64 {
         (self.bits() >> (u64::BITS - f64::MANTISSA_DIGITS)) as f64 / (1_u64 << f64::MANTISSA_DIGITS) as f64
     }
 }
 
-/// Runs a game's `code` with this thread's `fastrand` in the given `state`, which it moves on. So the game's numbers
-/// replay, whatever other crates draw from that generator in between.
+/// Runs a game's `code` with this thread's `fastrand` set to `state`, and then stores the new state there. So the game's
+/// numbers replay, even if other crates use that generator between two hooks.
 pub(crate) fn with_fastrand<T>(state: &Cell<u64>, code: impl FnOnce() -> T) -> T {
     let outer = fastrand::get_seed();
     fastrand::seed(state.get());
@@ -90,10 +92,11 @@ pub trait Bounds<T> {
     fn pick(self, random: &Random) -> T;
 }
 
-/// The two impls of [`Bounds`] are generic over this, so that Rust infers a literal's type from the result's use.
+/// An integer or a float. [`Bounds`] is generic over this trait,
+/// so that Rust infers a literal's type from how the result is used.
 #[allow(unreachable_pub)]
 pub trait Number: Copy + PartialOrd {
-    /// `start` is less than `end`.
+    /// A number from `start` to `end`. The caller ensures that `start` is less than `end`.
     fn between(start: Self, end: Self, includes_end: bool, random: &Random) -> Self;
 }
 
@@ -114,7 +117,7 @@ macro_rules! integers {
     ($($type:ty)*) => {$(
         impl Number for $type {
             fn between(start: Self, end: Self, includes_end: bool, random: &Random) -> Self {
-                // Always through 64 bits, since a browser's `usize` has only 32.
+                // Always use 64 bits, so that a browser gives the same numbers although its `usize` has only 32.
                 let max = end.abs_diff(start) as u64 - u64::from(!includes_end);
                 start.wrapping_add(random.up_to(max) as Self)
             }
@@ -128,7 +131,7 @@ macro_rules! floats {
             fn between(start: Self, end: Self, includes_end: bool, random: &Random) -> Self {
                 let share = random.fraction();
                 let number = (f64::from(start) * (1.0 - share) + f64::from(end) * share) as Self;
-                // Rounding can reach either end.
+                // Clamp it, since rounding can reach either end.
                 number.min(if includes_end { end } else { end.next_down() }).max(start)
             }
         }

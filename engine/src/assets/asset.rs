@@ -12,14 +12,14 @@ use crate::timed::timed;
 
 /// A file to load: a path, bytes in memory, or a file built in with [`embed!`](crate::embed).
 ///
-/// A relative path is looked for in these folders, in this order:
+/// The engine looks for a relative path in these folders, in this order:
 ///
 /// 1. the package that `cargo run` or `cargo test` started;
 /// 2. the package and the workspace whose `target` folder holds the executable;
 /// 3. the executable's folder, and on macOS its bundle's `Resources`;
 /// 4. the working directory.
 ///
-/// In a browser it is looked for in the site's `assets/` folder, as `"assets/ship.png"`.
+/// In a browser it looks in the site's `assets/` folder. The path is the same, such as `"assets/ship.png"`.
 #[derive(Clone)]
 pub struct Asset {
     path: PathBuf,
@@ -34,8 +34,8 @@ enum Source {
 
 /// Builds a file into the executable, as an [`Asset`].
 ///
-/// The path starts at the folder of the caller's `Cargo.toml`. A debug build also remembers where
-/// the file is, so that it hot-reloads; a release build does not.
+/// The path is relative to the folder of the caller's `Cargo.toml`. A debug build also remembers where the file is,
+/// so that hot reload works. A release build does not.
 ///
 /// ```
 /// let manifest = engine::embed!("Cargo.toml");
@@ -48,7 +48,7 @@ macro_rules! embed {
         $crate::Asset::embedded(
             $path,
             ::core::include_bytes!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", $path)),
-            // A constant, so that the builder's folders stay out of a release even unoptimised.
+            // This is a constant, so that even an unoptimised release holds no path of the machine that built it.
             const {
                 if ::core::cfg!(debug_assertions) {
                     ::core::option::Option::Some(::core::concat!(
@@ -65,7 +65,7 @@ macro_rules! embed {
 }
 
 impl Asset {
-    /// An asset that is already in memory. `name` stands for it in errors.
+    /// An asset that is already in memory. Error messages call it `name`.
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
         Self { path: name.into(), source: Source::Memory { bytes: bytes.into(), original: None } }
     }
@@ -75,16 +75,17 @@ impl Asset {
         Self { path: name.into(), source: Source::Memory { bytes: bytes.into(), original } }
     }
 
-    /// The path or name that it was given.
+    /// The path or name that this asset was given.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Its bytes. A file on disk is read anew each time.
+    /// Returns the asset's bytes. A file on disk is read again at each call.
     ///
     /// # Errors
     ///
-    /// [`Error::NotFound`] lists the places that were tried; [`Error::File`] if it cannot be read, or is over 1 GB.
+    /// [`Error::NotFound`], with the places that were tried. [`Error::File`] if the file cannot be read, or is over 1
+    /// GB.
     pub fn read(&self) -> Result<Cow<'static, [u8]>> {
         self.read_within(limit::ANY)
     }
@@ -104,12 +105,12 @@ impl Asset {
         }
     }
 
-    /// Its text with `\n` line ends, whichever way an editor saved it: as UTF-8, or as UTF-16 with a
-    /// byte-order mark. For a save's bytes, start from [`from_bytes`](Self::from_bytes).
+    /// Returns the asset's text, with `\n` line ends. The file may be UTF-8, or UTF-16 with a byte-order mark. To
+    /// read a save's bytes as text, give them to [`from_bytes`](Self::from_bytes) first.
     ///
     /// # Errors
     ///
-    /// As for [`read`](Self::read), and if it is in another encoding; the error names the line.
+    /// As for [`read`](Self::read). Also if the file is in another encoding, and the error then names the line.
     pub fn read_text(&self) -> Result<String> {
         match self.decode(limit::TEXT)? {
             (text, false) => Ok(text),
@@ -120,7 +121,7 @@ impl Asset {
         }
     }
 
-    /// The same, with U+FFFD for what is in another encoding.
+    /// Like `read_text`, but bytes of another encoding become U+FFFD.
     pub(crate) fn read_text_lossy(&self, limit: u64) -> Result<String> {
         Ok(self.decode(limit)?.0)
     }
@@ -129,7 +130,7 @@ impl Asset {
         text::decode(&self.read_within(limit)?).map_err(|reason| Error::file(&self.path, reason))
     }
 
-    /// Starts to watch its file, if it has one. Call it before reading, so that no save is missed.
+    /// Starts to watch the asset's file, if it has one. Call this before reading, so that no change is missed.
     pub(crate) fn watch(&self) -> Option<Watch> {
         match self.source {
             Source::Disk => Watch::new(find_asset(&self.path).ok()?),

@@ -1,4 +1,5 @@
-//! Hot reload for what is loaded without a `Context`: fonts and sounds. The engine meets each at its first use.
+//! Hot reload for fonts and sounds. They are loaded without a `Context`, so the engine starts to follow each at its
+//! first use.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -22,14 +23,15 @@ impl Files {
         )
     }
 
-    /// All of them, if any was saved since the last call.
+    /// Returns all the files, if any of them was saved since the last call.
     pub(crate) fn changed(&mut self) -> Option<Vec<Asset>> {
         let mut changed = false;
         for (asset, watch) in &mut self.0 {
             if let Some(watch) = watch
                 && watch.changed()
             {
-                (*asset, changed) = (Asset::from(watch.file()), true);
+                *asset = Asset::from(watch.file());
+                changed = true;
             }
         }
         changed.then(|| self.0.iter().map(|(asset, _)| asset.clone()).collect())
@@ -37,7 +39,7 @@ impl Files {
 }
 
 pub(crate) struct Followed<T> {
-    /// Of its first file.
+    /// The path of the first file.
     #[cfg_attr(not(feature = "audio"), allow(dead_code, reason = "a sound is known by it"))]
     pub path: PathBuf,
     current: Mutex<T>,
@@ -62,7 +64,7 @@ impl<T: Clone> Followed<T> {
         lock(&self.current).clone()
     }
 
-    /// How often it has been reloaded.
+    /// How many times the value has been reloaded.
     pub(crate) fn version(&self) -> u32 {
         self.version.load(Ordering::Acquire)
     }
@@ -110,7 +112,7 @@ impl Followers {
         lock(&self.known).retain(|known| known.upgrade().inspect(|known| known.poll()).is_some());
     }
 
-    /// Why each file that does not load, as it is now, does not.
+    /// An error message for each file whose current contents do not load.
     pub(crate) fn errors(&self) -> Vec<String> {
         lock(&self.known).iter().filter_map(|known| known.upgrade()?.error()).collect()
     }

@@ -1,6 +1,6 @@
-//! Names the formats that people have, and the engine does not read.
+//! Recognises common file formats that the engine does not read, so that an error can name them.
 
-/// Where a signature stands, the signature, and what it marks.
+/// Each entry is a signature's offset in the file, its bytes, and the format's name.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"GIF8", "a GIF image"),
     (8, b"WEBP", "a WebP image"),
@@ -28,7 +28,7 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"PK\x03\x04", "a zip archive"),
 ];
 
-/// `wanted` names the formats to convert it to.
+/// Returns an error if `file` has such a format. `wanted` names the formats to convert it to.
 pub(crate) fn refuse_foreign(file: &[u8], wanted: &str) -> Result<(), String> {
     if file.starts_with(b"version https://git-lfs") {
         return Err("it is a Git LFS pointer, not the file; run `git lfs pull`".into());
@@ -36,12 +36,12 @@ pub(crate) fn refuse_foreign(file: &[u8], wanted: &str) -> Result<(), String> {
     let has = |at: usize, bytes: &[u8]| file.get(at..).is_some_and(|rest| rest.starts_with(bytes));
     let is_one_of = |at: usize, values: &[u8]| file.get(at).is_some_and(|value| values.contains(value));
     let is_adpcm = has(8, b"WAVEfmt ") && (has(20, b"\x02\0") || has(20, b"\x11\0"));
-    // It has no signature, only few values that its palette, kind and depths can hold.
+    // TGA has no signature. But its palette, kind and depth fields can hold only a few values.
     let is_tga = is_one_of(1, &[0, 1])
         && is_one_of(2, &[1, 2, 3, 9, 10, 11])
         && is_one_of(7, &[0, 15, 16, 24, 32])
         && is_one_of(16, &[8, 15, 16, 24, 32]);
-    // Two bytes alone could be part of a WAV's length.
+    // Check the depth too, since Aseprite's two bytes alone could be part of a WAV's length.
     let is_aseprite = has(4, b"\xe0\xa5") && is_one_of(12, &[8, 16, 32]);
     let signed = SIGNATURES.iter().find(|&&(at, signature, _)| has(at, signature)).map(|&(.., kind)| kind);
     let kind = signed

@@ -1,7 +1,7 @@
-//! The most bytes that a file of each kind may have. Each is far above real use.
+//! The max size in bytes of a file of each kind. Each is far above what games use.
 
 pub(crate) const ANY: u64 = 1 << 30;
-/// The largest image, not compressed at all.
+/// The size of the largest image with no compression.
 pub(crate) const IMAGE: u64 = ANY + (1 << 20);
 pub(crate) const FONT: u64 = 256 << 20;
 pub(crate) const TEXT: u64 = 256 << 20;

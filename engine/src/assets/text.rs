@@ -1,6 +1,6 @@
-//! Text as editors save it.
+//! Decodes text as editors save it.
 
-/// Decodes UTF-8, or UTF-16 with a byte-order mark. Also says whether any bytes had to become U+FFFD.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. Also returns whether any bytes had to become U+FFFD.
 pub(super) fn decode(bytes: &[u8]) -> Result<(String, bool), &'static str> {
     let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
@@ -9,7 +9,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(String, bool), &'static str> {
     Ok((plain(&text), replaced))
 }
 
-/// With no byte-order mark, and `\n` at each line's end.
+/// Returns `text` with no byte-order mark, and with `\n` at the end of each line.
 pub(crate) fn plain(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }

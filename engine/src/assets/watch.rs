@@ -11,7 +11,7 @@ pub(crate) struct Watch {
     seen: Stamp,
 }
 
-/// The length tells apart two saves within one tick of a coarse file system's clock.
+/// The length tells two saves apart when the file system's clock is too coarse to do so.
 #[derive(Debug, PartialEq)]
 struct Stamp {
     modified: Option<SystemTime>,
@@ -30,7 +30,8 @@ impl Watch {
         Some(Self { seen: Stamp::of(&file)?, file: path::absolute(file).ok()? })
     }
 
-    /// Whether it changed since the last call. A missing file has not: editors remove it to save.
+    /// Whether the file changed since the last call. A missing file does not count, since editors remove a file while
+    /// they save it.
     pub(crate) fn changed(&mut self) -> bool {
         let Some(now) = Stamp::of(&self.file) else { return false };
         std::mem::replace(&mut self.seen, now) != self.seen

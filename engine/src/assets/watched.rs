@@ -1,4 +1,4 @@
-//! A game's own files, under the rules of hot reload.
+//! Hot reload for a game's own files, such as levels.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -24,7 +24,7 @@ pub struct Watched {
     file: Rc<File>,
 }
 
-/// What a [watched](Watched::parsed) file holds, as of its last good save.
+/// The parsed contents of a [watched](Watched::parsed) file, from the last version that had no error.
 pub struct Parsed<T> {
     value: Rc<T>,
     watched: Watched,
@@ -36,7 +36,7 @@ type Parse<T> = Rc<dyn Fn(&Asset) -> AppResult<T>>;
 #[derive(Default)]
 struct File {
     path: PathBuf,
-    /// The bytes of its last save, until the game takes them.
+    /// The bytes of the file's last save, until the game takes them.
     saved: RefCell<Option<Vec<u8>>>,
     /// The same bytes, with the value of [`Watchers::saves_seen`] after that save.
     last_save: RefCell<(u64, Vec<u8>)>,
@@ -44,17 +44,18 @@ struct File {
 }
 
 impl Watched {
-    /// Reads the file through `parse`, now and after each save.
+    /// Reads the file through `parse`, now and each time that it is saved.
     ///
     /// # Errors
-    /// If the file cannot be read or parsed now. A later error is shown as [`reload`](Self::reload) does.
+    /// If the file cannot be read or parsed now. A later error is shown in the window, as for
+    /// [`reload`](Self::reload).
     pub fn parsed<T>(self, parse: impl Fn(&Asset) -> AppResult<T> + 'static) -> Result<Parsed<T>> {
         let value = parse(&self.asset).map_err(|error| self.naming_the_file(error))?;
         Ok(Parsed { value: Rc::new(value), watched: self, parse: Rc::new(parse) })
     }
 
-    /// For a game that acts on a save: what `parse` makes of the file, if it has been saved since the last call. An
-    /// error gives `None`, and is shown at the bottom of the window until the file is mended.
+    /// Returns the result of `parse`, if the file has been saved since the last call. Use it when the game must react
+    /// to a change. An error gives `None`, and is shown at the bottom of the window until the file is fixed.
     pub fn reload<T>(&mut self, parse: impl FnOnce(&Asset) -> AppResult<T>) -> Option<T> {
         let parsed = parse(&Asset::from_bytes(&self.file.path, self.file.saved.take()?));
         let parsed =
@@ -73,7 +74,7 @@ impl Watched {
 }
 
 impl<T> Parsed<T> {
-    /// The contents, parsed again if the file has been saved.
+    /// Returns the contents. It parses the file again if it has been saved.
     pub fn get(&mut self) -> &T {
         if let Some(value) = self.watched.reload(&*self.parse) {
             self.value = Rc::new(value);
@@ -123,13 +124,14 @@ type Numbered = (u64, Weak<File>, Option<Watch>);
 #[derive(Default)]
 pub(crate) struct Watchers {
     pub reads_disk: bool,
-    /// A replay gets the saves that were recorded. A resumed game has read each file as it is now.
+    /// Whether the run is a replay, which gets the recorded versions of each file. A resumed game reads each file as
+    /// it is now.
     pub is_replay: bool,
     files: RefCell<Vec<Numbered>>,
     count: Cell<u64>,
-    /// Saves that the game has yet to get.
+    /// The saved files that the game has not got yet.
     pub news: Vec<(u64, Vec<u8>)>,
-    /// How many saves it has got.
+    /// How many saved files the game has got.
     pub saves_seen: Cell<u64>,
 }
 
@@ -152,7 +154,7 @@ impl Watchers {
         }
     }
 
-    /// As if the file had been saved.
+    /// Acts as if the file had been saved with these bytes.
     pub(crate) fn pretend(&mut self, path: &Path, bytes: &[u8]) {
         let files = self
             .files
@@ -182,7 +184,8 @@ impl Watchers {
         }
     }
 
-    /// Gives the game each file again that was saved after so many `saves_seen`: going back does not undo an edit.
+    /// Gives the game again each file that was saved after the count was `saves_seen`. So going back does not undo an
+    /// edit.
     pub(crate) fn deliver_again(&self, saves_seen: u64) {
         for file in self.files() {
             let (seen_after, bytes) = &*file.last_save.borrow();
@@ -190,7 +193,7 @@ impl Watchers {
         }
     }
 
-    /// Makes ready for a game that starts again.
+    /// Forgets all files, for a game that starts again.
     pub(crate) fn clear(&mut self) {
         *self = Self { reads_disk: self.reads_disk, is_replay: self.is_replay, ..Self::default() };
     }
@@ -199,7 +202,7 @@ impl Watchers {
         self.files().iter().map(|file| file.path.clone()).collect()
     }
 
-    /// Why each file that does not parse, as it is now, does not.
+    /// An error message for each file whose current contents do not parse.
     pub(crate) fn errors(&self) -> Vec<String> {
         self.files().iter().filter_map(|file| file.error.borrow().clone()).collect()
     }

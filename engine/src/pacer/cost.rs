@@ -1,22 +1,24 @@
-//! Statistics of what recent frames cost on the CPU and the GPU, by which the next one is planned.
+//! Statistics of what recent frames cost on the CPU and the GPU. The scheduler plans the next frame from them.
 
 use super::messages::Timeline;
-use super::period::{CLOCK_SLACK, LONGEST_PERIOD};
+use super::period::{CLOCK_SKEW, LONGEST_PERIOD};
 use crate::time::{Moment, Recent, Span};
 
 /// The number of frames that are remembered: about a second of them.
 const MEMORY: usize = 64;
 /// Tukey's fence: a time more than this many interquartile ranges above the upper quartile is a hitch.
 const FENCE: f64 = 1.5;
-/// Added to the fence, so that the system's noise is no hitch where the work itself never varies.
+/// This is added to the fence. Otherwise, in a game whose work never varies, the system's noise would count as
+/// hitches.
 const NOISE: Span = Span::micros(300);
-/// This many frames in a row on one side of all the usual ones mean a new scene, and the old is forgotten.
+/// If this many frames in a row are all longer, or all shorter, than usual, the scene has changed. Older times are
+/// then dropped.
 const NEW_SCENE: usize = 5;
 /// Work keeps a driver's queue full if this share of the frames fit their time.
 const MOSTLY: f64 = 0.9;
-/// A frame that comes in less than this share of the GPU's usual time shows that the GPU's load has dropped.
+/// If the time between two frames is below this share of the GPU's usual time, the GPU's load has dropped.
 const TOO_SOON: f64 = 0.75;
-/// The range of the allowance for a sleep that ends late. The limiter spins for that long, so it has a max.
+/// The min and max allowance for a sleep that ends late. The limiter spins for that long, so it needs a max.
 const MIN_OVERSLEEP: Span = Span::micros(100);
 const MAX_OVERSLEEP: Span = Span::millis(2);
 
@@ -27,17 +29,17 @@ pub(super) struct GpuTime {
     pub done: Option<Moment>,
 }
 
-/// The recent values of one time.
+/// Recent measurements of one duration, and their statistics.
 #[derive(Debug, Default)]
 pub(super) struct Series {
     values: Recent<Span, MEMORY>,
     sorted: Vec<Span>,
-    /// The lower and upper fence.
+    /// The lower and the upper fence. A value between them is ordinary.
     ordinary: (Span, Span),
     pub least: Span,
     /// The mean without the hitches.
     pub usual: Span,
-    /// The longest value that is no hitch.
+    /// The longest value that is not a hitch.
     pub planned: Span,
     pub worst: Span,
 }
@@ -84,13 +86,13 @@ impl Series {
 
 #[derive(Debug, Default)]
 pub(super) struct Cost {
-    /// From a frame's start until the GPU has it.
+    /// The time from a frame's start until it is handed to the GPU.
     pub cpu: Series,
-    /// From when the GPU has a frame and is free, until the frame is drawn. Zero where there is no timer.
+    /// The time that the GPU works on a frame. It is zero if the GPU has no timer.
     pub gpu: Series,
-    /// From a frame's start until it could be swapped.
+    /// The time from a frame's start until it could be swapped.
     ready: Series,
-    /// `ready` plus the swap. It is of use only where the swap does not wait.
+    /// The `ready` time plus the swap's. It means something only if the swap does not wait for the display.
     pub with_swap: Series,
     oversleep: Series,
     pub has_gpu_timer: bool,
@@ -100,13 +102,13 @@ impl Cost {
     pub(super) fn add_frame(&mut self, frame: &Timeline) {
         self.cpu.push(frame.flushed - frame.began);
         self.ready.push(frame.work());
-        // A longer swap is a stall, such as a blanked screen's.
+        // A longer swap is a stall, as when the screen is blanked, and is not part of the frame's cost.
         if frame.swap() < LONGEST_PERIOD {
             self.with_swap.push(frame.work() + frame.swap());
         }
     }
 
-    /// Takes a GPU timer's result. Returns it less any part that ran while the CPU was still drawing.
+    /// Takes a GPU timer's result. Returns that time without the part in which the CPU was still drawing.
     pub(super) fn add_gpu(
         &mut self,
         frame: &Timeline,
@@ -114,15 +116,15 @@ impl Cost {
         done: Option<Moment>,
         now: Moment,
     ) -> GpuTime {
-        let done = done.filter(|done| (frame.began..now + CLOCK_SLACK).contains(done));
+        let done = done.filter(|done| (frame.began..now + CLOCK_SKEW).contains(done));
         let span = done.map_or(span, |done| (done - frame.flushed).clamp(Span::ZERO, span));
         self.has_gpu_timer = true;
         self.gpu.push(span);
         GpuTime { span, done }
     }
 
-    /// Times a GPU that has no timer, by a frame that waited until the GPU had `finished`. Any other frame can show
-    /// only that the load has dropped, by coming too soon after the last.
+    /// Estimates the time of a GPU that has no timer. If the frame waited until the GPU had `finished`, that wait is
+    /// the time. Otherwise the frame can only show that the load has dropped, by following the last one too soon.
     pub(super) fn add_untimed_gpu(&mut self, frame: &Timeline, finished: bool, since_last: Span) {
         if finished {
             self.gpu.push(frame.ready - frame.flushed);
@@ -131,7 +133,7 @@ impl Cost {
         }
     }
 
-    /// Drops the GPU times that came from waiting for it. A new mode may not wait, so they would go stale.
+    /// Drops the GPU times that were measured by waiting. A new mode may not wait, and would never update them.
     pub(super) fn forget_finishes(&mut self) {
         if !self.has_gpu_timer {
             self.gpu = Series::default();
@@ -142,13 +144,13 @@ impl Cost {
         self.oversleep.push(span);
     }
 
-    /// How often frames can come while the CPU and the GPU overlap.
+    /// The usual time from one frame to the next, if the CPU and the GPU work at the same time.
     pub(super) fn usual_pace(&self) -> Span {
         self.cpu.usual.max(self.gpu.usual)
     }
 
-    /// Whether the work leaves the swaps waiting for the display. Work that only just fits on average does not: its
-    /// swaps return at its own pace for long stretches.
+    /// Whether nearly all frames take less than `frame_time`, so that the swaps wait for the display. It is not
+    /// enough that the mean fits: the swaps of such a game follow its work for long stretches.
     pub(super) fn mostly_fits(&self, frame_time: Span) -> bool {
         self.cpu.fitting(MOSTLY).max(self.gpu.fitting(MOSTLY)) <= frame_time
     }

@@ -8,7 +8,7 @@ pub(crate) struct Abilities {
     pub presents: Presents,
     pub intervals: Intervals,
     pub latch: Latch,
-    /// Whether the next buffer may be touched straight after a swap.
+    /// Whether the engine may clear the next buffer straight after a swap, to make the driver wait there.
     pub claims_buffer: bool,
 }
 
@@ -23,12 +23,12 @@ impl Abilities {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(dead_code, reason = "no platform has them all")]
 pub(crate) enum Intervals {
-    /// None above 1.
+    /// Only an interval of 1.
     One,
-    /// Any, if it stays the same. On Windows an interval counts from the frame before under one way of presenting,
-    /// and to the frame after under another, and nothing says which a driver uses.
+    /// Any interval, but it must not change from frame to frame. On Windows, some drivers count an interval from the
+    /// frame before and some count it to the frame after, and nothing says which.
     Steady,
-    /// Any, and each frame may have its own: it counts from the frame before.
+    /// Any interval, and each frame may have its own. An interval counts from the frame before.
     PerFrame,
 }
 
@@ -36,11 +36,11 @@ pub(crate) enum Intervals {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(dead_code, reason = "no platform has them all")]
 pub(crate) enum Latch {
-    /// Just after a vblank, for the next one, as on Windows.
+    /// Just after a vblank, to show them at the next vblank, as on Windows.
     AfterVblank,
     /// A few milliseconds before the vblank that shows them, as on Wayland.
     BeforeVblank,
-    /// X11 has compositors of both kinds, and macOS does not say.
+    /// Before or after the vblank. X11 has compositors of both kinds, and macOS does not say which kind it has.
     EitherSide,
 }
 
@@ -51,27 +51,27 @@ pub(crate) enum Presents {
     Nowhere,
     /// By a swap, which the engine may hold back and which may wait for the display.
     OnSwap,
-    /// The platform calls once a refresh and shows what was drawn then. Nothing may wait.
+    /// The platform calls the engine once for each refresh, and shows what was drawn. The engine must never wait.
     #[allow(dead_code, reason = "only a browser does")]
     OnCallback,
 }
 
-/// What the system tells of the display.
+/// What the system reports about the display.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(dead_code, reason = "no platform sends them all")]
 pub(crate) enum Report {
-    /// A frame timestamp: the swap of this number, counted from 1, reached the screen.
+    /// A frame timestamp: the frame of this `swap` reached the screen. Swaps are counted from 1.
     Shown {
         swap: u64,
         at: Moment,
-        /// False if the system says that it tore, or that the refresh rate is variable.
+        /// False if the system says that the frame tore, or that the refresh rate is variable.
         on_vblank: bool,
     },
-    /// A later frame took that swap's place.
+    /// The frame of this `swap` was never shown, because a later frame replaced it.
     Discarded { swap: u64 },
-    /// The display refreshed, with whichever frame. Not every vblank is told of.
+    /// The display refreshed, and the system does not say with which frame. Some vblanks get no such report.
     Vblank { at: Moment },
-    /// A refresh clock ticked. It ticks for every vblank, late by however long its thread took to wake.
+    /// A refresh clock ticked. It ticks at every vblank, but late by the time that its thread took to wake.
     ClockTick { at: Moment },
 }
 
@@ -79,20 +79,20 @@ pub(crate) enum Report {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Timeline {
     pub began: Moment,
-    /// The drawing was handed to the GPU.
+    /// When the drawing was handed to the GPU.
     pub flushed: Moment,
-    /// Any wait for the GPU to finish was over.
+    /// When the wait for the GPU ended, if there was one.
     pub ready: Moment,
-    /// The swap was called, after any hold.
+    /// When the swap was called, after any hold.
     pub swapped: Moment,
-    /// The driver gave the next buffer, wherever it chose to block.
+    /// When the driver gave the next buffer, whichever GL call it blocked in.
     pub released: Moment,
     /// The CPU time that the thread used from `swapped` to `released`.
     pub swap_cpu: Span,
 }
 
 impl Timeline {
-    /// A frame that was not drawn.
+    /// The timeline of a frame that was not drawn.
     pub(crate) fn instant(at: Moment) -> Self {
         Self { began: at, flushed: at, ready: at, swapped: at, released: at, swap_cpu: Span::ZERO }
     }
@@ -109,15 +109,15 @@ impl Timeline {
 /// How to present the current frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SwapPlan {
-    /// Wait for the GPU first, because nothing else tells how long it takes.
+    /// Whether to wait for the GPU before the swap. That times a GPU which has no timer.
     pub finish: bool,
     pub hold: Option<Hold>,
     /// The swap interval; 0 turns vsync off.
     pub interval: u32,
     /// After the swap, wait until the driver has at most this many frames unfinished.
-    pub most_in_flight: Option<usize>,
+    pub max_in_flight: Option<usize>,
     pub(super) timed_by: TimedBy,
-    /// 2 if frames are meant for every second vblank. `None` if they are not meant for vblanks.
+    /// The divisor: 2 if frames are meant for every second vblank. `None` if they are not meant for vblanks.
     pub(super) divisor: Option<u32>,
 }
 
@@ -127,12 +127,12 @@ impl SwapPlan {
     }
 }
 
-/// What decided when a frame was swapped, and so what its swap can tell of the display.
+/// What decided when a frame was swapped. This decides what the swap can show about the display.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum TimedBy {
     /// The vsync probe.
     Probe,
-    /// The driver, by blocking the swap before.
+    /// The driver, which blocked in the previous swap.
     Driver,
     /// The scheduler, which aimed the frame at a vblank.
     Aim(Purpose),
@@ -142,22 +142,23 @@ pub(super) enum TimedBy {
 }
 
 impl TimedBy {
-    /// Whether the frame's vblank rests on a swap interval that no timestamp will confirm.
+    /// Whether the frame reaches its vblank only if the driver obeys the swap interval, with no timestamp to confirm
+    /// it.
     pub(super) fn relies_on_interval(self) -> bool {
         matches!(self, Self::Aim(Purpose::UseInterval | Purpose::CheckInterval))
     }
 }
 
-/// What an aimed frame is meant to do, besides making its vblank.
+/// The purpose of an aimed frame, besides reaching its vblank.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Purpose {
-    /// Nothing.
+    /// The frame has no other purpose.
     Plain,
-    /// To find the driver's queue empty, for the least latency.
+    /// The frame should find the driver's queue empty, for the least latency.
     EmptyQueue,
-    /// To wait for its vblank in the driver's queue, by its swap interval, with no timestamp to confirm that.
+    /// The frame should wait in the driver's queue for as long as its swap interval says. No timestamp confirms that.
     UseInterval,
-    /// To show whether the driver follows its swap interval.
+    /// The frame tests whether the driver obeys its swap interval.
     CheckInterval,
 }
 
@@ -165,14 +166,14 @@ pub(super) enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hold {
     pub until: Moment,
-    /// This much of the end is a spin, for a swap that must be punctual.
+    /// The last part of the wait, which is a busy loop and not a sleep. It makes the swap punctual.
     pub spin: Span,
 }
 
 /// When a swap reached the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fate {
-    /// Its timestamp may still come.
+    /// The frame's timestamp may still come.
     Pending,
     Measured(Moment),
     Estimated(Moment),

@@ -1,21 +1,29 @@
-//! Decides when each frame starts, how it is swapped, and what its dt is. It reads no clock: it is told the times.
+//! Decides when each frame starts, how it is swapped, and what its dt is. The pacer reads no clock: its caller passes
+//! the time in.
 //!
-//! Samples go to the `estimator`, which models the display, and to `cost`, which models the game. The `scheduler`
-//! asks those two, and the `smoother` turns its answer into a dt. docs/timing.md walks through it.
+//! The `estimator` models the display, and `cost` models the game's work. The `scheduler` plans each frame from those
+//! two models, and the `smoother` turns the plan into a dt. docs/timing.md walks through it.
 //!
 //! - **vblank**: the instant at which the display starts to show a new frame.
-//! - **period**, **grid**: the time from one vblank to the next; the period and the phase together.
-//! - **swap interval**, **divisor**: how many vblanks the driver is asked to leave between two frames; how many the
-//!   pacer wants there to be.
+//! - **period**: the time from one vblank to the next.
+//! - **grid**: the times of all vblanks, which follow from the period and from the time of one vblank, the **phase**.
+//! - **swap interval**: the number of vblanks from one frame to the next that the driver is asked for. It is **long**
+//!   if it is above 1.
+//! - **divisor**: the number of vblanks from one frame to the next that the pacer wants.
 //! - **ready**: a frame is ready once it is both drawn and swapped.
 //! - **in flight**: swapped, and not yet shown.
 //! - **latch**: the point in each period at which a compositor takes the frames that are ready.
-//! - **deadline**: how long before its vblank a frame must be ready. **Slack** is how long before it really was.
+//! - **deadline**: how long before its vblank a frame must be ready.
+//! - **slack**: how long before its vblank a frame really was ready.
 //! - **guard**: the time around each vblank in which no frame should become ready, since a latch may lie there.
-//! - **lead**: how long before its vblank, or its timed swap, a frame starts.
+//! - **lead**: how long before it is due on the screen a frame starts.
 //! - **hold**: a wait between drawing a frame and swapping it.
-//! - **heavy**: the usual frame does not fit its time, on the CPU or on the GPU. A **hitch** is one unusually long frame.
-//! - **probe**: a few unthrottled frames that show whether vsync works.
+//! - **heavy**: the usual frame takes longer than its share of time, on the CPU or on the GPU.
+//! - **hitch**: one unusually long frame.
+//! - **probe**: a few frames that run with no limiter, to show whether vsync works.
+//! - **frame timestamp**: the system's report of when one of our frames was shown.
+//! - **refresh clock**: a source that reports every vblank, but not which frame was shown.
+//! - **hidden**: the window cannot be seen, because it is minimised or covered.
 
 mod cost;
 mod estimator;
@@ -73,14 +81,15 @@ impl Pacer {
         }
     }
 
-    /// Keeps the time from the last frame to the next out of the game's dt.
+    /// Leaves the time from the last frame to the next out of the game's dt.
     pub(crate) fn pause(&mut self) {
         self.smoother.pause();
         self.facts.display.forget_phase();
         self.scheduler.pause(&self.facts);
     }
 
-    /// The game goes live after a recording, whose `last` frame this was. With `None`, its next frame is its first.
+    /// Prepares for a game that goes live after a recording. `last` is the recording's last frame, or `None` if it
+    /// had none.
     pub(crate) fn follow_on(&mut self, last: Option<Tick>) {
         self.pause();
         self.smoother.last = last;
@@ -92,7 +101,7 @@ impl Pacer {
         self.scheduler.update(&self.facts);
     }
 
-    /// Takes the time that the GPU spent on a swap's frame, and when it was `done` if its clock is known.
+    /// Takes the time that the GPU spent on the frame of `swap`. `done` is when the GPU finished, if that is known.
     pub(crate) fn report_gpu(&mut self, swap: u64, span: Span, done: Option<Moment>, now: Moment) {
         let Facts { display, cost, .. } = &mut *self.facts;
         if let Some(frame) = display.frame(swap) {
@@ -101,6 +110,7 @@ impl Pacer {
         }
     }
 
+    /// Starts a frame at `now`, and returns its dt and the limits of that dt.
     pub(crate) fn begin_frame(&mut self, now: Moment) -> Tick {
         if let Some(wake_at) = self.wake_at().filter(|_| self.facts.presents == Presents::OnSwap) {
             self.facts.cost.add_oversleep(now - wake_at);
@@ -109,12 +119,12 @@ impl Pacer {
         self.smoother.tick(now, self.limits(self.min_dt()), step)
     }
 
-    /// How to present the frame whose drawing was done at `now`.
+    /// Returns how to present the frame whose drawing was done at `now`.
     pub(crate) fn swap_plan(&self, now: Moment) -> SwapPlan {
         self.scheduler.swap_plan(&self.facts, now)
     }
 
-    /// Ends every frame that was updated. `swap` is its number and plan, if it was swapped.
+    /// Call this after every frame that was updated. `swap` is the frame's swap number and plan, if it was swapped.
     pub(crate) fn end_frame(&mut self, frame: &Timeline, swap: Option<(u64, SwapPlan)>) {
         self.facts.cost.add_frame(frame);
         if let Some((swap, plan)) = swap.filter(|_| self.facts.is_on_screen()) {
@@ -148,7 +158,7 @@ impl Pacer {
         Tick { min_dt, max_dt, period, ..Tick::default() }
     }
 
-    /// How long the last frame may have waited on purpose, beyond a usual frame's wait.
+    /// How much longer than usual the last frame may have waited on purpose. Such a wait is not a hitch.
     pub(crate) fn planned_wait(&self) -> Span {
         self.scheduler.planned_wait(&self.facts)
     }
@@ -158,7 +168,7 @@ impl Pacer {
         self.scheduler.shortest_frame(&self.facts)
     }
 
-    /// When that swap was shown, or `None` if the pacer was not told of it.
+    /// When the frame of `swap` was shown, or `None` if the pacer has no record of that swap.
     pub(crate) fn fate(&self, swap: u64) -> Option<Fate> {
         self.facts.display.fate(swap)
     }

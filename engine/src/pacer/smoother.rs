@@ -1,22 +1,22 @@
-//! Makes each frame's dt. It keeps game time to real time, and passes none of real time's jitter on.
+//! Makes each frame's dt. Game time follows real time, but without real time's jitter.
 
 use super::period::{DEEPEST_QUEUE, allowance};
 use crate::time::{Moment, Recent, Span, Tick};
 
-/// Lateness must last this many frames to count as lost time. Jitter passes in one frame, and a hitch
-/// that the driver's queue absorbed passes in a few.
+/// Lateness counts as lost time only after it has lasted this many frames. Jitter is gone after one frame, and a
+/// hitch that the driver's queue absorbed is gone after a few.
 const MEMORY: usize = 12;
-/// Each frame repays one part in this many of the lost time, so a missed vblank speeds the game up by a tenth at most.
+/// Each frame makes up 1/`INSTALMENTS` of the lost time. So a missed vblank speeds the game up by at most a tenth.
 const INSTALMENTS: u32 = 10;
-/// A game that has got ahead slows to this share of its speed, and never freezes.
+/// A game that is ahead of real time slows down to this share of its speed, and never stops.
 pub(super) const SLOWEST: f64 = 0.75;
 
-/// How far the screen will move on with a frame.
+/// How far the screen will advance with a frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
-    /// As far as recent frames did.
+    /// As far as it did with recent frames.
     Typical,
-    /// By `span`, to a vblank that is `lead` after the frame's start.
+    /// By `span`. The frame's vblank comes `lead` after the frame's start.
     Aimed { span: Span, lead: Span },
 }
 
@@ -25,21 +25,21 @@ pub(super) struct Smoother {
     /// When the last frame began, unless a pause came after it.
     began: Option<Moment>,
     pub last: Option<Tick>,
-    /// Real time, less game time, less dropped time. Negative when the game is ahead.
+    /// Real time minus game time minus dropped time. It is negative when the game is ahead.
     lag: Span,
     lags: Recent<Span, MEMORY>,
     frame_times: Recent<Span, MEMORY>,
-    /// While frames are aimed: the lead at which no time is owed. Time is counted to each frame's vblank, so a frame
-    /// that starts late and still makes its vblank has lost nothing.
+    /// While frames are aimed, the lead that a frame has if no time was lost. Time is counted up to each frame's
+    /// vblank, so a frame that starts late but still reaches its vblank has lost none.
     even_lead: Option<Span>,
 }
 
 impl Smoother {
-    /// Fills in the dts of `limits`, and the time dropped, for a frame that starts `now`.
+    /// Returns `limits` with the dt, the raw dt and the dropped time of a frame that starts `now`.
     pub(super) fn tick(&mut self, now: Moment, limits: Tick, step: Step) -> Tick {
         let tick = match (self.began.replace(now), self.last) {
             (Some(began), Some(last)) => {
-                // Frames at another rate are no guide.
+                // The rate has changed, so the old frame times no longer predict the next one.
                 if (limits.min_dt - last.min_dt).abs() > limits.min_dt / 10 {
                     self.frame_times.clear();
                 }
@@ -53,12 +53,13 @@ impl Smoother {
         *self.last.insert(tick)
     }
 
-    /// Adds a frame's real time to the lag, and takes its dt and its dropped time out of it.
+    /// Adds a frame's real time to the lag, and subtracts the frame's dt and dropped time.
     fn book(&mut self, tick: Tick, step: Step) -> Tick {
         let Tick { raw_dt, min_dt, max_dt, .. } = tick;
         self.lag += raw_dt;
         self.frame_times.push(raw_dt.min(max_dt));
-        // No driver's queue hides a longer stall, so such a one is settled at once, by its own frame.
+        // No driver's queue can absorb a longer stall than this. So the frame after such a stall makes it all up at
+        // once.
         let absorbable = allowance(DEEPEST_QUEUE, min_dt);
         let (wanted, dropped) = match step {
             Step::Typical => self.typical(tick, absorbable),
@@ -66,7 +67,7 @@ impl Smoother {
                 let even_lead = self.even_lead.unwrap_or(lead + self.lag - span).min(lead + absorbable);
                 self.even_lead = Some(even_lead);
                 let owed = self.lag + lead - even_lead - span;
-                // Frequent misses pile up faster than instalments repay them.
+                // With frequent misses, a tenth in each frame would not keep up, so a large debt is repaid faster.
                 let instalment = owed / INSTALMENTS + (owed - absorbable / 2).max(Span::ZERO) / 2;
                 let wanted = span + if owed.min(raw_dt) > absorbable { owed } else { instalment };
                 (wanted, (wanted - max_dt).max(Span::ZERO))
@@ -88,7 +89,7 @@ impl Smoother {
         }
         let overdue = (lag - step - absorbable).max(Span::ZERO);
         let instalment = overdue.max(self.lags.iter().min().unwrap_or_default() / INSTALMENTS);
-        // Just after a slow spell `step` is still long, and must not carry the game ahead.
+        // Just after some slow frames, `step` is still long. It must not put the game ahead of real time.
         let wanted = (step + instalment).min(lag + step.min(tick.period) / 2);
         (wanted.max(step.min(tick.raw_dt) * SLOWEST), dropped)
     }

@@ -1,23 +1,23 @@
 use std::fmt;
 
-/// What is pacing the loop. It displays as a short phrase.
+/// What sets the pace of the loop. `Display` gives a short phrase for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PacerState {
-    /// Running a few frames unthrottled, to learn whether vsync works and at what rate.
+    /// The engine runs a few frames with no limiter, to learn whether vsync works and at what rate.
     #[default]
     Measuring,
-    /// Vsync: the frames fall on the display's grid.
+    /// Vsync sets the pace, and the frames keep to the display's refreshes.
     Vsync,
-    /// Vsync is on, but the frames show no grid: not yet, or the display has none.
+    /// Vsync is on, but the frames show no steady refresh rate. It is too soon to tell, or the rate is variable.
     Unlocked,
     /// The driver ignores vsync, so the engine sleeps to hold the refresh rate.
     VsyncIgnored,
     /// The engine sleeps by choice: for a frame cap, for [`Vrr`](crate::Pacing::Vrr), or while the window is hidden.
     Limited,
-    /// Nothing.
+    /// Nothing limits the frame rate.
     Uncapped,
-    /// A virtual clock, in a headless run or a test. Only the phases of a frame are real times.
+    /// The clock is virtual, as in a headless run or a test. Only the times of a frame's phases are real.
     Virtual,
 }
 

@@ -8,7 +8,7 @@ use crate::overlay::draw_touch_controls;
 use crate::recording::Entry;
 
 impl Game {
-    /// Unless it `is_seen`, only what the game draws into its own targets is drawn.
+    /// Calls the drawing hooks. If the frame is not seen, only what the game draws into its own targets is drawn.
     pub(super) fn render(
         &mut self,
         app: &mut dyn App,

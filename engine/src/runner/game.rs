@@ -1,4 +1,4 @@
-//! Calls a game's hooks. Whatever reaches them from outside goes by the tape.
+//! Calls a game's hooks. Everything that reaches them from outside is written to the tape, or read from it.
 
 use std::cell::Cell;
 
@@ -14,7 +14,7 @@ use crate::random::with_fastrand;
 use crate::recording::Entry;
 use crate::time::{Moment, Span, Tick};
 
-/// A recorded dt up to this long is played, whatever the game now allows.
+/// A recorded dt up to this long is always played, whatever the game's `max_dt` is now.
 const ALWAYS_BELIEVED: Span = Span::secs(10);
 
 pub(super) struct Game {
@@ -23,21 +23,21 @@ pub(super) struct Game {
     pub gpu: GpuTimer,
     pub hooks: Hooks,
     pub witness: Witness,
-    /// Live frames too are drawn into a target, from which they can be read.
+    /// Whether live frames are drawn into a render target too, so that their pixels can be read.
     pub off_screen: bool,
-    /// The engine may lower the render scale at any frame.
+    /// Whether the engine may lower the render scale at any frame.
     pub scales_itself: bool,
-    /// Only under `cargo pageflip dev`.
+    /// A copy of the last frame. It is kept only under `cargo pageflip dev`.
     pub picture: Option<LastPicture>,
     pub ctx: Context,
 }
 
-/// What surrounds each call of the game's own code.
+/// The setup that is needed around each call of the game's own code.
 #[derive(Default)]
 pub(super) struct Hooks {
     /// The state of `fastrand`'s global generator, as the game sees it.
     pub fastrand: Cell<u64>,
-    /// This frame's drawing calls are to be tallied.
+    /// Whether this frame's drawing calls go into a fingerprint.
     tallies: bool,
 }
 
@@ -62,7 +62,8 @@ pub(super) struct Replayed {
 }
 
 impl Game {
-    /// Plays the tape's next frame, or as much of it as comes before a fault. `is_seen` is asked once the frame has been read.
+    /// Plays the tape's next frame, or stops early at a fault. `is_seen` is called after the frame's entries have
+    /// been read.
     pub(super) fn replay_frame(
         &mut self,
         app: &mut dyn App,
@@ -89,7 +90,8 @@ impl Game {
         Ok(replayed)
     }
 
-    /// A job's step is finished here, since it must stay on the tape if the game has no such job.
+    /// Whether `step` comes before the frame's update. A job's step is also done here, because it must stay on the
+    /// tape if the game has no such job.
     fn comes_before_update(&self, step: &Entry) -> bool {
         match *step {
             Entry::JobDone(job) => {
@@ -99,7 +101,8 @@ impl Game {
         }
     }
 
-    /// A game's fixed steps can make one huge dt cost minutes and gigabytes.
+    /// Whether `step` is an update with a plausible dt. With fixed steps, one huge dt could cost a game minutes and
+    /// gigabytes.
     fn is_believable_update(&self, step: &Entry) -> bool {
         let (Entry::Update(Tick { dt, .. }), max_dt) = (step, self.ctx.time.settings().max_dt) else {
             return false;
@@ -114,7 +117,7 @@ impl Game {
         is_believable
     }
 
-    /// Renders, and now and then records the game's fingerprint or compares it with the recorded one.
+    /// Renders a frame. From time to time it also records a fingerprint, or compares one with the recorded one.
     pub(super) fn draw(
         &mut self,
         app: &mut dyn App,
@@ -136,7 +139,7 @@ impl Game {
         }
     }
 
-    /// Jobs that are done, and watched files that were saved.
+    /// Gives the game the jobs that have finished, and the watched files that were saved.
     pub(super) fn live_news(&mut self, stopwatch: fn() -> Moment) {
         self.ctx.jobs.advance(&self.ctx, stopwatch, |job| self.ctx.tape.record(&Entry::JobDone(job)));
         self.deliver_saved_files();
@@ -154,7 +157,7 @@ impl Game {
         if self.ctx.thumbs.borrow().claims(&self.on_ui(&placed), self.ctx.ui_size()) {
             return self.input(app, placed);
         }
-        // Unlike keys, these come whichever window the player is using.
+        // The system sends these events even while the player is using another window. It does not do so with keys.
         let global = matches!(
             event,
             Event::MouseMotion { .. } | Event::GamepadPressed { .. } | Event::GamepadMoved { .. }
@@ -173,13 +176,13 @@ impl Game {
         as_mouse.into_iter().flatten().try_for_each(|event| self.live_event(app, event))
     }
 
-    /// Lifts every thumb, and lets go of every button but those whose release `is_spared`.
+    /// Releases every touch control, and every button except those whose release `is_spared`.
     pub(super) fn release_all(
         &mut self,
         app: &mut dyn App,
         is_spared: impl Fn(&Event) -> bool,
     ) -> Result<()> {
-        // The thumbs come first, since they hold keys too.
+        // Release the touch controls first, because they hold keys too.
         let thumbs: Vec<_> = self.ctx.thumbs.get_mut().releases().collect();
         thumbs.into_iter().try_for_each(|release| self.input(app, release))?;
         let releases: Vec<_> = self.ctx.input.held_releases().filter(|release| !is_spared(release)).collect();
@@ -188,7 +191,8 @@ impl Game {
 
     fn input(&mut self, app: &mut dyn App, event: Event) -> Result<()> {
         self.ctx.tape.record(&Entry::Event(event.clone()));
-        // Frames with neither update nor render leave no mark on a tape, so there each event stands alone.
+        // A frame with no update and no render is not on the tape. So in such frames, treat each event as a frame of
+        // its own.
         if self.ctx.is_paused() && self.ctx.window.hidden {
             self.ctx.input.end_frame();
         }
@@ -206,7 +210,8 @@ impl Game {
         event.clone().map_position(|position| self.ctx.to_ui(position))
     }
 
-    /// The tape has the touches, from which a replay makes these presses again.
+    /// Sends the presses that the touch controls make. They are not recorded: a replay makes them again from the
+    /// touches.
     fn press_for_thumbs(&mut self, app: &mut dyn App) -> Result<()> {
         let Context { input, thumbs, .. } = &mut self.ctx;
         input.thumb_travel.clear();
@@ -235,7 +240,7 @@ impl Game {
             Tick { dt: paced.dt * speed, min_dt: paced.min_dt * speed, ..paced }
         };
         self.ctx.tape.record(&Entry::Update(tick));
-        // The game may have changed its controls.
+        // The game may have changed its touch controls.
         self.press_for_thumbs(app)?;
         self.ctx.time.advance(tick);
         #[cfg(feature = "audio")]

@@ -1,4 +1,4 @@
-//! Holds the game for the runner, which may need to have it made again.
+//! Owns the game on behalf of the runner, which may need to start it again.
 
 use crate::app::App;
 use crate::context::Context;
@@ -23,7 +23,7 @@ pub(crate) trait Host {
     }
 }
 
-/// A game that is running already.
+/// A game that is running already is its own host. It cannot be started again.
 impl<A: App> Host for A {
     fn app(&mut self) -> &mut dyn App {
         self
@@ -52,7 +52,7 @@ impl Host for Restartable {
     }
 
     fn start(&mut self, ctx: &mut Context) -> AppResult {
-        // The old game goes first, since it may hold a file or a port that the new one needs.
+        // Drop the old game first, because it may hold a file or a port that the new one needs.
         self.app = Box::new(NoGame);
         self.app = (self.start)(ctx)?;
         Ok(())

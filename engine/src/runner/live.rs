@@ -10,7 +10,7 @@ use crate::time::Moment;
 use crate::window::Window;
 
 impl Runner {
-    /// Returns whether it drew.
+    /// Runs a live frame, and returns whether it drew.
     pub(super) fn play_live(
         &mut self,
         app: &mut dyn App,
@@ -27,7 +27,7 @@ impl Runner {
         if self.stands_still() || self.transport.is_paused {
             self.pacer.pause();
         }
-        // While the transport holds the game, a tap waits for the step that can see it.
+        // While the game is paused with F6, keep the events for the next step, so that no tap is lost.
         let waiting = std::mem::take(&mut self.waiting);
         self.inbox.splice(..0, waiting);
         if self.transport.holds() && self.inbox.iter().all(|event| !Window::is_about_it(event)) {

@@ -1,12 +1,22 @@
 //! The loop. Every platform runs every frame, swap included, through [`Runner::frame`].
 //!
-//! - A *run* is a game from its start on. It outlasts rebuilds, and can go back in time.
-//! - The *tape* is the run's recording. A frame is *live*, from the platform's events and the pacer's dt, or from the tape.
-//! - To *seek* is to put everything back to a frame of the tape. To *catch up* is to play the tape unseen, at full speed.
-//! - A *snapshot* is the game's state with all that the engine holds for it. A seek starts from one if it can.
+//! - A *run* is one play of a game, from its start. It lasts across rebuilds, and can go back in time.
+//! - The *tape* is the run's recording.
+//! - A *live* frame gets its events from the platform and its dt from the pacer. Any other frame gets both from the
+//!   tape.
+//! - To *seek* is to put everything back as it was at a frame of the tape.
+//! - To *catch up* is to play the tape at full speed. Those frames are *unseen*: they are not drawn to the window.
+//! - A *hidden* window is minimised or covered.
+//! - A *snapshot* is the game's state, with everything that the engine holds for the game. A seek starts from one if
+//!   it can.
+//! - A *fingerprint* is a checksum of the state or of what was drawn. It shows when a replay differs from its
+//!   recording.
 //! - A *misfit* is the point at which an edited game no longer does what the tape says.
-//! - A *lap* is one playing of a loop.
+//! - The *handover* is the change from the tape to live frames.
+//! - A *lap* is one pass through a loop that F9 has marked.
 //! - The *transport* is the keys that pause, step and slow the game.
+//! - The *tool* is `cargo pageflip dev`, and the *plan* is the file in which one build leaves its settings for the
+//!   next.
 
 mod dev;
 mod drawing;
@@ -52,14 +62,15 @@ use crate::scaler::Scaler;
 use crate::time::{Moment, Span};
 use crate::window::{Request, Window};
 
-/// How often a paused game is drawn, and files are checked for changes.
+/// How often a paused game is drawn, and how often files are checked for changes.
 const IDLE_INTERVAL: Span = Span::millis(250);
-/// A paused game answers events, such as a resize, this quickly.
+/// The max time that a paused game takes to answer an event, such as a resize.
 const IDLE_RESPONSE: Span = Span::millis(30);
 
-/// It does not hold the game, so that it is compiled once and not for each `App`. Drop the game first.
+/// Runs a game's frames. It does not own the game, so it is compiled once and not for each `App`. Drop the game
+/// before the runner.
 pub(crate) struct Runner {
-    /// Before `game`, since its snapshots hold GL objects.
+    /// This is declared before `game`, so that the GL objects in its snapshots are dropped while the context exists.
     timeline: Timeline,
     game: Game,
     pacer: Pacer,
@@ -72,7 +83,7 @@ pub(crate) struct Runner {
     is_headless: bool,
     ended: Moment,
     inbox: Vec<Event>,
-    /// Events of earlier frames that the game has yet to get.
+    /// Events of earlier frames that the game has not got yet.
     waiting: Vec<Event>,
     stopwatch: fn() -> Moment,
     screenshot: Option<PathBuf>,
@@ -83,7 +94,8 @@ pub(crate) struct Runner {
     failed_swaps: u32,
     keeps_awake: bool,
     watches_display: bool,
-    /// The run ends, and the game cannot refuse: its window was destroyed, or closed while it was not live, or the system asked.
+    /// The run ends, and the game cannot refuse. The window was destroyed, or it was closed while the tape played, or
+    /// the system asked the game to end.
     is_closed: bool,
 }
 
@@ -127,7 +139,7 @@ impl Runner {
     }
 
     fn begin(&mut self, now: Moment) {
-        // Waiting for a window that the player has put away is no stall.
+        // Do not count the wait for a window that the player has minimised as a stall.
         let unfocused = !self.ctx().window.focused || self.inbox.contains(&Event::FocusLost);
         let put_away = unfocused && self.inbox.contains(&Event::Hidden);
         self.end_timing(if put_away { now.min(self.began + self.pacer.min_dt()) } else { now });
@@ -190,8 +202,8 @@ impl Runner {
         }
     }
 
-    /// Keeps the last request of each kind that recorded frames made. Whoever watches them keeps their clipboard,
-    /// and their gamepad still.
+    /// Keeps only the last request of each kind that recorded frames made. It drops requests for the clipboard and
+    /// for rumble, since those would disturb whoever watches.
     fn thin_requests(&mut self) {
         let requests = self.game.ctx.window.requests.get_mut();
         for request in std::mem::take(requests) {
@@ -202,7 +214,7 @@ impl Runner {
         }
     }
 
-    /// The window as it really is, whatever a recording tells the game.
+    /// The window as it really is. During a replay, the game sees the recorded window instead.
     #[allow(dead_code, reason = "a web page says how it is in every frame")]
     pub(crate) fn real_window(&self) -> &Window {
         &self.surroundings.window
@@ -213,12 +225,12 @@ impl Runner {
         &mut self.inbox
     }
 
-    /// The refresh rate that the window's monitor reports now.
+    /// Takes the refresh rate that the window's monitor reports now.
     pub(crate) fn report_rate(&mut self, rate: Option<f64>) {
         self.pacer.report_rate(rate);
     }
 
-    /// Ends the game, whatever it says.
+    /// Ends the game. The game cannot refuse.
     pub(crate) fn close(&mut self) {
         self.is_closed = true;
     }
@@ -241,7 +253,7 @@ impl Runner {
         }
     }
 
-    /// How far apart frames are on a virtual clock.
+    /// The time from one frame to the next on a virtual clock.
     pub(crate) fn frame_time(&self) -> Span {
         self.pacer.min_dt()
     }
@@ -251,7 +263,7 @@ impl Runner {
         !self.ctx().quitting.get() && !out_of_frames && !self.is_closed && !self.timeline.has_ended()
     }
 
-    /// For a viewer who has no terminal. `None` unless this is a replay.
+    /// A sentence for a viewer who has no terminal. `None` unless this is a replay.
     #[allow(dead_code, reason = "only a web page asks")]
     pub(crate) fn how_the_replay_ended(&self) -> Option<String> {
         let how = match (self.ctx().quitting.get(), self.timeline.has_ended()) {
@@ -263,7 +275,7 @@ impl Runner {
         self.timeline.is_replay().then(|| format!("The replay has ended at frame {frame}: {how}."))
     }
 
-    /// Shuts down in order, whatever `outcome` the frames had. The first error wins.
+    /// Shuts down in order, whatever `outcome` the frames had. Returns the first error.
     pub(crate) fn stop(&mut self, host: &mut dyn Host, now: Moment, outcome: Result<()>) -> Result<()> {
         self.end_timing(now);
         let Game { profiler, ctx, .. } = &mut self.game;

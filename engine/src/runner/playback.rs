@@ -1,4 +1,4 @@
-//! A frame from the tape: at the recording's own speed, or as many as fit in a slice of time.
+//! Frames from the tape: at the recording's own speed, or as many as fit in a slice of time.
 
 use super::Runner;
 use super::host::Host;
@@ -11,15 +11,15 @@ use crate::input::Event;
 use crate::time::{Moment, Span};
 use crate::window::{OWN_MONITOR, Request};
 
-/// A replay on a slower display runs up to this many recorded frames for each one shown.
+/// On a display that is slower than the recording, a replay runs up to this many frames for each one that it shows.
 const MAX_AT_ONCE: usize = 16;
-/// A replay that has fallen further behind than this does not race to make it up.
+/// A replay that is further behind than this does not speed up to recover the time.
 const MAX_BEHIND: Span = Span::millis(250);
-/// While catching up, the window shows the progress and answers its system this often.
+/// While the game catches up, the window shows the progress and handles its events this often.
 const SLICE: Span = Span::millis(150);
 
 impl Runner {
-    /// Returns whether it drew.
+    /// Runs frames from the tape, and returns whether it drew.
     pub(super) fn play_tape(
         &mut self,
         host: &mut dyn Host,
@@ -48,7 +48,7 @@ impl Runner {
         Ok(has_drawn || backbuffer.is_some())
     }
 
-    /// Returns whether it drew. Only the frame at which it arrives is drawn.
+    /// Catches up for one slice of time, and returns whether it drew. Only the frame at which it arrives is drawn.
     fn catch_up(&mut self, host: &mut dyn Host, backbuffer: Option<Backbuffer>) -> Result<bool> {
         let (slice_end, mut has_drawn) = ((self.stopwatch)() + SLICE, false);
         while self.is_catching_up() && self.is_running() && (self.stopwatch)() < slice_end {
@@ -87,8 +87,8 @@ impl Runner {
         Ok(has_drawn)
     }
 
-    /// Gives the player the controls: the game lets go of what only the recording held, and hears how things really are.
-    /// Those releases are part of the first live frame, as they will be on the tape.
+    /// Gives control to the player. The game gets a release for each button that only the recording held, and events
+    /// that describe the real window and gamepads. They belong to the first live frame, also on the tape.
     fn hand_over(&mut self, app: &mut dyn App) -> Result<()> {
         self.thin_requests();
         let time = &self.game.ctx.time;
@@ -102,7 +102,8 @@ impl Runner {
         Ok(())
     }
 
-    /// What the system made of the game's own requests is in the recording, so the window is asked for that instead.
+    /// Asks for the window's recorded size and fullscreen state. They replace the game's own requests, since the
+    /// recording has the result of those.
     fn follow_recorded_window(&self) {
         let (recorded, real) = (&self.ctx().window, &self.surroundings.window);
         recorded

@@ -7,8 +7,9 @@ use crate::pacer::{Presents, SwapPlan, Timeline};
 use crate::profile::Hook;
 use crate::time::{Moment, Span};
 
-/// A swap can fail while a monitor is unplugged or changes its mode. Only this many in a row end the game.
-const MOST_FAILED_SWAPS: u32 = 300;
+/// A swap can fail while a monitor is unplugged or changes its mode. So the game ends only after this many failures
+/// in a row.
+const MAX_FAILED_SWAPS: u32 = 300;
 
 impl Runner {
     /// Hands the frame to the GPU, holds it if it is early, and swaps.
@@ -30,7 +31,8 @@ impl Runner {
         }
         device.flush();
         let flushed = platform.now();
-        // A software renderer's swap would wait for the drawing anyway, and so end unevenly, past its time.
+        // A software renderer's swap waits for the drawing, and so would end late by an uneven amount. Finish the
+        // drawing before the hold.
         let punctual = plan.hold.is_some_and(|hold| hold.spin > Span::ZERO);
         if plan.finish || (punctual && device.info.software) {
             device.finish();
@@ -44,13 +46,13 @@ impl Runner {
         let swapped = platform.now();
         match platform.present(self.swaps, plan.interval) {
             Ok(()) => self.failed_swaps = 0,
-            Err(error) if self.failed_swaps < MOST_FAILED_SWAPS => {
+            Err(error) if self.failed_swaps < MAX_FAILED_SWAPS => {
                 log::debug!("{error}");
                 self.failed_swaps += 1;
             }
             Err(error) => return Err(error),
         }
-        self.fences.leave_in_flight(&device, plan.most_in_flight);
+        self.fences.leave_in_flight(&device, plan.max_in_flight);
         if platform.abilities().claims_buffer && platform.backbuffer().is_some() {
             device.claim_back_buffer();
         }

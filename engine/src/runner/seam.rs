@@ -12,14 +12,15 @@ pub(crate) struct Equipment {
     pub device: Device,
     pub window: Window,
     pub saves: Store,
-    /// For a game that has no seed of its own.
+    /// The seed for a game whose `Config` has none.
     pub seed: u64,
     pub refresh_rate: Option<f64>,
-    /// Times the phases of a frame and the GPU. It is real even where [`Platform::now`] is not.
+    /// The clock for timing a frame's phases and the GPU. It is a real clock even if [`Platform::now`] is virtual.
     pub stopwatch: fn() -> Moment,
 }
 
-/// A platform pushes events into the runner, asks it when to wake, and then has it run a frame through this.
+/// What the runner needs of a platform. A platform pushes events into the runner, asks it when to wake, and then
+/// calls its `frame` with this trait.
 pub(crate) trait Platform {
     fn abilities(&self) -> Abilities;
 
@@ -30,20 +31,20 @@ pub(crate) trait Platform {
         Span::ZERO
     }
 
-    /// `None` while there is nothing to draw to but a target.
+    /// The window's back buffer. `None` while only a render target can be drawn to.
     fn backbuffer(&self) -> Option<Backbuffer>;
 
-    /// Waits before a swap. It is asked only of a platform that presents on its swap.
+    /// Waits before a swap. It is called only on a platform that presents by swapping.
     fn hold(&mut self, _hold: Hold) {}
 
     /// Shows what was drawn, as swap number `swap`, at least `interval` refreshes after the last.
     fn present(&mut self, swap: u64, interval: u32) -> Result<()>;
 
-    /// The next timestamp that has come, oldest first.
+    /// The next report about the display, oldest first.
     fn next_report(&mut self) -> Option<Report> {
         None
     }
 
-    /// Does what the game asked of its window. What comes of it arrives as events.
+    /// Does what the game asked of its window. The result arrives later, as events.
     fn grant(&mut self, request: Request);
 }

@@ -29,7 +29,7 @@ use crate::scaler::Scaler;
 use crate::time::{Moment, Time};
 
 impl Runner {
-    /// For a game that is made only once, and is given back with its own type.
+    /// Starts a game that is made only once, and returns it with its own type.
     pub(crate) fn start<A: App>(
         config: &Config,
         abilities: Abilities,
@@ -41,7 +41,7 @@ impl Runner {
         Ok((host.app.map_err(|NoGame| Error::misuse("the game did not start"))?, runner))
     }
 
-    /// Has `host` make the game.
+    /// Makes the runner, and has `host` make the game.
     pub(crate) fn open(
         config: &Config,
         abilities: Abilities,
@@ -50,7 +50,7 @@ impl Runner {
     ) -> Result<Self> {
         let (dev, death) = config.plan.as_ref().filter(|_| HAS_DEV).map(Dev::join).unzip();
         let mut runner = Self::new(config, abilities, equipment, dev)?;
-        // The next build must find the run, even if the game's start ends this process.
+        // Save the plan now, so that the next build finds the run even if the game's start ends this process.
         runner.tell_the_tool();
         match death.flatten() {
             Some(death) => runner.halt(death),
@@ -132,7 +132,7 @@ impl Runner {
             hooks: Default::default(),
             witness: Witness::new(plan.is_some_and(|plan| !plan.has_named_suspects)),
             off_screen: headless || config.screenshot.is_some(),
-            // A virtual clock is never late, and pixel art has no pixels to spare.
+            // A virtual clock is never late, and pixel art cannot lose any resolution.
             scales_itself: config.scale_share.is_none() && !headless && !ctx.layout().is_pixel_art,
             picture: plan.map(|_| LastPicture::Inherited(None)),
             ctx,

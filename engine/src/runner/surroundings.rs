@@ -1,20 +1,21 @@
-//! What is so on this machine, while a game is told what was so in its recording.
+//! Tracks the real window, keys and gamepads while the game sees recorded ones, so that the handover can tell it the
+//! truth.
 
 use std::collections::BTreeSet;
 
 use crate::input::{Event, Input, Key};
 use crate::window::Window;
 
-/// More keys than ten fingers hold, so that play never allocates.
+/// The capacity of the list of held keys. It is more than ten fingers hold, so that play never allocates.
 const ROOM: usize = 32;
 
 pub(super) struct Surroundings {
     pub window: Window,
-    /// Whether the system says who has the keyboard. With no window manager it does not.
+    /// Whether the system reports which window has the keyboard. Without a window manager it does not.
     pub tells_focus: bool,
     gamepads: BTreeSet<usize>,
     labels: Vec<Event>,
-    /// The press of each key that is down.
+    /// The press event of each key that is down.
     presses: Vec<Event>,
 }
 
@@ -50,12 +51,13 @@ impl Surroundings {
         }
     }
 
-    /// Whether `event` is of a key that is really down.
+    /// Whether the key of `event` is really down.
     pub(super) fn holds(&self, event: &Event) -> bool {
         self.presses.iter().any(|press| key_of(press) == key_of(event))
     }
 
-    /// The events that tell all this to a game whose input is `recorded`. Most will be no news to it.
+    /// The events that tell the real state to a game whose input is `recorded`. Most will change nothing, and be
+    /// dropped.
     pub(super) fn events(&self, recorded: &Input) -> Vec<Event> {
         let Window { pixel_size, scale_factor, fullscreen, focused, hidden, .. } = self.window;
         let mut events = vec![

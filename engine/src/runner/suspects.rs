@@ -13,7 +13,7 @@ A game with `App::state` goes on after an edit without being replayed at all. do
 
 const MAX_LINES: usize = 12;
 
-/// What to look for at the start of a word, and what to call it.
+/// Each entry is a text to look for at the start of a word, and its name in the report.
 const SUSPECTS: [(&str, &str); 13] = [
     ("HashMap", "HashMap"),
     ("HashSet", "HashSet"),
@@ -30,7 +30,8 @@ const SUSPECTS: [(&str, &str); 13] = [
     ("OpenOptions", "std::fs"),
 ];
 
-/// A line for each, such as `  src/world.rs:31: HashMap`. Empty if there are none, or if the source is not at hand.
+/// A line for each suspect, such as `src/world.rs:31: HashMap`. Empty if there are none, or if the source files are
+/// not there.
 pub(super) fn suspects() -> String {
     if !HAS_DEV {
         return String::new();
@@ -45,7 +46,7 @@ pub(super) fn suspects() -> String {
     if lines.is_empty() { lines } else { format!("These lines may be why:\n{lines}") }
 }
 
-/// Cargo lists a program's sources beside it, as a rule for `make`.
+/// The game's source files. Cargo lists them in a `.d` file beside the program, as a rule for `make`.
 fn sources() -> Vec<PathBuf> {
     let rule = env::current_exe().and_then(|program| fs::read_to_string(program.with_extension("d")));
     let rule = rule.unwrap_or_default().replace("\\ ", "\0");
@@ -54,7 +55,7 @@ fn sources() -> Vec<PathBuf> {
     paths.map(|path| path.replace('\0', " ")).filter(is_code).map(PathBuf::from).collect()
 }
 
-/// Leaves out comments, imports and the tests at a file's end.
+/// The line number and name of each suspect in `text`. It skips comments, imports and the tests at the file's end.
 fn in_text(text: &str) -> impl Iterator<Item = (usize, &'static str)> {
     let lines =
         (1..).zip(text.lines().map(str::trim)).take_while(|(_, line)| !line.starts_with("mod tests {"));

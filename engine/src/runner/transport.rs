@@ -1,4 +1,5 @@
-//! The keys that pause, step and slow a replay or a game in development, and the line that says what they did.
+//! The keys that pause, step and slow a replay or a game under `cargo pageflip dev`, and the caption that says what
+//! they did.
 
 use super::timeline::Command;
 use crate::input::{Event, Key, Modifiers};
@@ -7,23 +8,23 @@ pub(super) const REPLAY_KEYS: &str = "F6 pause  F7 step  F8 speed\na number and 
 pub(super) const DEV_KEYS: &str =
     "F6 pause  F7 step  F8 slow  F4 go back\nF5 afresh  F9 loop  F2 keep for a test\n";
 
-/// A game that is being played has only the first three.
+/// The speeds that F8 cycles through. A live game has only the first `LIVE_SPEEDS`.
 const SPEEDS: [f64; 5] = [1.0, 0.5, 0.125, 2.0, 8.0];
 const LIVE_SPEEDS: usize = 3;
-/// A message stays for this many updates, so also for as long as the game waits behind the editor.
+/// A message is shown for this many updates. So it stays for as long as the game is paused behind the editor.
 const MESSAGE_FRAMES: u64 = 360;
-/// The terminal has the rest.
+/// The max number of messages on the screen. The terminal has all of them.
 const MAX_MESSAGES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Transport {
     pub is_paused: bool,
-    /// Frames to run although it is paused.
+    /// The number of frames to run although the game is paused.
     steps: u32,
-    /// Its place in `SPEEDS`.
+    /// An index into `SPEEDS`.
     pub speed: usize,
     typed: Option<u64>,
-    /// Each with the number of updates for which it still shows.
+    /// Each message, with the number of updates for which it is still shown.
     messages: Vec<(String, u64)>,
 }
 
@@ -32,7 +33,7 @@ impl Transport {
         Self { is_paused, speed: speed % LIVE_SPEEDS, ..Self::default() }
     }
 
-    /// Takes its keys out of the game's `events`. Returns what they ask of the timeline.
+    /// Removes the transport's keys from the game's `events`, and returns their commands for the timeline.
     pub(super) fn take_keys(&mut self, events: &mut Vec<Event>, is_replay: bool) -> Vec<Command> {
         let mut commands = Vec::new();
         events.retain(|event| {
@@ -78,7 +79,7 @@ impl Transport {
         self.is_paused && self.steps == 0
     }
 
-    /// `has_moved` says whether the game was updated in view.
+    /// `has_moved` says whether the game was updated in a frame that the player sees.
     pub(super) fn end_frame(&mut self, has_moved: bool) {
         self.steps = 0;
         self.messages.retain_mut(|(_, left)| {

@@ -1,12 +1,13 @@
-//! Whether a window can be seen, from the signs that each system gives.
+//! Decides whether a window is hidden, from the signs that each system gives.
 
 use crate::input::Event;
 use crate::time::Span;
 
-/// On Wayland the only sign of being hidden is that no frame callback comes. A window that has lost the
-/// focus is hidden after this long…
+/// On Wayland the only sign of a hidden window is that no frame callback comes. A window without the focus counts as
+/// hidden after this long.
 const STARVED: Span = Span::millis(250);
-/// …and any other after this long: a compositor may stall a window that the player is looking at.
+/// A window with the focus counts as hidden only after this long, since a compositor may stall a window that the
+/// player is looking at.
 const STARVED_IN_PLAY: Span = Span::secs(1);
 
 #[derive(Debug, Default)]
@@ -34,8 +35,8 @@ impl Visibility {
         self.hidden
     }
 
-    /// Returns the event for the game, if the window has come or gone. `starved_for` is how long a frame
-    /// callback has been awaited.
+    /// Returns the event for the game, if the window has become hidden or shown. `starved_for` is how long the engine
+    /// has waited for a frame callback.
     pub(crate) fn update(&mut self, starved_for: Option<Span>) -> Option<Event> {
         let patience = if self.focused == Some(false) || self.hidden { STARVED } else { STARVED_IN_PLAY };
         let starved = starved_for.is_some_and(|waited| waited >= patience);

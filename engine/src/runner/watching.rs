@@ -1,5 +1,5 @@
-//! What the runner does for whoever watches a replay or works on a game: their commands, the caption, and under
-//! `cargo pageflip dev` the tool's news and the game's failures.
+//! What the runner does for someone who watches a replay or works on a game. It takes their commands and draws the
+//! caption. Under `cargo pageflip dev` it also handles the tool's messages and the game's failures.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -19,7 +19,8 @@ impl Runner {
         self.dev.as_ref().filter(|_| HAS_DEV)
     }
 
-    /// A game that stands still is woken to hear from the tool, and draws only if there is news.
+    /// Polls the tool, and returns whether this frame can be skipped. A paused game wakes often to poll, but draws
+    /// only if the tool had news.
     pub(super) fn was_woken_for_nothing(&mut self, now: Moment) -> bool {
         let Some(dev) = self.dev.as_mut().filter(|_| HAS_DEV) else { return false };
         let has_news = dev.poll(now);
@@ -38,7 +39,7 @@ impl Runner {
         self.inbox.iter().for_each(|event| self.surroundings.notice(event));
         if let Some(dev) = self.dev.as_mut().filter(|_| HAS_DEV) {
             commands.append(&mut dev.commands);
-            // Each of these starts the game again, which may work now.
+            // Each of these commands starts the game again, and it may work this time.
             if commands
                 .iter()
                 .any(|command| matches!(command, Command::GoBack | Command::StartAfresh | Command::Retry))
@@ -51,7 +52,8 @@ impl Runner {
         self.timeline.obey(commands, &mut self.game, host, &self.surroundings.window)
     }
 
-    /// Under `cargo pageflip dev`, a panic or an error halts the run and is shown, in a window that stays.
+    /// Runs `work`. Under `cargo pageflip dev`, a panic or an error in it halts the run and is shown in the window,
+    /// which stays open.
     pub(super) fn guarded<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.dev().is_none() || self.is_headless {
             return work(self);
@@ -78,7 +80,7 @@ impl Runner {
         }
     }
 
-    /// Shows the messages of this frame, and keeps the plan fit for a crash at any moment.
+    /// Shows this frame's messages, and updates the plan, so that the next build can go on even after a crash.
     pub(super) fn tell_the_tool(&mut self) {
         let messages = self.timeline.messages.drain(..).chain(self.game.witness.message.take());
         messages.for_each(|message| self.transport.show(message));
@@ -99,7 +101,7 @@ impl Runner {
         }
     }
 
-    /// Where the window is on the desktop, if the system tells.
+    /// Takes the window's position on the desktop, if the system reports one.
     #[allow(dead_code, reason = "a web page has no place")]
     pub(crate) fn moved(&mut self, position: impl FnOnce() -> Option<IVec2>) {
         if let Some(dev) = self.dev.as_mut().filter(|_| HAS_DEV && !self.surroundings.window.fullscreen) {

@@ -1,4 +1,5 @@
-//! Notices a replay that has become another game, by fingerprints that are recorded as the game is played.
+//! Notices when a replay differs from the game that was played. It compares fingerprints that were recorded during
+//! play.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -10,9 +11,10 @@ use crate::recording::{Cursor, Entry, Fingerprint, digest};
 use crate::system::{files_under, find_asset, modified, program_stamp};
 use crate::time::Span;
 
-/// The least game time between two fingerprints, or two snapshots.
+/// The min game time between two fingerprints, or two snapshots.
 const INTERVAL: Span = Span::millis(500);
-/// A large state is looked at less often, so that this takes about a hundredth of the time.
+/// A large state is stored less often: at most this many bytes a second. That takes about a hundredth of the game's
+/// time.
 const STATE_BYTES_A_SECOND: f64 = 2e6;
 
 pub(super) fn interval_for(state_bytes: usize) -> Span {
@@ -21,21 +23,22 @@ pub(super) fn interval_for(state_bytes: usize) -> Span {
 
 #[derive(Default)]
 pub(super) struct Witness {
-    /// For the screen. The terminal has had a longer one.
+    /// A warning to show on the screen. A longer one has been printed to the terminal.
     pub message: Option<String>,
-    /// Under `cargo pageflip dev`, until they have been named once.
+    /// Whether the lines that may not replay should still be listed. They are listed once, under `cargo pageflip
+    /// dev`.
     pub may_name_suspects: bool,
-    /// Of the program, its arguments and its assets. It is worked out when it is first needed after each seek.
+    /// A checksum of the program, its arguments and its assets. It is cached until the next seek.
     build: Option<u64>,
-    /// On the game's unscaled clock.
+    /// When the next fingerprint is due, in unscaled game time.
     due: Span,
-    /// Since the last seek, the game is not expected to match the tape.
+    /// Whether the game is expected to differ from the tape, until the next seek.
     expects_difference: bool,
     is_from_state: bool,
-    /// Since it was started from a state, an edit has made the game differ, so no recorded fingerprint can match.
+    /// The game started from a state, and an edit has made it differ since. So no recorded fingerprint can match.
     has_strayed: bool,
     has_warned: bool,
-    /// What this build gave where the tape has another build's fingerprint, by the place on the tape.
+    /// This build's own fingerprints, where the tape has another build's. The key is the offset on the tape.
     own: HashMap<u64, Fingerprint>,
 }
 
@@ -44,7 +47,8 @@ impl Witness {
         Self { may_name_suspects, ..Self::default() }
     }
 
-    /// A game that starts from its own `save_state` cannot be compared: whatever that leaves out has been reset.
+    /// Call this at each seek. A game that starts from its own `save_state` is not comparable, because whatever those
+    /// bytes leave out has been reset.
     pub(super) fn rewind(&mut self, is_from_state: bool, is_comparable: bool) {
         self.build = None;
         self.due = Span::ZERO;
@@ -53,12 +57,12 @@ impl Witness {
         self.has_strayed = false;
     }
 
-    /// The run is no longer what it was from this place on.
+    /// Forgets this build's fingerprints from `offset` on, because the run has changed there.
     pub(super) fn forget_from(&mut self, offset: u64) {
         self.own.retain(|&place, _| place < offset);
     }
 
-    /// 0 where it cannot be known, as in a browser.
+    /// A checksum that identifies this build and its assets. It is 0 where that cannot be known, as in a browser.
     pub(super) fn build(&mut self, ctx: &Context) -> u64 {
         *self.build.get_or_insert_with(|| {
             let assets =
@@ -73,7 +77,7 @@ impl Witness {
         ctx.tape.is_recording() && ctx.time.unscaled_elapsed >= self.due && self.build(ctx) != 0
     }
 
-    /// Comes after a frame whose drawing was tallied. Records its fingerprint, or compares it with the `recorded` one.
+    /// Records the fingerprint of the frame that was just drawn, or compares it with the `recorded` one.
     pub(super) fn look(&mut self, app: &mut dyn App, ctx: &Context, recorded: Option<(Cursor, Fingerprint)>) {
         let (drawn, _scope) = (ctx.tally.take(), ctx.scope("state"));
         if recorded.is_some() && self.expects_difference {
@@ -86,7 +90,8 @@ impl Witness {
             self.due = ctx.time.unscaled_elapsed + interval_for(fields.map_or(0, |fields| fields.tree.len()));
             return ctx.tape.record(&Entry::Fingerprint(print));
         };
-        // The first time that this build plays another's part of the tape, it leaves fingerprints of its own.
+        // The first time that this build plays frames that another build recorded, it keeps fingerprints of its own
+        // for later.
         let is_foreign = recorded.build != print.build || self.has_strayed;
         let own = if is_foreign { self.own.insert(cursor.offset, print.clone()) } else { None };
         let Some(earlier) = own.or(Some(recorded).filter(|_| !self.has_strayed)) else { return };
@@ -117,7 +122,8 @@ impl Witness {
         self.message = Some(format!("{message} The terminal has the cure."));
     }
 
-    /// Says once that `news` may not be the edit's doing, if the game's source has anything that does not replay.
+    /// If the game's source has lines that may not replay, warns once that they, and not the edit, may have caused
+    /// `news`.
     pub(super) fn name_suspects(&mut self, news: &str) {
         let suspects = if self.may_name_suspects { suspects() } else { String::new() };
         if !suspects.is_empty() {
@@ -130,7 +136,8 @@ impl Witness {
 
 fn differs(one: &Fingerprint, other: &Fingerprint, ctx: &Context) -> bool {
     match one.state.as_ref().zip(other.state.as_ref()) {
-        // A game may keep its frame rate in its state, only to write it on the screen.
+        // A game may keep the frame rate in its state only to display it. So if it reads the statistics, the drawing
+        // must differ too.
         Some((one_state, other_state)) => {
             one_state != other_state && (!ctx.tally.has_read_stats.get() || one.drawn != other.drawn)
         }

@@ -1,4 +1,5 @@
-//! Values that cannot be written down. serde passes no context, so they travel beside the tree, in thread-locals.
+//! Handles: values that cannot be serialized, such as textures. serde passes no context to a type, so they are kept
+//! beside the tree, in thread-locals.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -10,7 +11,7 @@ use serde::de::Error as _;
 use serde::ser::SerializeTupleStruct;
 use serde::{Deserialize, Deserializer, Serializer};
 
-/// The name by which the writer knows a handle.
+/// The name by which the writer recognises a handle.
 pub(super) const HANDLE: &str = "engine::Handle";
 
 /// A clone of the value behind a handle.
@@ -24,7 +25,7 @@ pub(crate) type Source = Vec<String>;
 #[derive(Default)]
 pub(crate) struct Handles {
     pub(super) objects: HashMap<u64, Object>,
-    /// A value cannot be stored at this moment, such as a job that is under way.
+    /// Whether some value cannot be stored at this moment, such as a job that is under way.
     pub is_postponed: bool,
 }
 
@@ -40,12 +41,17 @@ impl Handles {
     }
 }
 
-/// Marks the state that is being written as one that cannot be gone back to.
+/// Marks the state that is being written as unusable for a snapshot.
 pub(crate) fn postpone() {
-    COLLECTED.with_borrow_mut(|handles| handles.iter_mut().for_each(|handles| handles.is_postponed = true));
+    COLLECTED.with_borrow_mut(|handles| {
+        if let Some(handles) = handles {
+            handles.is_postponed = true;
+        }
+    });
 }
 
-/// `address` is the same for all clones of one value. A value that has none gets an odd id, which no address is.
+/// Writes a handle. Its id is `address`, which is the same for all clones of one value. A value with no address gets
+/// an odd id, since no address is odd.
 pub(crate) fn serialize_handle<S: Serializer, T: 'static>(
     serializer: S,
     address: Option<*const ()>,
@@ -64,7 +70,7 @@ pub(crate) fn serialize_handle<S: Serializer, T: 'static>(
     handle.end()
 }
 
-/// Whatever `load` is [lent](lend) is dropped after it.
+/// Runs `load`, and then drops the objects that were [lent](lend) to it.
 pub(super) fn lending<T>(load: impl FnOnce() -> T) -> T {
     let loaded = load();
     LENT.take();
@@ -79,7 +85,8 @@ pub(super) fn lend(object: Object) -> u64 {
     })
 }
 
-/// A handle arrives as a signed number that counts down from this, so no zero or stored number is taken for one.
+/// A handle is passed to serde as a signed number that counts down from this. So a zero or a stored number is not
+/// mistaken for a handle.
 pub(super) const FIRST_LOAN: i64 = i64::MIN / 3;
 
 pub(crate) fn deserialize_handle<'de, D: Deserializer<'de>, T: 'static>(
@@ -92,8 +99,8 @@ pub(crate) fn deserialize_handle<'de, D: Deserializer<'de>, T: 'static>(
     object.and_then(|object| object.downcast().ok()).ok_or_else(unknown)
 }
 
-/// Marks a field of a game's [state](crate::App::state) that cannot be stored. After a rebuild, it comes from the same
-/// field of the freshly started game. Its type must be `Clone`; put any other in an `Rc`.
+/// Marks a field of a game's [state](crate::App::state) that cannot be stored. After a rebuild, the field gets the
+/// value that it has in the newly started game. Its type must be `Clone`. If it is not, put it in an `Rc`.
 ///
 /// ```
 /// #[derive(serde::Serialize, serde::Deserialize)]
@@ -119,7 +126,7 @@ pub mod fresh {
     }
 }
 
-/// Gives a type serde's traits, as a handle. The last argument makes a second value for the same thing.
+/// Implements serde's traits for a type, as a handle. The last argument clones the handle.
 macro_rules! serde_as_handle {
     ($type:ty $(where $generic:ident)?, |$it:ident| $address:expr, $source:expr, $share:expr) => {
         impl<$($generic: 'static)?> serde::Serialize for $type {
@@ -143,7 +150,7 @@ pub(crate) fn address_of<T: ?Sized>(shared: &impl std::ops::Deref<Target = T>) -
     Some(std::ptr::from_ref::<T>(shared).cast())
 }
 
-/// The source of a value of this `kind` that was loaded from `paths`, or from none.
+/// The source of a value of this `kind` that was loaded from `paths`. There may be no paths.
 pub(crate) fn source<P: AsRef<Path>>(kind: &str, paths: impl IntoIterator<Item = P>) -> Source {
     let paths = paths.into_iter().map(|path| path.as_ref().to_string_lossy().into_owned());
     let source: Source = std::iter::once(kind.into()).chain(paths).collect();

@@ -1,4 +1,5 @@
-//! Gives serde the values that the merge chooses. Where there is none, it makes up a zero of whatever type is asked for.
+//! The deserializer. It gives serde the values that the merge chooses. Where there is none, it makes up a zero of the
+//! wanted type.
 //!
 //! The generic methods are compiled in the game's crate at each rebuild, so they leave their work to plain functions.
 
@@ -13,7 +14,7 @@ use super::tree::{Fields, Node, Nodes, View, tag};
 
 type Loaded<T> = Result<T, Problem>;
 
-/// A damaged tree, or the zero of a recursive type, could otherwise overflow the stack.
+/// The max nesting. A damaged tree, or the zero of a recursive type, could otherwise overflow the stack.
 const MAX_DEPTH: u32 = 512;
 
 /// It is public only because the methods of [`State`](super::State) name it.
@@ -34,7 +35,7 @@ impl<'a> Loader<'a> {
         Self { place: Place { new_start, ..Place::of(stored) }, depth: self.depth + 1, ..self }
     }
 
-    /// `None` asks for a zero.
+    /// The value to load. `None` means that a zero must be made up.
     fn view(&self) -> Loaded<Option<View<'a>>> {
         if self.depth > MAX_DEPTH {
             return Err(Problem::misfit(format_args!("it is nested over {MAX_DEPTH} deep")));
@@ -46,7 +47,8 @@ impl<'a> Loader<'a> {
         Problem::misfit(format_args!("it was not {wanted}"))
     }
 
-    /// `None` for an `Option` that is to be `None`. A field that has become an `Option` keeps its value.
+    /// The contents of an `Option`, or `None` if it is to be `None`. A field that has become an `Option` keeps its
+    /// value.
     fn optional(self) -> Loaded<Option<Self>> {
         let started = match self.place.new_start.and_then(Node::view) {
             Some(View::Some(started)) => Some(started),
@@ -59,7 +61,7 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// A zero has `zeros` items.
+    /// The items of a list, a tuple or a map. If a zero must be made up, it has `zeros` items.
     fn items(self, zeros: usize) -> Loaded<Items<'a>> {
         let started = match self.place.new_start.and_then(Node::view) {
             Some(View::Tuple(started)) => started,
@@ -87,7 +89,7 @@ impl<'a> Loader<'a> {
         Ok(Named { outer: self, owner, rest, current: Default::default() })
     }
 
-    /// A zero is the first of the `variants`.
+    /// The stored variant. If a zero must be made up, it is the first of the `variants`.
     fn variant(self, variants: &'static [&'static str]) -> Loaded<Variant<'a>> {
         let (name, stored) = match self.view()? {
             None => (variants.first().copied().unwrap_or_default(), None),
@@ -101,7 +103,7 @@ impl<'a> Loader<'a> {
         Ok(Variant { name, contents: self.inner(stored, started) })
     }
 
-    /// The stored value, or else `zero`. A handle becomes the number of its loan.
+    /// The stored value, or else `zero`. A handle becomes the number that `lend` gives it.
     fn scalar(&self, zero: View<'a>) -> Loaded<View<'a>> {
         match self.view()?.unwrap_or(zero) {
             View::Handle(..) => match self.merge.object(self.place) {

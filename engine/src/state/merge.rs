@@ -8,13 +8,14 @@ use super::handles::{Handles, Object, Source};
 use super::problem::{Cause, Problem};
 use super::tree::{Fields, Node, View, tag};
 
-/// After this many different values of one field have not fitted, none is tried: each try loads the whole state.
+/// After this many different values of one field have not fitted, no more are tried, since each try loads the whole
+/// state.
 const MAX_MISFITS: usize = 8;
 
 /// A field that did not get its stored value.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Change {
-    /// Its path, such as `ship.speed`. Within a list it has none, and goes by its struct: `Slime.speed`.
+    /// The field's path, such as `ship.speed`. Inside a list it is named by its struct instead: `Slime.speed`.
     field: String,
     why: Why,
     takes: Takes,
@@ -22,7 +23,7 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// A whole list or map was replaced, which is also what happens to one that the game's start fills at random.
+    /// Whether a whole list or map was replaced. An edit can cause that, but so can a start that fills it at random.
     pub(crate) fn may_be_random(&self) -> bool {
         self.why == Why::Edited && self.is_collection
     }
@@ -64,10 +65,10 @@ impl fmt::Display for Change {
 pub(super) struct Place<'a> {
     /// What to load. With `None`, a zero is made up.
     pub stored: Option<Node<'a>>,
-    /// `None` within a list, a map or an enum, which keep their stored value as a whole.
+    /// `None` inside a list, a map or an enum. Those are merged as a whole, and not part by part.
     pub old_start: Option<Node<'a>>,
     pub new_start: Option<Node<'a>>,
-    /// The index of the change that tells of this value.
+    /// The index of the `Change` that reports this value.
     pub change: Option<usize>,
 }
 
@@ -81,7 +82,7 @@ impl<'a> Place<'a> {
 #[derive(Default)]
 struct Lesson {
     has_no_default: bool,
-    /// The stored state has it under an alias.
+    /// Whether the stored state has the field under an alias.
     is_renamed: bool,
     misfits: Vec<Vec<u8>>,
     reason: String,
@@ -106,27 +107,27 @@ pub(crate) struct Merge<'a> {
     own_tree: Node<'a>,
     handles: &'a Handles,
     make: Make<'a>,
-    /// By the struct's name and the field's.
+    /// The lessons, by the struct's name and then the field's.
     lessons: HashMap<String, HashMap<String, Lesson>>,
     /// The first struct of each name in the new start.
     samples: HashMap<&'a str, Node<'a>>,
     /// The new start's handles, by their sources' bytes.
     by_source: HashMap<&'a [u8], Node<'a>>,
-    /// For each handle of the old start, what stands in its place in the new one.
+    /// For each handle of the old start, the node at the same place in the new start.
     counterparts: HashMap<u64, Node<'a>>,
-    /// By their ids in the stored state.
+    /// The handles that have been found so far, by their ids in the stored state.
     resolved: RefCell<HashMap<u64, Option<Object>>>,
     changes: RefCell<Vec<Change>>,
 }
 
 impl<'a> Merge<'a> {
-    /// For a tree that this process wrote.
+    /// A merge that loads a tree of this process exactly.
     pub(super) fn exact(tree: &'a [u8], handles: &'a Handles) -> Self {
         Self::with(Place::of(Some(Node(tree))), Node(tree), handles, &|_| None)
     }
 
-    /// For a tree that another process wrote, after its `old_start`. `handles` are those of `new_start`. Unless the
-    /// game `was_edited`, a start that differs is a random one, and every field keeps its stored value.
+    /// A merge for a tree that another process wrote. `handles` are those of `new_start`. If the game was not edited,
+    /// a difference between the two starts must be random, and every field keeps its stored value.
     pub(crate) fn across_builds(
         [old_start, stored, new_start]: [&'a [u8]; 3],
         was_edited: bool,
@@ -178,7 +179,7 @@ impl<'a> Merge<'a> {
         self.changes.into_inner()
     }
 
-    /// Returns whether another try would go differently.
+    /// Learns from a failed try. Returns whether another try would go differently.
     pub(super) fn learn(&mut self, problem: &Problem) -> bool {
         self.changes.get_mut().clear();
         let Some(owner) = &problem.0.owner else { return false };
@@ -196,7 +197,8 @@ impl<'a> Merge<'a> {
         true
     }
 
-    /// Notes that the struct `owner` raised `problem`. One that no lesson can mend becomes a misfit of the field around it.
+    /// Notes that the struct `owner` raised `problem`. If no lesson can fix it, it becomes a misfit of the field that
+    /// holds the struct.
     pub(super) fn blame_struct(&self, mut problem: Problem, owner: &str) -> Problem {
         let is_news = match problem.0.cause {
             _ if problem.0.owner.is_some() => return problem,
@@ -208,7 +210,7 @@ impl<'a> Merge<'a> {
         if is_news { problem } else { Problem::misfit(problem) }
     }
 
-    /// Notes that `problem` arose in a field. If its value was made up, the field around it is to blame instead.
+    /// Notes that `problem` arose in a field. If the field's value was made up, the outer field is blamed instead.
     pub(super) fn blame_field(
         &self,
         mut problem: Problem,
@@ -238,7 +240,7 @@ impl<'a> Merge<'a> {
         self.root.new_start.is_some() && self.is_own(node)
     }
 
-    /// What to give the struct `owner`, which has the fields and aliases `wanted`, or does not say.
+    /// The fields to give to the struct `owner`. `wanted` lists its fields and aliases, if serde tells them.
     pub(super) fn fields(
         &self,
         owner: &str,
@@ -277,7 +279,8 @@ impl<'a> Merge<'a> {
         given
     }
 
-    /// `None` leaves the field to serde's default. Nothing is said of the fields of a struct that `was_stored` nowhere.
+    /// What to load into one field. `None` leaves it to serde's default. No change is reported unless the struct
+    /// `was_stored`.
     fn field(&self, owner: &str, name: &str, place: Place<'a>, was_stored: bool) -> Option<Place<'a>> {
         let lesson = self.lesson(owner, name);
         let misfit = lesson.filter(|lesson| place.stored.is_some_and(|stored| lesson.rejects(stored)));
@@ -313,7 +316,7 @@ impl<'a> Merge<'a> {
             (None, Some(Lesson { has_no_default: true, .. })) => {
                 Some(take(why, if sampled.is_some() { Takes::Sample } else { Takes::Zero }, sampled))
             }
-            // No struct is written with an alias.
+            // The sample lacks this name, so it is an alias: a struct is never written with one.
             _ if sample.is_some() && sampled.is_none() => None,
             _ => {
                 take(why, Takes::SerdeDefault, None);
@@ -322,7 +325,7 @@ impl<'a> Merge<'a> {
         }
     }
 
-    /// What stands in for the zero of a struct of this name at `place`.
+    /// A struct of this name from the new start, to use at `place` instead of a zero.
     pub(super) fn sample_for(&self, name: &str, place: Place) -> Option<Node<'a>> {
         let sample = self.sample(name)?;
         if let Some(index) = place.change {
@@ -346,7 +349,7 @@ impl<'a> Merge<'a> {
         known.or_else(|| self.object(Place::of(place.new_start)))
     }
 
-    /// Finds another process's handle: by its source, or by where it stood in the old start.
+    /// Finds the value for another process's handle: by its source, or by its place in the old start.
     fn resolve(&self, id: u64, source: Node) -> Option<Object> {
         let texts = source.children().filter_map(|text| match text.view()? {
             View::Text(text) => Some(text.into()),

@@ -4,7 +4,7 @@
 
 use crate::pack::{Pack, unpack_bytes};
 
-/// The first byte of a node. These are in stored files: add to them, and never change one.
+/// The first byte of a node. Stored files hold these numbers, so add new ones, and never change one.
 pub(super) mod tag {
     pub(crate) const UNIT: u8 = 0;
     pub(crate) const FALSE: u8 = 1;
@@ -19,7 +19,7 @@ pub(super) mod tag {
     pub(crate) const BYTES: u8 = 10;
     pub(crate) const NONE: u8 = 11;
     pub(crate) const SKIPPED: u8 = 12;
-    // From here on, four bytes follow with the length of the node's contents.
+    // Each of the tags below is followed by four bytes with the length of the node's contents.
     pub(crate) const SOME: u8 = 13;
     pub(crate) const LIST: u8 = 14;
     pub(crate) const TUPLE: u8 = 15;
@@ -55,7 +55,7 @@ pub(super) enum View<'a> {
     Map(Nodes<'a>),
     Struct(&'a str, Fields<'a>),
     Variant(&'a str, Node<'a>),
-    /// Its id, and a list of texts that say where it came from.
+    /// A handle's id, and its source.
     Handle(u64, Node<'a>),
 }
 
@@ -119,7 +119,7 @@ impl<'a> Node<'a> {
         fields.find(|&(field, _)| field == name).map(|(_, node)| node)
     }
 
-    /// The nodes directly inside it, in order.
+    /// The nodes directly inside this one, in order.
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
         let (nodes, fields) = match self.view() {
             Some(View::Some(inner) | View::Variant(_, inner) | View::Handle(_, inner)) => (inner.0, &[][..]),
@@ -130,7 +130,7 @@ impl<'a> Node<'a> {
         Nodes(nodes).chain(Fields(fields).map(|(_, node)| node))
     }
 
-    /// The names of the fields that lead from it to `inner`, joined by dots. `None` if it is not within it.
+    /// The path from this node to `inner`, as field names joined by dots. `None` if `inner` is not inside this node.
     pub(super) fn path_to(self, inner: Self) -> Option<String> {
         let (mut node, mut names) = (self, Vec::new());
         let holds = |outer: &Self| outer.0.as_ptr_range().contains(&inner.0.as_ptr());
@@ -143,7 +143,7 @@ impl<'a> Node<'a> {
         Some(names.join("."))
     }
 
-    /// Every node within it that holds others, itself included, shallowest first.
+    /// This node and every node inside it that holds other nodes, shallowest first.
     pub(super) fn branches(self) -> impl Iterator<Item = Self> {
         let mut queue = std::collections::VecDeque::from([self]);
         std::iter::from_fn(move || {
@@ -153,7 +153,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// Equal but for the ids of handles, which differ from one process to the next.
+    /// Whether two nodes are equal apart from the ids of their handles, which differ from one process to the next.
     pub(super) fn is_like(self, other: Self) -> bool {
         let has_same_head = match (self.view(), other.view()) {
             _ if self == other => return true,

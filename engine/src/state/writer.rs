@@ -22,9 +22,9 @@ pub struct Writer {
 #[allow(unreachable_pub)]
 pub struct Items<'a> {
     writer: &'a mut Writer,
-    /// A variant's contents end together with the variant.
+    /// Whether these items are a variant's contents. The variant's node then ends when they do.
     is_in_variant: bool,
-    /// Groups of this many nodes are sorted at the end: 1 for a set, and 2 for a map.
+    /// The size of the groups of nodes that are sorted at the end: 1 for a set, and 2 for a map.
     sorted_by: Option<usize>,
 }
 
@@ -68,7 +68,7 @@ impl Writer {
     }
 }
 
-/// Whether a collection's order is random. serde does not say, so this goes by the name of its type.
+/// Whether a collection's order is random. serde does not say, so this looks at the name of its type.
 fn is_hashed(type_name: &str) -> bool {
     let outermost = type_name.split('<').next().unwrap_or_default();
     outermost.ends_with("HashSet") || outermost.ends_with("HashMap")
@@ -108,7 +108,7 @@ impl<'a> Serializer for &'a mut Writer {
         Ok(())
     }
 
-    /// A number has one form, so that a field stays equal to its starting value when its type changes.
+    /// Each number has one encoding, so that a field still equals its starting value after its type has changed.
     fn serialize_i64(self, number: i64) -> Written {
         if let Ok(unsigned) = number.try_into() {
             return self.serialize_u64(unsigned);

@@ -16,11 +16,11 @@ use crate::platform::Headless;
 use crate::saves::Store;
 use crate::time::Span;
 
-/// Plays a game in an ordinary `#[test]`: real GL off-screen, a virtual 60 Hz clock, no sound, and
-/// saves in memory. Harnesses are independent, so tests run in parallel.
+/// Plays a game in an ordinary `#[test]`. It draws with real GL but opens no window. Its clock is virtual, at 60 Hz
+/// by default. It plays no sound, and keeps saves in memory. Harnesses are independent, so tests can run in parallel.
 ///
-/// Input is queued, and reaches the game in the next frame.
-/// Of the variables that override a [`Config`], only `ENGINE_REPLAY` applies.
+/// Input is queued, and reaches the game in the next frame. Of the `ENGINE_*` variables that override a [`Config`],
+/// only `ENGINE_REPLAY` applies.
 ///
 /// ```no_run
 /// # use engine::prelude::*;
@@ -38,21 +38,21 @@ use crate::time::Span;
 /// # }
 /// ```
 pub struct Harness<A> {
-    /// First, so that the game is dropped while the engine still stands.
+    /// This is declared first, so that the game is dropped before the engine.
     app: A,
     pub(super) game: Headless,
-    /// In the window's pixels.
+    /// The pointer's position, in the window's pixels.
     pub(super) mouse: Vec2,
     pub(super) gamepad: usize,
     pub(super) modifiers: Modifiers,
-    /// The keys that mean another.
+    /// The keys that have been given another key's meaning.
     pub(super) layout: HashMap<Key, Key>,
     failed: bool,
 }
 
 impl<A: App> Harness<A> {
-    /// Starts the game, and runs no frame yet. With [`Config::replay`] it plays that recording, and with
-    /// [`Config::resume`] it has caught up with it.
+    /// Starts the game, but runs no frame yet. With [`Config::replay`], the frames will come from that recording.
+    /// With [`Config::resume`], the game has already caught up with the recording when this returns.
     ///
     /// # Errors
     /// As for [`run`](crate::run), except that no display is needed.
@@ -60,7 +60,7 @@ impl<A: App> Harness<A> {
         Self::with_saves(config, &[], start)
     }
 
-    /// The same, for a player who already has these saves, each a name and its bytes.
+    /// Like [`new`](Self::new), for a player who already has these saves. Each is a name and its bytes.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
@@ -86,12 +86,12 @@ impl<A: App> Harness<A> {
         &self.app
     }
 
-    /// The game, to set a scene.
+    /// The game, for a test that changes it.
     pub fn app_mut(&mut self) -> &mut A {
         &mut self.app
     }
 
-    /// What the game's hooks get.
+    /// The context that the game's hooks get.
     pub fn ctx(&self) -> &Context {
         self.game.runner.ctx()
     }
@@ -110,8 +110,8 @@ impl<A: App> Harness<A> {
         self.run_while(|_| left.next().is_some())
     }
 
-    /// Runs frames until their unscaled dts add up to `seconds`, to the nearest frame. Time also passes
-    /// for a game that is paused.
+    /// Runs frames until their unscaled dts add up to `seconds`, to the nearest frame. The time passes even if the
+    /// game is paused.
     ///
     /// # Errors
     /// As for [`step`](Self::step).
@@ -141,16 +141,16 @@ impl<A: App> Harness<A> {
         Ok(())
     }
 
-    /// Runs the `exit` hook, and gives the game back. Dropping a harness skips that hook.
+    /// Runs the `exit` hook, and returns the game. Dropping a harness does not run that hook.
     ///
     /// # Errors
-    /// If the hook fails, or a replay went out of step.
+    /// If the hook fails, or a replay has differed from its recording.
     pub fn finish(mut self) -> Result<A> {
         self.game.stop(&mut self.app, Ok(()))?;
         Ok(self.app)
     }
 
-    /// Changes the virtual display's refresh rate.
+    /// Changes the virtual display's refresh rate, in hertz. The default is 60.
     ///
     /// # Errors
     /// If `hz` is not from 10 to 1000.
@@ -167,7 +167,7 @@ impl<A: App> Harness<A> {
         self.game.stall(Span::from_secs(f64::from(seconds).clamp(0.0, 1e6)));
     }
 
-    /// The last frame.
+    /// The pixels of the last frame.
     ///
     /// # Errors
     /// If no frame has run.
@@ -175,11 +175,12 @@ impl<A: App> Harness<A> {
         self.ctx().renderer().screenshot()
     }
 
-    /// Compares the last frame with the PNG at `path`. `ENGINE_ACCEPT_PICTURES=1` stores it there instead.
+    /// Compares the last frame with the PNG at `path`. With `ENGINE_ACCEPT_PICTURES=1`, it stores the frame there
+    /// instead.
     ///
     /// # Errors
-    /// If they differ by more than `tolerance`, or there is no such picture. The frame is then written
-    /// beside it as `NAME.actual.png`, and the difference as `NAME.diff.png`.
+    /// If they differ by more than `tolerance`, or there is no such PNG. The frame is then written to the same folder
+    /// as `NAME.actual.png`, and the difference as `NAME.diff.png`.
     pub fn match_picture(&self, path: impl AsRef<Path>, tolerance: Tolerance) -> Result<()> {
         const ACCEPT: &str = "ENGINE_ACCEPT_PICTURES";
         let accept = std::env::var_os(ACCEPT).filter(|value| !value.is_empty());

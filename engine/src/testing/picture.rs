@@ -6,9 +6,9 @@ use std::{fs, io};
 use crate::assets::{Asset, Image};
 use crate::error::{Error, Result};
 
-/// How far a frame may be from its stored picture. Drivers round and cover edges differently.
+/// How much a frame may differ from its stored picture. Drivers round colours and draw edges a little differently.
 ///
-/// By default every channel may be off by 8, and no pixel by more.
+/// By default, each channel of each pixel may differ by up to 8 of 255.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {
     channel: u8,
@@ -19,8 +19,8 @@ impl Tolerance {
     /// Every pixel must be the same.
     pub const EXACT: Self = Self::new(0, 0.0);
 
-    /// A pixel differs if one of its channels, alpha too, is off by more than `channel`.
-    /// Up to `share_of_pixels` of them, from 0 to 1, may differ.
+    /// A pixel counts as different if one of its channels, including alpha, differs by more than `channel`.
+    /// `share_of_pixels` is the share that may be different, from 0 to 1.
     pub const fn new(channel: u8, share_of_pixels: f32) -> Self {
         Self { channel, share_of_pixels }
     }
@@ -37,8 +37,9 @@ struct Mismatch {
     diff: Option<Image>,
 }
 
-/// A mismatch leaves `NAME.actual.png` and `NAME.diff.png` beside the picture, unless `accept`
-/// has it replaced. A picture that matches is never rewritten, so that it stays out of the commit.
+/// Compares `actual` with the picture at `path`. A mismatch replaces the picture if `accept` is set, and otherwise
+/// writes `NAME.actual.png` and `NAME.diff.png` beside it. A picture that matches is never rewritten, so that version
+/// control sees no change.
 pub(crate) fn match_picture(actual: &Image, path: &Path, tolerance: Tolerance, accept: bool) -> Result<()> {
     if !(0.0..=1.0).contains(&tolerance.share_of_pixels) {
         return Err(Error::invalid(
@@ -68,7 +69,7 @@ pub(crate) fn match_picture(actual: &Image, path: &Path, tolerance: Tolerance, a
     Err(Error::file(path, format!("{reason}. See {see}; ENGINE_ACCEPT_PICTURES=1 accepts the new picture")))
 }
 
-/// From the very path that accepting writes to, with no search.
+/// Reads exactly `path`, with no search for assets, since that is where accepting writes.
 fn load(path: &Path) -> Result<Image, String> {
     match fs::read(path) {
         Ok(bytes) => {
@@ -110,7 +111,7 @@ fn compare(actual: &Image, stored: &Image, tolerance: Tolerance) -> Option<Misma
         distances.clone().fold(0, u8::max),
         share_of_pixels * 100.0,
     );
-    // Magenta where they differ, over a dim grey copy to find one's way by.
+    // The pixels that differ are magenta. The rest are a dim grey copy of the picture, to show where they are.
     let pixels = distances.zip(stored.rgba()).flat_map(|(distance, &[r, g, b, _])| {
         let grey = r / 12 + g / 6 + b / 12;
         if distance > channel { [255, 0, 255, 255] } else { [grey, grey, grey, 255] }

@@ -13,23 +13,23 @@ use crate::jobs::Patience;
 use crate::window::{CursorShape, Pointer};
 
 impl<A: App> Harness<A> {
-    /// Sends an event that carries no data, such as [`Event::FocusLost`], or one that a game was given.
+    /// Sends an event. It may be one that has no data, such as [`Event::FocusLost`], or one that a game has received.
     pub fn send(&mut self, event: Event) {
         let layout = self.ctx().layout();
         self.game.runner.inbox().push(event.map_position(|position| layout.to_window(position)));
     }
 
-    /// Presses a key or button and holds it. An axis goes all the way.
+    /// Presses a key or button, and holds it down. A stick or a trigger is moved all the way.
     pub fn press(&mut self, button: impl Into<Button>) {
         self.set(button.into(), true);
     }
 
-    /// Lets it go.
+    /// Releases a key or button.
     pub fn release(&mut self, button: impl Into<Button>) {
         self.set(button.into(), false);
     }
 
-    /// Presses and releases it within one frame.
+    /// Presses and releases a key or button within one frame.
     pub fn tap(&mut self, button: impl Into<Button>) {
         let button = button.into();
         self.press(button);
@@ -69,7 +69,8 @@ impl<A: App> Harness<A> {
         self.send(Event::GamepadMoved { gamepad: self.gamepad, axis, value });
     }
 
-    /// Plugs in a gamepad, if it is not in already. Later gamepad input comes from it; at first, from 0.
+    /// Plugs in a gamepad, if it is not plugged in already. Later gamepad input comes from this one. The default is
+    /// gamepad 0.
     pub fn connect_gamepad(&mut self, gamepad: usize) {
         self.gamepad = gamepad;
         self.send(Event::GamepadConnected { gamepad });
@@ -80,7 +81,7 @@ impl<A: App> Harness<A> {
         self.send(Event::GamepadDisconnected { gamepad });
     }
 
-    /// Moves the pointer to `position`, in the coordinates that the game now has.
+    /// Moves the pointer to `position`, in the game's coordinates.
     pub fn move_mouse(&mut self, position: Vec2) {
         self.mouse = self.ctx().layout().to_window(position);
         self.send(Event::MouseMoved { position });
@@ -96,19 +97,19 @@ impl<A: App> Harness<A> {
         self.send(Event::Wheel { delta });
     }
 
-    /// Puts a finger down, moves it or lifts it, in the coordinates that the game now has.
+    /// Puts a finger down, moves it or lifts it. `position` is in the game's coordinates.
     pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {
         self.send(Event::Touch { id, phase, position });
     }
 
-    /// Types text, without pressing keys. As from a keyboard, control characters type nothing.
+    /// Types text, without pressing keys. Control characters type nothing, as on a real keyboard.
     pub fn type_text(&mut self, text: &str) {
         text.chars()
             .filter(|character| !character.is_control())
             .for_each(|character| self.send(Event::Text { character }));
     }
 
-    /// Shows `text` as an input method's unfinished text. To finish it, compose `""` and type the result.
+    /// Shows `text` as the unfinished text of an input method (IME). To finish it, compose `""` and type the result.
     pub fn compose(&mut self, text: &str) {
         self.send(Event::Composing { text: text.into() });
     }
@@ -124,7 +125,7 @@ impl<A: App> Harness<A> {
         self.layout.insert(key, meaning);
     }
 
-    /// The clipboard, to read or to fill. It is the harness's own.
+    /// The clipboard, to read or to change. Each harness has its own, and never uses the system's.
     pub fn clipboard(&mut self) -> &mut String {
         self.game.answer_requests();
         &mut self.game.clipboard
@@ -140,19 +141,20 @@ impl<A: App> Harness<A> {
         self.ctx().window.text_input.get()
     }
 
-    /// How strongly a gamepad is rumbling.
+    /// How strongly a gamepad is rumbling, from 0 to 1.
     pub fn rumble_strength(&mut self, gamepad: usize) -> f32 {
         self.game.answer_requests();
         self.game.rumble(gamepad)
     }
 
-    /// Keeps [jobs](crate::Job) from finishing, to test a loading screen. Otherwise each is done in the frame
-    /// after it began, however long it takes.
+    /// While `hold` is true, no [job](crate::Job) finishes, so that a loading screen can be tested. By default, each
+    /// job finishes in the frame after it began, however long it takes.
     pub fn hold_jobs(&mut self, hold: bool) {
         self.ctx().jobs.patience.set(if hold { Patience::Ignore } else { Patience::Wait });
     }
 
-    /// Tells the game that a file which it [watches](crate::Context::watch) was saved with these bytes. No file changes.
+    /// Tells the game that a [watched](crate::Context::watch) file was saved with these bytes. The real file is not
+    /// changed.
     pub fn change_watched(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         self.game.runner.ctx_mut().watchers.pretend(path.as_ref(), bytes.as_ref());
     }

@@ -1,8 +1,8 @@
 use crate::error::{Error, Result};
 use crate::input::Input;
 
-/// A dt this close to a whole number of steps counts as exactly that, so that 60 steps a second on a
-/// 59.94 Hz display is one step every frame. The steps then follow the display, at most this much off.
+/// A dt within this share of a whole number of steps counts as exactly that number. So 60 steps a second on a
+/// 59.94 Hz display is one step in every frame. The steps then run fast or slow by at most this share.
 const SAME_RATE: f64 = 0.005;
 
 /// Turns a variable dt into equal steps, for physics.
@@ -20,14 +20,14 @@ const SAME_RATE: f64 = 0.005;
 pub struct FixedStep {
     step: f32,
     max_steps: u32,
-    /// In steps; always below 1.
+    /// The time that is left over after the last step, as a share of a step. It is always below 1.
     remainder: f64,
-    /// What no step has seen yet.
+    /// The input that no step has seen yet.
     unseen: Input,
 }
 
 impl FixedStep {
-    /// Steps `rate` times a second, and catches up by at most a quarter of a second in one frame.
+    /// Makes `rate` steps a second. After a slow frame, it catches up by at most [`max_steps`](Self::max_steps).
     ///
     /// # Errors
     /// If `rate` is not above 0 and finite.
@@ -43,13 +43,14 @@ impl FixedStep {
         })
     }
 
-    /// The most steps in one frame. Time beyond them is dropped, so slow steps cannot snowball.
+    /// Sets the max number of steps in one frame. The default is the number in a quarter of a second. Any further time
+    /// is dropped, so that slow steps cannot make each frame slower than the last.
     #[must_use]
     pub fn max_steps(self, max_steps: u32) -> Self {
         Self { max_steps: max_steps.max(1), ..self }
     }
 
-    /// Adds `dt`, and takes the steps that are due.
+    /// Adds `dt`, and returns the number of steps that are due.
     fn steps_due(&mut self, dt: f32) -> usize {
         let steps = if dt.is_finite() { f64::from(dt.max(0.0)) / f64::from(self.step) } else { 0.0 };
         let due = if (steps - steps.round()).abs() <= SAME_RATE * steps {
@@ -62,9 +63,10 @@ impl FixedStep {
         (due as u32).min(self.max_steps) as usize
     }
 
-    /// Adds `dt`, and yields each step that is due: its length, and an input that shows every press and release, and all
-    /// motion and text, in exactly one step. Call it in every frame. While `dt` is 0, only the latest frame's presses
-    /// are kept.
+    /// Adds `dt`, and yields the length in seconds and the input of each step that is due. Call it in every frame.
+    ///
+    /// Read the step's input, and not the frame's. Each press, release, movement and typed character then shows in
+    /// exactly one step, even if a frame has no step or several. While `dt` is 0, only the latest frame's presses are kept.
     pub fn advance_with<'a>(
         &mut self,
         input: &'a Input,
@@ -87,7 +89,8 @@ impl FixedStep {
         (0..steps).map(move |index| (step, &inputs[index.min(inputs.len() - 1)]))
     }
 
-    /// Returns the number of steps that are due, and their inputs. The last input has no news, and serves all further steps.
+    /// Returns the number of steps that are due, and their inputs. The last input has no new events, and is
+    /// used for all further steps.
     fn advance_input<'a>(&mut self, input: &'a Input, dt: f32) -> (usize, &'a [Input]) {
         let (steps, unseen) = (self.steps_due(dt), &mut self.unseen);
         if dt == 0.0 {
@@ -110,7 +113,7 @@ impl FixedStep {
         (steps, &inputs[..used])
     }
 
-    /// How far to blend from the state before the last step to the state after it, from 0 to 1.
+    /// Where to draw between the last two steps, from 0 to 1: `before.lerp(after, alpha)`.
     pub fn alpha(&self) -> f32 {
         self.remainder as f32
     }

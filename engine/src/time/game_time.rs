@@ -6,7 +6,7 @@ use super::pacing::{Pacing, Settings};
 use super::units::Span;
 use crate::error::{Error, Result};
 
-/// The pacer's answer for one frame: all the time that reaches a game, and so all that a replay needs.
+/// The times of one frame, as the pacer gives them. No other time reaches a game, so a replay needs only these.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tick {
     pub dt: Span,
@@ -17,7 +17,7 @@ pub(crate) struct Tick {
     pub dropped: Span,
 }
 
-/// The loop's times, in seconds, and its settings. From [`Context::time`](crate::Context::time).
+/// The loop's times and settings. All times are in seconds. Get it from [`Context::time`](crate::Context::time).
 #[derive(Debug)]
 pub struct Time {
     pub(crate) tick: Tick,
@@ -39,7 +39,7 @@ pack!(Time { tick, dt, updates, elapsed, unscaled_elapsed; Self::before(Tick::de
 });
 
 impl Time {
-    /// The times before a run's first frame, for [`set_times`](Self::set_times). Its settings mean nothing.
+    /// The times before a run's first frame, for [`set_times`](Self::set_times). The settings in it are not used.
     pub(crate) fn before(tick: Tick) -> Self {
         Self::new(Settings { mode: Pacing::Smooth, cap: None, max_dt: tick.max_dt }, tick)
     }
@@ -64,7 +64,8 @@ impl Time {
 
     pub(crate) fn advance(&mut self, tick: Tick) {
         let scaled = Span::nanos((tick.dt.as_nanos() as f64 * f64::from(self.scale())) as i64);
-        (self.tick, self.dt) = (tick, scaled.as_secs());
+        self.tick = tick;
+        self.dt = scaled.as_secs();
         self.updates += 1;
         self.elapsed += scaled;
         self.unscaled_elapsed += tick.dt;
@@ -74,33 +75,34 @@ impl Time {
         self.settings.get()
     }
 
-    /// The dt that `update` was given: paced, clamped, then scaled. It is 0 on the first frame.
+    /// The dt that `update` was given. It is the time by which the screen advances, kept between
+    /// [`min_dt`](Self::min_dt) and [`max_dt`](Self::max_dt), times the [scale](Self::scale). It is 0 in the first frame.
     pub fn dt(&self) -> f32 {
         self.dt
     }
 
-    /// [`dt`](Self::dt) before the time scale, for menus that move while the game stands still.
+    /// [`dt`](Self::dt) without the time scale. Use it for a menu that moves while the game is stopped.
     pub fn unscaled_dt(&self) -> f32 {
         self.tick.dt.as_secs()
     }
 
-    /// The time since the last frame as the CPU measured it: neither paced nor clamped.
+    /// The time since the last frame as the CPU measured it, with no smoothing and no limits.
     pub fn raw_dt(&self) -> f32 {
         self.tick.raw_dt.as_secs()
     }
 
-    /// The least unscaled dt: the refresh period, or longer under a cap. It is 0 when uncapped, and
+    /// The min unscaled dt. It is the refresh period, or longer under a frame cap. It is 0 in the uncapped mode, and
     /// under 1 ms for the few frames in which the engine measures the display.
     pub fn min_dt(&self) -> f32 {
         self.tick.min_dt.as_secs()
     }
 
-    /// The greatest unscaled dt, never below [`min_dt`](Self::min_dt). Time beyond it is dropped.
+    /// The max unscaled dt. If a frame takes longer, the extra time is dropped. It is never below [`min_dt`](Self::min_dt).
     pub fn max_dt(&self) -> f32 {
         self.tick.max_dt.as_secs()
     }
 
-    /// The display's refresh rate in hertz: as measured once the swaps show one, as reported until then.
+    /// The display's refresh rate in hertz. It is the rate that the monitor reports, until the engine has measured it.
     pub fn refresh_rate(&self) -> f32 {
         self.tick.period.as_secs().recip()
     }
@@ -120,12 +122,12 @@ impl Time {
         self.unscaled_elapsed.as_secs_f64()
     }
 
-    /// The factor from unscaled dt to dt.
+    /// The time scale: dt is the unscaled dt times this.
     pub fn scale(&self) -> f32 {
         self.scale.get()
     }
 
-    /// Slows, stops (0) or speeds up game time from the next frame.
+    /// Sets the time scale, from the next frame on. 0 stops game time, and 2 doubles its speed. The default is 1.
     ///
     /// # Errors
     /// If `scale` is negative or not finite.
@@ -137,7 +139,7 @@ impl Time {
         Ok(())
     }
 
-    /// Sets [`max_dt`](Self::max_dt) from the next frame.
+    /// Sets [`max_dt`](Self::max_dt) in seconds, from the next frame on. The default is 0.1.
     ///
     /// # Errors
     /// If `max_dt` is not above 0.
@@ -146,7 +148,7 @@ impl Time {
         Ok(())
     }
 
-    /// Limits the frames per second, or lifts the limit with `None`.
+    /// Limits the frames per second. The default is `None`, which sets no limit of its own.
     ///
     /// # Errors
     /// If `fps` is below 1.
@@ -160,7 +162,7 @@ impl Time {
         self.settings().mode
     }
 
-    /// Changes the pacing mode from the next frame.
+    /// Changes the pacing mode, from the next frame on. The default is [`Pacing::Smooth`].
     pub fn set_pacing(&self, mode: Pacing) {
         self.settings.set(Settings { mode, ..self.settings() });
     }

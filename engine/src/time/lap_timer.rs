@@ -1,4 +1,4 @@
-/// Measures the time between ticks, on whichever clock it is given.
+/// Measures the time between two calls of [`tick`](Self::tick), on any clock.
 ///
 /// ```
 /// let mut timer = engine::LapTimer::new();
@@ -14,12 +14,12 @@ pub struct LapTimer {
 }
 
 impl LapTimer {
-    /// A timer that has not ticked yet.
+    /// A timer that has not been called yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The seconds from the last tick to `now`; 0 the first time.
+    /// Returns the seconds from the last call to `now`. The first call returns 0.
     pub fn tick(&mut self, now: f64) -> f32 {
         self.last.replace(now).map_or(0.0, |last| (now - last) as f32)
     }

@@ -1,4 +1,4 @@
-//! Times, with no clock: each part is told the time.
+//! Types for times. None of them reads a clock: the caller passes the time in.
 
 mod fixed_step;
 mod game_time;

@@ -9,16 +9,17 @@ use crate::error::{Error, Result};
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Pacing {
-    /// The full refresh rate, or as many frames as the game can make, each with the dt to its own refresh.
+    /// The default. It runs at the refresh rate, or as fast as the game can. Each frame's dt is the time to the
+    /// refresh that will show it.
     #[default]
     Smooth,
     /// Starts each frame as late as is safe, and keeps the driver's queue empty.
     LowLatency,
-    /// When the game cannot keep up, locks to a whole fraction of the refresh rate.
+    /// If the game cannot keep up, runs at a half, a third or another whole fraction of the refresh rate.
     Even,
-    /// For variable-refresh displays: a steady cadence at the best rate that the work allows.
+    /// For variable-refresh displays: runs at the highest steady rate that the game can hold.
     Vrr,
-    /// No vsync and no limiter.
+    /// Runs as fast as possible, with vsync off.
     Uncapped,
 }
 
@@ -38,11 +39,11 @@ impl Pacing {
     }
 }
 
-/// What a game may change at any time.
+/// The loop's settings. A game may change them at any time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub mode: Pacing,
-    /// The shortest frame that the game allows.
+    /// The frame cap, as the min time of a frame.
     pub cap: Option<Span>,
     pub max_dt: Span,
 }
@@ -56,7 +57,7 @@ impl Settings {
         if max_dt.is_nan() || max_dt <= 0.0 {
             return Err(Error::invalid("max_dt", max_dt, "a number of seconds above 0"));
         }
-        // A day is as good as no limit, and keeps every sum far from overflow.
+        // Limit it to a day, so that no sum can overflow.
         Ok(Self { max_dt: Span::from_secs(max_dt.min(86_400.0).into()).max(Span::nanos(1)), ..self })
     }
 

@@ -1,4 +1,4 @@
-//! The last few values of something, in fixed memory.
+//! A ring buffer of the last few values of something.
 
 use super::units::Span;
 
@@ -61,7 +61,7 @@ impl<const N: usize> Recent<Span, N> {
         quantile::<N>(self.iter(), share)
     }
 
-    /// The mean without the longest sixth, so that neither hitches nor jitter can raise it.
+    /// The mean without the longest sixth of the values, so that hitches and jitter do not raise it.
     pub(crate) fn typical(&self) -> Span {
         let (mut values, len) = (self.values, self.len());
         values[..len].sort_unstable();

@@ -1,4 +1,4 @@
-//! Moments and spans, in whole nanoseconds: exact for 292 years.
+//! Moments and spans, in whole nanoseconds. They can hold 292 years.
 
 use std::fmt;
 use std::iter::Sum;
@@ -52,7 +52,7 @@ impl Span {
         self.as_secs_f64() as f32
     }
 
-    /// Zero if it is negative.
+    /// The same span as a `Duration`. A negative span gives zero.
     #[allow(dead_code, reason = "a browser never sleeps")]
     pub(crate) fn as_duration(self) -> Duration {
         Duration::from_nanos(self.0.max(0) as u64)
@@ -62,7 +62,7 @@ impl Span {
         self.max(-self)
     }
 
-    /// The nearest whole number of periods; 0 if it is negative.
+    /// The nearest whole number of periods. A negative span gives 0.
     pub(crate) fn in_periods(self, period: Self) -> u32 {
         (self / period).round() as u32
     }
@@ -73,7 +73,7 @@ impl Moment {
     pub(crate) const ORIGIN: Self = Self(Span::ZERO);
 }
 
-/// Every operation saturates: times come from drivers and recordings too.
+/// Every operation saturates, because drivers and recordings can give any time at all.
 macro_rules! operators {
     ($($trait:ident::$method:ident($a:ident: $left:ty, $b:ident: $right:ty) -> $output:ty = $body:expr;)*) => {$(
         impl $trait<$right> for $left {

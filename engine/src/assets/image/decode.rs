@@ -1,4 +1,4 @@
-//! PNG and JPEG files to RGBA. An error is the reason, without the file's name.
+//! Decodes PNG and JPEG files to RGBA. An error here is only the reason: the caller adds the file's name.
 
 use std::fmt::Display;
 use std::io::Cursor;
@@ -41,7 +41,8 @@ fn decode_png(bytes: &[u8], max_side: u32) -> Result<Image, String> {
 
 fn decode_jpeg(bytes: &[u8], max_side: u32) -> Result<Image, String> {
     let damaged = |error| damaged("JPEG", error);
-    // Some programs pad between headers, so those are read leniently. The size limit is ours.
+    // Read the headers leniently, since some programs put padding between them. The size limit is checked by our own
+    // code.
     let options = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(u16::MAX.into())
@@ -53,7 +54,7 @@ fn decode_jpeg(bytes: &[u8], max_side: u32) -> Result<Image, String> {
     let (width, height) = (width as u32, height as u32);
     check_size(width, height, max_side)?;
 
-    // Unless strict, the decoder fills in the pixels that are missing.
+    // Decode the pixels strictly. Otherwise the decoder would fill in missing ones, and report no error.
     decoder.set_options(options.set_strict_mode(true));
     let image = expand(width, height, decoder.decode().map_err(damaged)?, 3)?;
     Ok(upright(image, decoder.exif().map(Vec::as_slice)))

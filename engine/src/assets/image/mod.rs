@@ -38,10 +38,10 @@ impl Pack for Image {
 serde_as_packed!(Image);
 
 impl Image {
-    /// The greatest width or height, in pixels.
+    /// The max width or height, in pixels.
     pub const MAX_SIDE: u32 = 16384;
 
-    /// An image of the given pixels, four bytes each.
+    /// Makes an image from `pixels`, which have four bytes each.
     ///
     /// # Errors
     ///
@@ -59,34 +59,34 @@ impl Image {
         Ok(Self { width, height, pixels })
     }
 
-    /// Loads a PNG or a JPEG, whatever its extension, and turns it upright by its EXIF orientation.
-    /// Colour profiles are ignored.
+    /// Loads a PNG or a JPEG, whatever its file extension. A photo is rotated as its EXIF orientation says. Colour
+    /// profiles are ignored.
     ///
     /// # Errors
     ///
-    /// If the file is missing, damaged, of another format, or over [`Image::MAX_SIDE`] a side.
+    /// If the file is missing, damaged or of another format, or if a side is over [`Image::MAX_SIDE`].
     pub fn load(asset: impl Into<Asset>) -> Result<Self> {
         Self::load_within(&asset.into(), Self::MAX_SIDE)
     }
 
-    /// Refuses a larger image from its header, before memory is spent on its pixels.
+    /// Like `load`, but refuses a side over `max_side`. It checks the header, before it allocates the pixels.
     pub(crate) fn load_within(asset: &Asset, max_side: u32) -> Result<Self> {
         let _timed = crate::timed::timed("Image::load");
         decode::decode(&asset.read_within(limit::IMAGE)?, max_side.min(Self::MAX_SIDE))
             .map_err(|reason| Error::file(asset.path(), reason))
     }
 
-    /// Its width in pixels.
+    /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.width
     }
 
-    /// Its height in pixels.
+    /// The height in pixels.
     pub fn height(&self) -> u32 {
         self.height
     }
 
-    /// All its pixels, row by row.
+    /// The bytes of all pixels, row by row.
     pub fn pixels(&self) -> &[u8] {
         &self.pixels
     }
@@ -100,7 +100,7 @@ impl Image {
         self.pixels.as_chunks().0
     }
 
-    /// Writes it as a PNG, and makes the folder if there is none. A web page offers it as a download.
+    /// Writes the image as a PNG, and creates its folder if needed. In a browser, the file is offered as a download.
     ///
     /// # Errors
     ///

@@ -1,11 +1,11 @@
-//! A camera stores its sensor's rows, and notes in EXIF how it was held.
+//! Rotates a photo upright. A camera stores the rows as its sensor read them, and notes in EXIF how it was held.
 
 use super::Image;
 
 const ORIENTATION_TAG: u32 = 0x0112;
 const ENTRY_LENGTH: usize = 12;
 
-/// Damaged EXIF leaves the image as it is stored, as viewers do.
+/// If the EXIF data is damaged, the image stays as it is stored. Image viewers do the same.
 pub(super) fn upright(stored: Image, exif: Option<&[u8]>) -> Image {
     let (transpose, mirror_x, mirror_y) = match exif.and_then(orientation) {
         Some(2) => (false, true, false),

@@ -1,24 +1,25 @@
 //! Moves the times of a browser's frame callbacks onto the display's grid.
 //!
-//! Some browsers stamp a callback in whole milliseconds, and a few of them late. That hides the period from any one
-//! interval, but not from a least-squares line through many stamps. Exact stamps lie on that line already.
+//! Some browsers round a callback's time, its *stamp*, to whole milliseconds, and may stamp it a few milliseconds
+//! late. One interval then does not show the period, but a least-squares line through many stamps does. Exact stamps
+//! lie on that line already.
 
 use crate::pacer::period::LONGEST_PERIOD;
 use crate::time::{Moment, Recent, Span};
 
 /// The line goes through this many stamps: enough to give the period to a few microseconds.
 const KEPT: usize = 256;
-/// The latest stamps, from which a line is found and by which it is judged.
+/// The number of recent stamps from which a line is found, and by which it is judged.
 const JUDGED: usize = 16;
-/// A period is looked for down to this fraction of the short intervals, for a game that skips vblanks.
+/// A game may skip vblanks, so the short intervals are divided by up to this number in the search for the period.
 const MAX_SKIPPED: u32 = 6;
-/// Whole milliseconds would fit a shorter period whatever the display does.
+/// The min period. Stamps in whole milliseconds would fit a shorter one on any display.
 const MIN_PERIOD: Span = Span::micros(1800);
-/// The max RMS distance of the stamps from their line, as a share of a period. Stamps at random have 0.29.
+/// The max RMS distance of the stamps from their line, as a share of a period. Random stamps have 0.29.
 const MAX_SCATTER_SHARE: f64 = 0.2;
-/// The same in time, for slow displays. Stamps that are up to 5 ms late have about this.
+/// The max RMS distance as a time, for slow displays. Stamps that are up to 5 ms late have about this much.
 const MAX_SCATTER: Span = Span::micros(1600);
-/// Across a longer gap, the vblanks cannot be counted.
+/// After a longer gap between two stamps, the number of vblanks in the gap is not known.
 const MAX_GAP: Span = Span::secs(1);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,7 +71,7 @@ pub(super) struct Callbacks {
 }
 
 impl Callbacks {
-    /// Takes a callback's stamp, and returns its vblank. With no grid, that is the stamp itself.
+    /// Takes a callback's stamp, and returns the time of its vblank. Until a line is found, that is the stamp itself.
     pub(super) fn add(&mut self, at: Moment) -> Moment {
         if self.times.last().is_some_and(|last| !(Span::ZERO..MAX_GAP).contains(&(at - last))) {
             *self = Self::default();
@@ -89,11 +90,11 @@ impl Callbacks {
         self.line.map(|line| line.period)
     }
 
-    /// Takes the period that the latest stamps fit best, for its length.
+    /// Tries several periods, and keeps the line whose scatter is the smallest share of its period.
     fn find_line(&mut self) {
         let mut intervals = Recent::<Span, JUDGED>::default();
         self.times.iter().zip(self.times.iter().skip(1)).for_each(|(a, b)| intervals.push(b - a));
-        // The mean of the short intervals, since any one of them is off by the lateness of two stamps.
+        // Use the mean of the short intervals, since each one alone has the error of two stamps.
         let limit = intervals.quantile(0.25) * 1.75;
         let short = intervals.iter().filter(|&interval| interval <= limit);
         let guesses = [short.clone().sum::<Span>() / short.count().max(1) as u32, intervals.quantile(0.25)];

@@ -1,16 +1,16 @@
-//! Learns how long before a vblank a frame must be drawn and swapped, as a compositor demands.
+//! Learns how long before a vblank a frame must be drawn and swapped. A compositor makes that time longer.
 
 use crate::pacer::period::DEEPEST_QUEUE;
 use crate::time::{Moment, Span};
 
 /// The min deadline, which is the time that the swap itself takes.
 const MIN: Span = Span::micros(400);
-/// The deadline is put this far beyond a frame that proved it wrong.
+/// When a frame proves the deadline wrong, the new deadline is this far past that frame's slack.
 const STEP: Span = Span::micros(400);
-/// One miss may be a fluke, so the new deadline is at most twice the old one plus this.
+/// One miss may be an accident, so the new deadline is at most twice the old one plus this.
 const MAX_RISE: Span = Span::millis(2);
-/// After this long without a miss, a shorter deadline is tried. Each miss doubles the wait, so that a
-/// compositor with an early deadline is not tested again and again.
+/// After this long without a miss, a shorter deadline is tried. Each miss doubles the wait. This back-off keeps a
+/// compositor with a long deadline from being tested again and again.
 const PATIENCE: Span = Span::secs(2);
 const MAX_PATIENCE: Span = Span::secs(64);
 /// The shorter deadline that is tried, as a share of the current one.
@@ -34,14 +34,14 @@ impl Deadline {
         self.before_vblank
     }
 
-    /// A frame that was ready `slack` before a free vblank was not shown on it.
+    /// Takes a frame that was ready `slack` before a free vblank, and was not shown at it.
     pub(super) fn missed(&mut self, slack: Span, period: Span, now: Moment) {
         let raised = (slack + STEP).min(self.before_vblank * 2 + MAX_RISE).min(period * DEEPEST_QUEUE);
         self.patience = (self.patience * 2).min(MAX_PATIENCE);
         self.change_to(raised.max(self.before_vblank), now, "a frame missed its vblank");
     }
 
-    /// A frame that was ready `slack` before a vblank was shown on it.
+    /// Takes a frame that was ready `slack` before a vblank, and was shown at it.
     pub(super) fn made(&mut self, slack: Span, now: Moment) {
         if slack < self.before_vblank {
             self.change_to(slack - STEP, now, "a later frame made its vblank");

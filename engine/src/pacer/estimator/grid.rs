@@ -1,29 +1,34 @@
 //! Fits a line through the vblanks, to learn the display's true period and phase.
 //!
-//! A sample, such as a timestamp or a swap's return, comes at a vblank or some time after it, never before. So of each
-//! batch only the earliest is kept, as in NTP's clock filter. The period is the Theil–Sen slope through those.
+//! A *sample*, such as a timestamp or a swap's return, comes at a vblank or some time after it, never before. So
+//! samples are grouped in *batches*, and only the earliest of each batch is kept, as in NTP's clock filter. The
+//! period is the Theil–Sen slope through the kept samples.
 
 use crate::time::{Moment, Recent, Span, quantile};
 
-/// The line goes through this many batches. That is about six seconds, which pins the period to a few parts in a million.
+/// The number of batches that the line goes through. They cover about six seconds, which gives the period to a few
+/// parts in a million.
 const KEPT: usize = 32;
-/// The phase is that of the earliest of this many recent batches: few enough that the period's error is small.
+/// The phase comes from the earliest sample of this many recent batches. Over so few, an error in the period matters
+/// little.
 const KEPT_FOR_PHASE: u32 = 4;
-/// The first batches are short, so that a period that is 2% wrong still lands near the grid. Later ones last long
-/// enough to hold a prompt sample.
+/// The min batch, in samples, and the max, in time. The first batches are short, so that a period that is 2% wrong
+/// still lands near the grid. Later ones are long enough to hold a sample that was not late.
 const SHORTEST_BATCH: u32 = 8;
 const LONGEST_BATCH: Span = Span::millis(200);
-/// A batch's earliest sample lies within this share of a period of the grid.
+/// A batch fits the grid if its earliest sample is within this share of a period of a vblank.
 const TOLERANCE: f64 = 0.25;
-/// A sample earlier than all before it by this share of a period means that the driver's queue is still filling.
+/// If a sample is earlier than the rest of its batch by this share of a period, the driver's queue is still filling.
 const FILLING: f64 = 0.05;
-/// Jitter makes half of the samples come over `SLOW` periods apart. `MOSTLY_SLOW` of them mean a slower display.
+/// An interval of over `SLOW` periods is slow. Jitter alone makes up to half of them slow. If the share is
+/// `MOSTLY_SLOW`, the display is slower than the grid.
 const SLOW: f64 = 1.02;
 const MOSTLY_SLOW: f64 = 7.0 / 8.0;
-/// Swaps can come a vblank early only to make up for a hitch. In a grid younger than this, it means a faster display.
+/// Swaps come a vblank early only to make up for a hitch. If they do so in a grid younger than this, the display is
+/// faster than the grid.
 const YOUNG: Span = Span::millis(600);
-/// This many stray batches mean that the grid is wrong. A wrong grid fits every other batch by chance, so it takes two
-/// good ones in a row to clear them.
+/// After this many batches that do not fit, the grid is wrong. A wrong grid fits every second batch by chance, so
+/// only two good batches in a row reset the count.
 const STRIKES: u32 = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,12 +90,14 @@ impl Grid {
         (time - self.latest.time).in_periods(self.period()).max(1)
     }
 
-    /// Whether the latest sample came more than a period early. A clock's does only on a faster display.
+    /// Whether the latest sample came more than a period early. A refresh clock's sample does so only on a faster
+    /// display.
     pub(super) fn has_gained_a_vblank(&self) -> bool {
         self.kept.last().is_some_and(|last| self.lateness(self.latest, last) < -1.0)
     }
 
-    /// Takes a sample that should be `vblanks` after the last. False once the samples have left the grid.
+    /// Takes a sample that should be `vblanks` after the last one. Returns false once the samples no longer fit the
+    /// grid.
     pub(super) fn add(&mut self, time: Moment, vblanks: u32) -> bool {
         let sample = Sample { vblank: self.latest.vblank + i64::from(vblanks), time };
         let interval = time - std::mem::replace(&mut self.latest, sample).time;
@@ -117,8 +124,8 @@ impl Grid {
         let lateness = self.kept.last().map_or(0.0, |last| self.lateness(earliest, last));
         let missed = lateness.round() as i64;
         let off_grid = |lateness: f64| (lateness - lateness.round()).abs() > TOLERANCE;
-        // A slower display can land on the grid too, as if vblanks were missed. But then nearly every
-        // frame is slow, or the lateness grows in a ramp and not in a step.
+        // A slower display can fit the grid too, as if vblanks were missed. But then nearly every frame is slow, or
+        // the lateness grows gradually and not in one step.
         let ramp = missed > 0 && off_grid(self.lateness(earliest_in_second_half, earliest));
         let slower = f64::from(batch.slow) >= f64::from(batch.samples) * MOSTLY_SLOW || ramp;
         let faster = missed < 0 && self.age() < YOUNG;
@@ -136,7 +143,8 @@ impl Grid {
     }
 
     fn refit(&mut self, now: Moment) {
-        // Only pairs that are far apart give a slope, since those are truer. Each is of 1,000 periods, to be exact.
+        // Use only pairs that are far apart, since their slope is more exact. Each slope is for 1,000 periods, so
+        // that rounding to nanoseconds loses nothing.
         let shortest = (self.age() * 0.6).max(self.period() * SHORTEST_BATCH);
         let slopes = self.kept.iter().flat_map(|a| {
             let far = self.kept.iter().filter(move |b| b.time - a.time >= shortest && b.vblank > a.vblank);
@@ -155,7 +163,7 @@ impl Grid {
         if self.lateness(b, a) <= 0.0 { b } else { a }
     }
 
-    /// How many periods `sample` is late, by the grid through `reference`.
+    /// By how many periods `sample` is late, on a grid that goes through `reference`.
     fn lateness(&self, sample: Sample, reference: Sample) -> f64 {
         self.in_periods(sample.time - reference.time) - (sample.vblank - reference.vblank) as f64
     }

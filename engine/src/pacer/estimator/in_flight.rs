@@ -1,17 +1,17 @@
-//! The latest frames on their way through the GPU and the driver's queue, and when each is shown.
+//! Models the latest frames on their way through the GPU and the driver's queue, to tell when each is shown.
 
 use super::grid::Grid;
 use super::timestamps::SILENCE;
 use crate::pacer::cost::{Cost, GpuTime};
 use crate::pacer::messages::{Purpose, SwapPlan, TimedBy, Timeline};
-use crate::pacer::period::{CLOCK_SLACK, DEEPEST_QUEUE};
+use crate::pacer::period::{CLOCK_SKEW, DEEPEST_QUEUE};
 use crate::time::{Moment, Recent, Span};
 
 /// A swap returns less than this share of a period after the vblank that it waited for.
 const LATEST_RETURN: f64 = 7.0 / 8.0;
-/// A swap that lasts this share of the time to its vblank waited for it.
+/// A swap has waited for its vblank if it lasts this share of the time until that vblank.
 const WAITED: f64 = 0.75;
-/// A swap that lasts this share of a period has blocked. Its own work takes less.
+/// A swap has blocked if it lasts this share of a period. A swap that does not block takes less.
 const BLOCKED: f64 = 0.125;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,20 +21,21 @@ pub(in crate::pacer) struct Frame {
     pub plan: SwapPlan,
     /// The deadline as it was known at the frame's swap.
     pub(super) deadline: Span,
-    /// The earliest that the frame can have been shown, going by the swaps' returns and the frames queued before it.
+    /// The earliest time at which the frame can have been shown, from the swaps' returns and the frames queued before
+    /// it.
     pub(super) not_before: Moment,
-    /// The earliest that it can be shown if the driver shows each frame in its turn, counting from when the queue was
-    /// last empty.
+    /// The earliest time at which the frame can be shown if the driver skips no frame. It is counted from when the
+    /// queue was last empty.
     pub(super) turn: Moment,
     pub(super) gpu: Option<GpuTime>,
     pub(super) measured: Option<Moment>,
     pub(super) discarded: bool,
     pub(super) expects_timestamp: bool,
-    /// A vblank came between the frame being ready and its swap's return.
+    /// Whether a vblank came after the frame was ready and before its swap returned.
     pub(super) crossed_vblank: bool,
-    /// Its swap returned only when it was shown.
+    /// Whether the swap returned only when this frame was shown.
     pub(super) swap_waited: bool,
-    /// When the GPU is done with it: at the earliest, probably, and at the latest.
+    /// When the GPU finishes the frame: `drawn_from` at the earliest, `drawn` probably, and `drawn_by` at the latest.
     pub drawn_from: Moment,
     pub drawn: Moment,
     pub drawn_by: Moment,
@@ -52,14 +53,14 @@ impl Frame {
         self.timeline.swap() > period * BLOCKED
     }
 
-    /// The frame's vblank by the model, behind a frame that was shown at `previous`.
+    /// The vblank that the model predicts for this frame, if the frame before it was shown at `previous`.
     pub(super) fn modelled(&self, previous: Moment, deadline: Span, grid: &Grid) -> Moment {
         let its_turn = previous + grid.period() * self.plan.interval - grid.period() / 2;
         grid.vblank_after(its_turn.max(self.ready() + deadline))
     }
 }
 
-/// The recent frames: enough that one is still here when its timestamp is given up.
+/// The recent frames. There are enough that a frame is kept for as long as its timestamp may come.
 #[derive(Debug, Default)]
 pub(super) struct InFlight(Recent<Frame, { (SILENCE + DEEPEST_QUEUE) as usize }>);
 
@@ -86,8 +87,9 @@ impl InFlight {
         self.0.iter().map(|frame| frame.shown - frame.ready()).min().unwrap_or_default()
     }
 
-    /// With timestamps, most of the last few swaps must have waited so. Without them nearly all must have: behind a
-    /// compositor, a swap that waits for the frame before it often seems to wait for its own.
+    /// Whether recent swaps returned only when their own frame was shown. With timestamps, most of them must have
+    /// done so. Without timestamps nearly all must have, because behind a compositor a swap that waits for the
+    /// previous frame often seems to wait for its own.
     pub(super) fn swaps_wait_for_their_frame(&self) -> bool {
         let (judged, needed) = if self.last().expects_timestamp { (7, 4) } else { (12, 11) };
         self.0.iter().rev().take(judged).filter(|frame| frame.swap_waited).count() >= needed
@@ -100,12 +102,12 @@ impl InFlight {
         self.0.iter().rev().take(7).filter(blocked).count() >= 4
     }
 
-    /// Takes the last swap to have waited for the frame before it. If the model had that frame on the screen already,
-    /// this corrects it and returns true.
+    /// Assumes that the last swap waited for the previous frame to be shown. If the model had shown that frame
+    /// earlier, this corrects the model and returns true.
     pub(super) fn correct_frame_before(&mut self, cost: &Cost, grid: &Grid) -> bool {
         let last = self.last();
         let waited_for = grid.vblank_after(last.timeline.released - grid.period() * LATEST_RETURN);
-        // Where the driver queues no frame, every swap waits, and for its own.
+        // If the driver queues no frames, every swap waits for its own frame, and tells nothing of the previous one.
         let has_queue = waited_for < last.shown - grid.period() / 2
             || self.0.iter().any(|frame| !frame.crossed_vblank && !frame.has_blocked(grid.period()));
         let has_waited = has_queue && last.has_blocked(grid.period()) && last.ready() < waited_for;
@@ -116,7 +118,7 @@ impl InFlight {
         true
     }
 
-    /// Adds a swapped frame. Where no timestamp will tell how many frames the driver holds, it counts them.
+    /// Adds a swapped frame. Without timestamps, it also estimates how many frames the driver holds.
     pub(super) fn push(
         &mut self,
         swap: u64,
@@ -133,7 +135,8 @@ impl InFlight {
         let by_return = released - period * LATEST_RETURN;
         let not_before = match plan.timed_by {
             TimedBy::Probe | TimedBy::Driver if !expects_timestamp => turn.max(by_return),
-            // With nothing queued before it, and no wait for its own vblank, the swap was merely slow.
+            // Nothing was queued before this frame, and swaps do not wait for their vblank. So this swap was only
+            // slow.
             TimedBy::Aim(Purpose::EmptyQueue) if previous.shown < timeline.swapped && !self.swaps_block() => {
                 released
             }
@@ -151,7 +154,7 @@ impl InFlight {
         });
     }
 
-    /// Models the frames again, from that swap on.
+    /// Models the frames again, from the frame of `swap` to the last.
     pub(super) fn model_from(&mut self, swap: u64, cost: &Cost, grid: Option<&Grid>) {
         let mut before = Frame::default();
         for frame in self.0.iter_mut() {
@@ -175,7 +178,7 @@ impl InFlight {
                 let Timeline { swapped, released, .. } = frame.timeline;
                 frame.crossed_vblank = grid.is_some_and(|grid| grid.vblank_after(frame.ready()) <= released);
                 frame.swap_waited = match grid.filter(|_| !frame.expects_timestamp) {
-                    Some(grid) => frame.modelled(before.shown, Span::ZERO, grid) <= released + CLOCK_SLACK,
+                    Some(grid) => frame.modelled(before.shown, Span::ZERO, grid) <= released + CLOCK_SKEW,
                     None => released - swapped > (frame.shown - swapped) * WAITED,
                 };
             }

@@ -1,26 +1,26 @@
-//! Finds out whether the driver follows a swap interval, where no frame timestamp can show it.
+//! Finds out whether the driver obeys a swap interval, when there are no frame timestamps to show it.
 //!
-//! A few frames are aimed further apart than their work needs, and none is held by a sleep. A driver that follows the
-//! interval fills its queue, and from then on each swap returns one interval after the last. One that ignores it
-//! seems to take more frames than any queue holds.
+//! A few frames are aimed further apart than their work needs, and none is held by a sleep. A driver that obeys the
+//! interval fills its queue, and from then on each swap returns one interval after the last. A driver that ignores
+//! the interval seems to accept more frames than any queue can hold.
 
 use super::in_flight::InFlight;
 use crate::pacer::period::DEEPEST_QUEUE;
 use crate::time::{Recent, Span};
 
-/// This many swaps in a row must wait, and keep the interval's pace.
+/// The check passes when this many swaps in a row wait, and return one interval apart.
 const SWAPS: usize = 4;
-/// A check fails if it has no answer after this many frames. The slowest fills a queue in about half as many.
+/// The check fails if it has no answer after this many frames. The slowest case fills a queue in about half as many.
 const MAX_FRAMES: u32 = 48;
 
 #[derive(Debug, Default)]
 pub(super) struct IntervalCheck {
-    /// The longest interval that has passed.
+    /// The longest interval that has passed the check.
     passed: u32,
     has_failed: bool,
-    /// The frames of this check so far.
+    /// The number of frames in this check so far.
     frames: u32,
-    /// For the latest swaps that waited: the time since the swap before, less the interval.
+    /// For each of the latest swaps that waited: the time since the swap before, minus the interval.
     errors: Recent<Span, SWAPS>,
 }
 

@@ -29,29 +29,31 @@ use self::vsync::Vsync;
 use super::Intervals;
 use super::cost::{Cost, GpuTime};
 use super::messages::{Abilities, Fate, Presents, Purpose, Report, SwapPlan, TimedBy, Timeline};
-use super::period::{CLOCK_SLACK, LONGEST_INTERVAL, fits, plausible, same_rate};
+use super::period::{CLOCK_SKEW, LONGEST_INTERVAL, fits, plausible, same_rate};
 use crate::time::{Moment, Recent, Span};
 
 /// The refresh rate that is assumed if the monitor reports none, or an implausible one.
 const FALLBACK_RATE: f64 = 60.0;
-/// Timestamps are distrusted when they contradict the model for `SURPRISES` of `JUDGED` frames. Learning
-/// a deadline takes fewer.
+/// Timestamps are distrusted if they contradict the model in `SURPRISES` of the last `JUDGED` frames. Learning a new
+/// deadline causes fewer surprises than that.
 const JUDGED: usize = 32;
 const SURPRISES: usize = 8;
 /// The GPU's time for a frame is known this many swaps later.
 const GPU_TIME_DELAY: u64 = 2;
-/// The swaps confirm a refresh clock by keeping its rate to this share, for this long: 60 Hz does not pass for 59.94.
+/// The swaps confirm a refresh clock if the two rates differ by less than this share for `CONFIRMING`. That tells 60
+/// Hz from 59.94 Hz.
 const SAME_CLOCK: f64 = 0.0005;
 const CONFIRMING: Span = Span::secs(1);
 /// The swaps contradict a refresh clock by drifting this share of a period from it.
 const MAX_DRIFT: f64 = 0.125;
 
-/// What tells when the vblanks come, least sure first.
+/// Where the times of the vblanks come from. The variants go from least to most reliable.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Source {
-    /// Only the swaps, if anything.
+    /// Only the times at which swaps return.
     Swaps,
-    /// A refresh clock that the swaps have neither confirmed nor contradicted. A heavy game's never wait, and so cannot.
+    /// A refresh clock that the swaps have neither confirmed nor contradicted. A heavy game's swaps never wait for a
+    /// vblank, so they can do neither.
     UncheckedClock,
     /// A refresh clock that the swaps have confirmed.
     Clock,
@@ -66,7 +68,7 @@ pub(super) struct Estimator {
     vsync: Vsync,
     callbacks: Callbacks,
     timestamps: Timestamps,
-    /// How far a refresh clock is believed, if there is one.
+    /// How much the refresh clock is trusted, if there is one.
     clock: Source,
     deadline: Deadline,
     interval_check: IntervalCheck,
@@ -96,7 +98,8 @@ impl Estimator {
         }
     }
 
-    /// Returns whether the rate has changed. That means another monitor or mode, so all that was learnt is forgotten.
+    /// Takes the rate that the monitor reports, and returns whether it has changed. A change means another monitor or
+    /// mode, so the estimator starts again.
     pub(super) fn set_reported_rate(&mut self, rate: Option<f64>) -> bool {
         // Two sources may give one rate a little differently.
         let rough = |rate: Option<f64>| rate.unwrap_or(0.0);
@@ -108,13 +111,13 @@ impl Estimator {
         is_news
     }
 
-    /// Keeps the period and drops the phase, which would go stale while no samples come.
+    /// Keeps the period and forgets the phase. Call it when samples stop for a while, since the phase would drift.
     pub(super) fn forget_phase(&mut self) {
         self.vsync.restart(self.period());
         self.timestamps.forget_phase();
     }
 
-    /// Allows swap intervals above 1 again, since a driver that failed at one may follow another.
+    /// Allows long swap intervals again. A driver that ignored one interval may obey another.
     pub(super) fn retry_long_intervals(&mut self) {
         self.vsync
             .set_long_intervals(self.abilities.intervals != Intervals::One, "the game's settings changed");
@@ -137,7 +140,7 @@ impl Estimator {
         self.spin.add(&self.frames, period);
         self.timestamps.count_swap();
         if source != Source::FrameTimestamps && swap > GPU_TIME_DELAY {
-            // Without its timestamp, only a swap that waited too long shows that a frame missed.
+            // Without frame timestamps, the only sign of a missed vblank is a later swap that waited too long.
             self.judge(swap - GPU_TIME_DELAY, None);
         }
         let phase_is_known = source == Source::FrameTimestamps;
@@ -147,7 +150,7 @@ impl Estimator {
         self.check_clock();
     }
 
-    /// Takes what the last swap shows of frames that the driver holds by their swap interval.
+    /// Learns from the last swap about the frames that the driver holds for their swap interval.
     fn learn_from_queue(&mut self, plan: SwapPlan, cost: &Cost) {
         let (period, guard, min_slack) = (self.period(), self.guard(), self.frames.min_slack());
         let was_late = plan.timed_by.relies_on_interval()
@@ -160,14 +163,14 @@ impl Estimator {
         self.interval_check.interrupt();
     }
 
-    /// Believes a refresh clock only while the swaps agree with it: Wine, for one, makes its own up.
+    /// Trusts a refresh clock only while the swaps agree with it. Wine, for example, invents its clock.
     fn check_clock(&mut self) {
         let (Some(swaps), Some(clock)) = (self.vsync.grid(), self.timestamps.grid()) else { return };
         let (difference, watched) =
             ((swaps.period() / clock.period() - 1.0).abs(), swaps.age().min(clock.age()));
         let verdict = match difference < SAME_CLOCK {
             true if watched >= CONFIRMING => Source::Clock,
-            false if watched * difference > (clock.period() * MAX_DRIFT).max(CLOCK_SLACK) => Source::Swaps,
+            false if watched * difference > (clock.period() * MAX_DRIFT).max(CLOCK_SKEW) => Source::Swaps,
             _ => self.clock,
         };
         if std::mem::replace(&mut self.clock, verdict) != verdict {
@@ -179,17 +182,18 @@ impl Estimator {
         }
     }
 
+    /// Takes the GPU's time for the frame of `swap`.
     pub(super) fn add_gpu_time(&mut self, swap: u64, gpu: GpuTime, cost: &Cost) {
         self.revise(swap, cost, |frame| frame.gpu = Some(gpu));
     }
 
-    /// Takes a timestamp or a tick that arrived at `now`.
+    /// Takes a report that arrived at `now`.
     pub(super) fn add_report(&mut self, report: Report, now: Moment, cost: &Cost) {
         let by_callback = self.abilities.presents == Presents::OnCallback;
         let (at, swap, on_vblank) = match report {
             Report::Discarded { swap } => return self.revise(swap, cost, |frame| frame.discarded = true),
             Report::Shown { swap, at, on_vblank } => match self.frame(swap) {
-                Some(frame) if at + CLOCK_SLACK >= frame.timeline.swapped => (at, Some(swap), on_vblank),
+                Some(frame) if at + CLOCK_SKEW >= frame.timeline.swapped => (at, Some(swap), on_vblank),
                 _ => return,
             },
             Report::Vblank { at } if by_callback => (self.steady_callback(at), None, true),
@@ -198,10 +202,11 @@ impl Estimator {
         if !self.timestamps.accepts(at, now) {
             return;
         }
-        // A variable-refresh display would show a limiter's own rate as a grid.
+        // Ignore the times of frames that the limiter paced. A variable-refresh display would show the limiter's rate
+        // as a grid.
         let (divisor, had_grid) = (self.last_frame().plan.divisor, self.timestamps.grid().is_some());
         match report {
-            Report::ClockTick { .. } => self.timestamps.add_tick(at, divisor.is_some()),
+            Report::ClockTick { .. } => self.timestamps.add_clock_tick(at, divisor.is_some()),
             _ => self.timestamps.add(at, swap.is_some(), on_vblank && divisor.is_some()),
         }
         if by_callback || (swap.is_some() && divisor == Some(1)) {
@@ -219,7 +224,7 @@ impl Estimator {
         }
     }
 
-    /// The vblank of a browser's callback, whose stamp may be coarse and late.
+    /// Returns the vblank of a browser's callback. The callback's `stamp` may be rounded, and late.
     fn steady_callback(&mut self, stamp: Moment) -> Moment {
         let vblank = self.callbacks.add(stamp);
         if let Some(period) = self.callbacks.period().filter(|&period| !same_rate(period, self.period())) {
@@ -237,14 +242,15 @@ impl Estimator {
         self.frames.model_from(swap, cost, self.timestamps.grid().filter(|_| self.source() > Source::Swaps));
     }
 
-    /// Compares the vblank at which an aimed frame was shown, `measured` or else inferred, with the modelled one.
+    /// Compares the vblank at which an aimed frame was shown with the vblank that the model predicted. The real one
+    /// is `measured` by a timestamp, or else inferred from the swaps.
     fn judge(&mut self, swap: u64, measured: Option<Moment>) {
         let (Some(frame), Some(previous), Some(grid)) = (self.frame(swap), self.frame(swap - 1), self.grid())
         else {
             return;
         };
         let (period, shown, now) = (grid.period(), measured.unwrap_or(frame.shown), frame.timeline.released);
-        // Mesa tells only of the latest frame, and may skip every other one.
+        // Mesa reports only the latest frame, so every second timestamp may be missing.
         let was_measured =
             |age| self.frame(swap.saturating_sub(age)).is_some_and(|frame| frame.measured.is_some());
         let is_comparable = measured.is_none() || was_measured(1) || was_measured(2);
@@ -273,7 +279,7 @@ impl Estimator {
         }
     }
 
-    /// The surest source of vblank times that works now.
+    /// The most reliable source of vblank times that works now.
     pub(super) fn source(&self) -> Source {
         match self.timestamps.grid() {
             None => Source::Swaps,
@@ -286,7 +292,7 @@ impl Estimator {
         self.timestamps.grid().filter(|_| self.source() > Source::Swaps)
     }
 
-    /// Whether samples have shown the period, or it is still a guess.
+    /// Whether samples have shown the period. If not, the period is still a guess.
     pub(super) fn is_locked(&self) -> bool {
         self.grid().or(self.vsync.grid()).is_some()
     }
@@ -296,12 +302,12 @@ impl Estimator {
         self.grid().map_or(self.vsync.period(), Grid::period)
     }
 
-    /// The first vblank at or after `time`, if there is a source for them.
+    /// The first vblank at or after `time`. Returns `time` itself if the vblanks are not known.
     pub(super) fn vblank_after(&self, time: Moment) -> Moment {
         self.grid().map_or(time, |grid| grid.vblank_after(time))
     }
 
-    /// The latest timestamp, while they keep coming, and whether they fit the period.
+    /// The latest timestamp, and whether recent ones fit the period. `None` if timestamps have stopped.
     pub(super) fn latest_timestamp(&self) -> Option<(Moment, bool)> {
         self.timestamps.latest()
     }
@@ -319,13 +325,14 @@ impl Estimator {
         }
     }
 
-    /// What takes the place of the guard for a frame that the driver holds: how long before its vblank it must be ready.
+    /// How long before its vblank a frame must be ready if the driver holds it. For such a frame, this replaces the
+    /// guard.
     pub(super) fn queue_slack(&self) -> Span {
         self.queue_slack.get(self.guard())
     }
 
-    /// Whether each frame may have a swap interval of its own, up to `longest`, with no timestamps to check it.
-    /// `None` until frames with [`Purpose::CheckInterval`] have shown it.
+    /// Whether the driver is known to obey a different swap interval for each frame, up to `longest`. This is for
+    /// when there are no frame timestamps. `None` until frames with [`Purpose::CheckInterval`] have tested it.
     pub(super) fn follows_intervals(&self, longest: u32) -> Option<bool> {
         let is_possible = self.abilities.intervals == Intervals::PerFrame
             && self.vsync.has_long_intervals()
@@ -334,7 +341,8 @@ impl Estimator {
         if is_possible { self.interval_check.verdict(longest) } else { Some(false) }
     }
 
-    /// If the driver spins while it waits: the vblank that it would wait for, in the swap of a frame aimed at `target`.
+    /// The vblank until which the driver would spin in the swap of a frame aimed at `target`. `None` if the driver
+    /// does not spin.
     pub(super) fn spins_until(&self, target: Moment) -> Option<Moment> {
         match self.spin.until_in_flight().filter(|_| self.source() != Source::FrameTimestamps)? {
             0 => self.swaps_wait_for_their_frame().then_some(target),
@@ -342,34 +350,39 @@ impl Estimator {
         }
     }
 
+    /// What the swaps alone show.
     pub(super) fn vsync(&self) -> &Vsync {
         &self.vsync
     }
 
+    /// The refresh rate that the monitor reports, in hertz, if it is plausible.
     pub(super) fn reported_rate(&self) -> Option<f64> {
         self.reported_rate
     }
 
-    /// The reported period divided by the measured one, if the display seems slower than it says, as a blanked one does.
+    /// The reported period divided by the measured one, if the display seems slower than it reports. A blanked screen
+    /// does.
     pub(super) fn slowdown(&self) -> Option<f64> {
         let (period, reported) = (self.period(), self.vsync.reported_period());
         (period > reported && !same_rate(period, reported)).then(|| reported / period)
     }
 
-    /// Whether a swap returns only when its own frame is shown, as it does where the driver queues none.
+    /// Whether a swap returns only when its own frame is shown. That is so if the driver queues no frames.
     pub(super) fn swaps_wait_for_their_frame(&self) -> bool {
         self.frames.swaps_wait_for_their_frame()
     }
 
+    /// The frame of `swap`, if it is a recent one.
     pub(super) fn frame(&self, swap: u64) -> Option<Frame> {
         self.frames.get(swap)
     }
 
+    /// The frame that was swapped last.
     pub(super) fn last_frame(&self) -> Frame {
         self.frames.last()
     }
 
-    /// When that swap was shown, or `None` if it is not among the recent ones.
+    /// When the frame of `swap` was shown, or `None` if it is not a recent one.
     pub(super) fn fate(&self, swap: u64) -> Option<Fate> {
         let frame = self.frame(swap)?;
         let may_come = self.timestamps.name_frames() && self.last_frame().swap - swap < u64::from(SILENCE);

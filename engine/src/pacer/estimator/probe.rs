@@ -1,34 +1,38 @@
-//! Finds out whether vsync paces the loop, and at what rate, by running a few frames unthrottled.
+//! Finds out whether vsync paces the loop, and at what rate, by running a few frames with no limiter.
 //!
-//! A steady rate alone proves nothing: steady work gives one too. So some frames start late on purpose.
-//! A swap that waits for the display gives that time back, and a swap that is merely slow does not.
+//! A steady rate alone proves nothing, because steady work gives one too. So some frames are *delayed*: they start
+//! late on purpose. A swap that waits for the display then gets shorter by that delay. A swap that is only slow does
+//! not.
 
 use crate::pacer::cost::Cost;
 use crate::pacer::messages::Timeline;
 use crate::pacer::period::{LONGEST_PERIOD, SHORTEST_PERIOD, same_rate};
 use crate::time::{Moment, Recent, Span, quantile};
 
-/// These first frames fill the driver's queue and compile its shaders.
+/// The number of first frames that are ignored. They fill the driver's queue and compile its shaders.
 const WARM_UP: usize = 8;
-/// Prompt and delayed frames alternate in rounds of this length.
+/// Frames without a delay and frames with one alternate, in rounds of this many frames.
 const ROUND: usize = 16;
-/// After this many frames of each kind the likelier answer is taken.
+/// After this many frames of each kind, the probe ends with the likelier answer.
 const SAMPLES: usize = 8 * ROUND;
-/// Timing several frames at once divides the jitter, and a median of such spans still ignores a miss.
+/// Frames are timed in groups of this many, which reduces the jitter. The median of the groups still ignores a missed
+/// vblank.
 const FRAMES_AT_ONCE: usize = 4;
-/// An unexpected period is measured for this long, so that the grid can take it over.
+/// An unexpected period is measured for at least this long, so that it is exact enough for the grid to start from.
 const CAREFUL: Span = Span::millis(250);
-/// Work above this share of a period fills the queue too slowly to tell anything.
+/// Work above this share of a period fills the driver's queue too slowly for the probe to tell anything.
 const HARD_WORK: f64 = 0.75;
-/// A display gives most frames their mean time. If most take less than this share of it, hitches made it.
+/// If the median frame is shorter than this share of the mean, hitches made the mean, and it is not a display's
+/// period.
 const STEADY: f64 = 0.75;
-/// A delay of less than this share of a period would drown in jitter.
+/// The min delay, as a share of a period. A shorter one would be lost in the jitter.
 const MIN_DELAY: f64 = 0.1;
-/// A change of more than `MOST` of the delay is taken to be the delay itself, and one of less than `LITTLE` is not.
+/// A time has changed by the delay if it changed by more than `MOST` of it. It has not if it changed by less than
+/// `LITTLE`.
 const MOST: f64 = 0.6;
 const LITTLE: f64 = 0.4;
-/// A change in the swaps below this share of the delay is noise. A busy machine's swaps vary, so each
-/// round that did not settle the matter allows more.
+/// A change in the swaps is noise if it is below this share of the delay. The swaps of a busy machine vary, so the
+/// share rises with each round that gave no answer.
 const NOISE_BY_ROUND: [f64; 3] = [0.25, 0.4, 0.55];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +42,7 @@ pub(super) enum Verdict {
     Ignored,
 }
 
-/// How earlier frames contradicted the expected period. The probe does not explain that away a second time.
+/// How earlier frames contradicted the expected period. The probe then does not blame that on the game's work again.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Doubt {
     #[default]
@@ -101,7 +105,7 @@ impl Probe {
         if cost.usual_pace() + swap < SHORTEST_PERIOD {
             return Some(Verdict::Ignored);
         }
-        // Spans see through jitter, and single frames through frequent hitches.
+        // The mean of a group is robust to jitter, and the median of single frames is robust to frequent hitches.
         let as_expected =
             same_rate(period, expected) || same_rate(self.prompt.intervals.quantile(0.5), expected);
         if self.is_explained(period, cost, expected) || (as_expected && self.doubt != Doubt::Faster) {
@@ -121,7 +125,7 @@ impl Probe {
         hard && (never_waits_long || (rounded_up && self.doubt != Doubt::Slower))
     }
 
-    /// Judges by what the delay changed. `None` asks for another round.
+    /// Judges by what the delay changed. Returns `None` if another round is needed.
     fn compare(&self, cost: &Cost, expected: Span) -> Option<Verdict> {
         let (prompt, delayed) = (&self.prompt, &self.delayed);
         let period = smoothed(&prompt.intervals);

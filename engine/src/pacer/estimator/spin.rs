@@ -4,12 +4,12 @@ use super::in_flight::InFlight;
 use crate::pacer::messages::TimedBy;
 use crate::time::Span;
 
-/// The verdict is renewed after this much waiting. Windows counts a thread's CPU time in ticks of 16 ms.
+/// The driver is judged again after this much waiting. Less would not do: Windows counts CPU time in steps of 16 ms.
 const JUDGED: Span = Span::millis(200);
 
 #[derive(Debug, Default)]
 pub(super) struct Spin {
-    /// The time that swaps have blocked for since the last verdict, and the CPU time that they used.
+    /// The time that swaps have blocked for since the driver was last judged. `cpu` is the CPU time that they used.
     blocked: Span,
     cpu: Span,
     spins: bool,
@@ -18,7 +18,7 @@ pub(super) struct Spin {
 }
 
 impl Spin {
-    /// Takes the last of `frames`.
+    /// Learns from the last of `frames`.
     pub(super) fn add(&mut self, frames: &InFlight, period: Span) {
         let last = frames.last();
         if !last.has_blocked(period) {
@@ -38,7 +38,7 @@ impl Spin {
         }
     }
 
-    /// If the driver spins: it does so until only this many frames are in flight.
+    /// The number of frames in flight at which the driver stops spinning. `None` if it does not spin.
     pub(super) fn until_in_flight(&self) -> Option<u32> {
         self.left_in_flight.filter(|_| self.spins)
     }

@@ -1,26 +1,28 @@
-//! Fits a grid to the system's timestamps, of frames or of a refresh clock, once they show one.
+//! Fits a grid to the system's timestamps, which are those of frames or of a refresh clock.
 
 use super::grid::Grid;
 use super::vsync::RECHECK;
 use crate::pacer::period::{LONGEST_PERIOD, SHORTEST_PERIOD, fits, same_rate};
 use crate::time::{Moment, Recent, Span};
 
-/// Timestamps judged at a time. With hysteresis, they show a grid from when `ENOUGH` fit it until `TOO_FEW` do.
+/// The number of timestamps that are judged together. They show a grid from when `ENOUGH` of them fit it, until only
+/// `TOO_FEW` do.
 const WINDOW: usize = 16;
 const ENOUGH: usize = 12;
 const TOO_FEW: usize = 7;
-/// A period is looked for down to this fraction of the short intervals, for a game that skips vblanks.
+/// A game may skip vblanks, so the short intervals are divided by up to this number in the search for the period.
 const MAX_SKIPPED: u32 = 6;
-/// Timestamps have stopped when none came for this many swaps: more than any driver is behind.
+/// Timestamps have stopped if none came for this many swaps. No driver reports later than that.
 pub(super) const SILENCE: u32 = 12;
 /// A timestamp older than this is stale.
 const OLDEST: Span = Span::secs(2);
-/// A period in this range, as a share of the game's work, may be only that work's time.
+/// If a period divided by the game's work is in this range, it may be the time of that work and not the display's
+/// period.
 const LIKE_THE_WORK: std::ops::Range<f64> = 0.75..1.33;
 
 #[derive(Debug, Default)]
 pub(super) struct Timestamps {
-    /// The timestamps tell when our own frames were shown, and not only when the display refreshed.
+    /// Whether the timestamps tell when our own frames were shown, and not only when the display refreshed.
     name_frames: bool,
     latest: Option<Moment>,
     intervals: Recent<Span, WINDOW>,
@@ -36,7 +38,7 @@ impl Timestamps {
         Self { grid: Grid::new(period), ..Self::default() }
     }
 
-    /// Whether a timestamp is new and plausible. A system may name the coming vblank, but none further off.
+    /// Whether a timestamp is new and plausible. It may be in the future, but no later than the next vblank.
     pub(super) fn accepts(&self, at: Moment, now: Moment) -> bool {
         now >= self.distrusted_until
             && (now - OLDEST..now + LONGEST_PERIOD).contains(&at)
@@ -59,9 +61,9 @@ impl Timestamps {
         }
     }
 
-    /// Takes a refresh clock's tick. Ticks are too uneven to judge one by one, so only the grid judges them. It refuses
-    /// a variable-refresh display's, which come too slowly.
-    pub(super) fn add_tick(&mut self, at: Moment, on_vblank: bool) {
+    /// Takes a refresh clock's tick. Single ticks are too uneven to judge, so only the grid judges them. The grid
+    /// refuses the ticks of a variable-refresh display, which come too slowly.
+    pub(super) fn add_clock_tick(&mut self, at: Moment, on_vblank: bool) {
         self.name_frames = false;
         self.silent_swaps = 0;
         self.latest = Some(at);
@@ -70,8 +72,8 @@ impl Timestamps {
         }
     }
 
-    /// Looks for another period, if the timestamps show no grid at the expected one. It adopts and returns the longest
-    /// that every recent interval fits, unless that is only the time of the frames' `work`.
+    /// Looks for another period, if the timestamps show no grid at the expected one. Adopts and returns the longest
+    /// period that every recent interval fits, unless that period is about the time of the frames' `work`.
     pub(super) fn find_period(&mut self, work: Option<Span>) -> Option<Span> {
         let (intervals, short) = (&self.intervals, self.intervals.quantile(0.25));
         let guesses = (1..=MAX_SKIPPED)
@@ -90,7 +92,8 @@ impl Timestamps {
         Some(period)
     }
 
-    /// Takes a period that was found elsewhere. If that is a new rate, the earlier timestamps were judged wrongly.
+    /// Takes a period that was found elsewhere. If its rate is new, the earlier timestamps are dropped: they were
+    /// judged by a wrong period.
     pub(super) fn expect(&mut self, period: Span) {
         if !same_rate(period, self.grid.period()) {
             *self = Self::new(period);

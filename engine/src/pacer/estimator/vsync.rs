@@ -7,23 +7,23 @@ use crate::pacer::messages::{SwapPlan, TimedBy, Timeline};
 use crate::pacer::period::{DEEPEST_QUEUE, allowance, same_rate};
 use crate::time::{Moment, Recent, Span};
 
-/// What failed is tried again after this long: vsync can start working with no event to say so.
+/// Whatever failed is tried again after this long, because vsync can start to work with no event to say so.
 pub(super) const RECHECK: Span = Span::secs(60);
-/// The wait before probing a display that fits no grid. It doubles, up to `RECHECK`.
+/// The wait before a display that fits no grid is probed again. It doubles each time, up to `RECHECK`.
 const FIRST_RETRY: Span = Span::millis(500);
 
 #[derive(Debug)]
 pub(in crate::pacer) struct Vsync {
     reported_period: Span,
     works: bool,
-    /// A probe that is wanted or under way. It gets samples only from frames that the scheduler times by it.
+    /// A probe that is wanted or under way. It gets only the frames that the scheduler runs for it.
     probe: Option<Box<Probe>>,
     probed_at: Moment,
     retry: Span,
     /// The grid through the returns of swaps that the driver timed.
     grid: Grid,
     long_intervals: bool,
-    /// For the latest frames with a long swap interval, whether they were shown later than it says.
+    /// For each of the latest frames with a long swap interval, whether it was shown later than the interval says.
     overran: Recent<bool, 8>,
 }
 
@@ -41,7 +41,8 @@ impl Vsync {
         }
     }
 
-    /// Returns the period, if a probe has just found it. With `phase_is_known`, the swaps need not show a grid.
+    /// Takes a swapped frame. Returns the period, if a probe has just found it. If `phase_is_known`, the swaps need
+    /// not fit a grid.
     pub(super) fn add_swap(
         &mut self,
         frame: &Timeline,
@@ -85,7 +86,8 @@ impl Vsync {
 
     /// Whether frames are further ahead of real time than a driver's queue explains.
     fn has_outrun(&self, frame: &Timeline, frame_time: Span, ahead: Span) -> bool {
-        // At the end of a slow spell, waiting for a full queue's worth would let the game run visibly fast.
+        // When a display that seemed slow speeds up again, notice it sooner. Otherwise the game would visibly run
+        // fast.
         let most = if self.seems_slow() {
             frame_time * 2
         } else {
@@ -114,7 +116,8 @@ impl Vsync {
     fn explain_lost_grid(&mut self, plan: SwapPlan, now: Moment, cost: &Cost) {
         self.restart(self.period());
         let since_probe = now - self.probed_at;
-        // With a GPU timer, the work is known to fit. XWayland's long intervals come from a timer, and run long.
+        // With a GPU timer the work is known to fit, so the interval is at fault. XWayland, for example, makes long
+        // intervals too long.
         if plan.interval > 1 && (cost.has_gpu_timer || self.probe.is_some()) {
             self.set_long_intervals(false, "the swaps left the grid");
         } else if since_probe >= self.retry {
@@ -126,7 +129,8 @@ impl Vsync {
         }
     }
 
-    /// Takes a frame with a long swap interval, which was shown `after` the last. Returns whether intervals failed.
+    /// Takes a frame with a long swap interval, which was shown `after` the previous one. Returns whether the driver
+    /// does not obey such intervals.
     pub(super) fn judge_interval(
         &mut self,
         after: Span,

@@ -1,4 +1,4 @@
-//! Aims each frame at a vblank: the first that it can make. A frame that is ready too early is held.
+//! Aims each frame at the first vblank that it can reach. A frame that is ready too early is held.
 
 use super::facts::Facts;
 use super::mode::Start;
@@ -8,29 +8,31 @@ use crate::pacer::period::{DEEPEST_QUEUE, LONGEST_INTERVAL};
 use crate::pacer::smoother::Step;
 use crate::time::{Moment, Span};
 
-/// A frame is planned to be ready this long before its deadline, and is held this long past the one
-/// before. It covers the grid's error, and work a little above the planned.
+/// A frame is planned to be ready this long before its deadline, and is held until this long after the previous
+/// vblank's deadline. The margin covers the grid's error, and work that takes a little longer than planned.
 const MARGIN: Span = Span::micros(500);
-/// A check of the swap interval leaves each frame this share of a period to spare, so that the driver's queue fills.
+/// While the swap interval is checked, each frame gets this share of a period to spare, so that the driver's queue
+/// fills.
 const CHECK_SPARE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Goal {
     pub divisor: u32,
     pub start: Start,
-    /// The work does not fit `divisor` periods.
+    /// Whether the work takes longer than `divisor` periods.
     pub heavy: bool,
 }
 
 /// What keeps a frame that is ready early from being shown early.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Holder {
-    /// A sleep before the swap. It keeps the thread, and so the GPU too, from the next frame.
+    /// A sleep before the swap. The next frame cannot start during it, so the CPU and the GPU are idle.
     Sleep,
-    /// The driver, by a swap interval for each frame, of at most `longest`. The game goes on meanwhile. The interval
-    /// counts from the frame before, so a compositor delays all frames alike, wherever its latch is.
+    /// The driver, through a swap interval for each frame, of at most `longest`. The game starts its next frame
+    /// meanwhile. An interval counts from the frame before, so a compositor delays all frames equally, wherever its
+    /// latch is.
     Driver { longest: u32 },
-    /// The driver, by this interval for every frame, until the swaps show whether it follows it.
+    /// The driver, through this one interval for every frame, until the swaps show whether the driver obeys it.
     Check { interval: u32 },
 }
 
@@ -56,7 +58,7 @@ impl Holder {
 pub(super) struct Aim {
     pub goal: Goal,
     holder: Holder,
-    /// The vblank of the frame that is running, or else of the next.
+    /// The vblank of the running frame. Between two frames, the vblank of the next one.
     target: Moment,
     /// No frame is aimed before this moment, so that the driver's queue can empty.
     drained_at: Moment,
@@ -68,7 +70,8 @@ impl Aim {
         let display = &facts.display;
         let (target, drained_at) = before.map(|aim| (aim.target, aim.drained_at)).unwrap_or_default();
         let mut aim = Self { goal, holder: Holder::choose(goal, facts), target, drained_at };
-        // One frame left in the queue would undo a late start, and only timestamps can show one. A pause empties it.
+        // A late start gains nothing while a frame is left in the driver's queue, and only timestamps can show such a
+        // frame. So, without timestamps, pause until the queue is empty.
         let was_late = before.is_some_and(|before| before.goal.start == Start::Late);
         if goal.start == Start::Late && !was_late && !goal.heavy && !is_measured(display) {
             aim.drained_at = display.last_frame().timeline.released + display.period() * DEEPEST_QUEUE;
@@ -88,19 +91,20 @@ impl Aim {
             if is_measured(display) || matches!(self.holder, Holder::Check { .. }) {
                 return for_gpu;
             }
-            // A check leaves the driver's queue full. Starting no earlier than needed empties it again, by degrees.
+            // A check leaves the driver's queue full. Start no earlier than needed, so that the queue slowly empties.
             let early_enough = self.target - needed(cost.planned()) - self.guard_before(display) - period;
             for_gpu.max(early_enough.min(last.timeline.released + period / 2))
         } else if self.goal.start == Start::Late {
             self.target - needed(cost.planned())
         } else {
-            // Two frames are in flight, or as many more as would absorb a recent hitch.
+            // Keep two frames in flight, or more if that would have absorbed a recent hitch.
             let hitch = (cost.cpu.worst + cost.gpu.worst).min(cost.planned() + period * (DEEPEST_QUEUE - 1));
             self.target - needed(hitch.max(cost.planned() + period / 2)).max(period * (self.goal.divisor + 1))
         }
     }
 
-    /// A frame that `slept` for its vblank keeps that one while it can probably make it.
+    /// Returns the step of the frame that starts `now`. A frame that `slept` for its vblank keeps that vblank if it
+    /// can probably still reach it.
     pub(super) fn begin_frame(&mut self, facts: &Facts, now: Moment, slept: bool) -> Step {
         let period = facts.display.period();
         if !slept || self.goal.heavy || self.first_vblank(facts, now, false) > self.target + period / 2 {
@@ -110,16 +114,17 @@ impl Aim {
         Step::Aimed { span: period * vblanks, lead: self.target - now }
     }
 
-    /// The first free vblank that a frame which starts at `start` makes: `surely`, or only probably.
+    /// The first free vblank that a frame can reach if it starts at `start`: `surely`, or else only probably.
     fn first_vblank(&self, facts: &Facts, start: Moment, surely: bool) -> Moment {
         let (display, cost) = (&facts.display, &facts.cost);
         let (period, last) = (display.period(), display.last_frame());
-        // A heavy frame that is ready early waits, so it gets no margin beyond the guard.
+        // A heavy frame that is ready early must wait, which costs frames. So its only margin is the guard.
         let margin = if self.goal.heavy { self.guard_before(display) } else { MARGIN };
-        // Where a sleep leaves the GPU idle, planning for the worst of two frames in a row would cost frames too.
+        // If a sleep leaves the GPU idle, do not assume the worst for two frames in a row. That would cost frames
+        // too.
         let idles_gpu = self.goal.heavy && self.holder == Holder::Sleep && !is_measured(display);
         let gpu_free = if idles_gpu { last.drawn } else { last.drawn_by };
-        // Where the swap waits for its own frame, playing safe would cost a whole period.
+        // If each swap waits for its own frame, the safer vblank would cost a whole period. So take the likelier one.
         let drawn = match surely && !display.swaps_wait_for_their_frame() {
             true => (start + cost.planned()).max(gpu_free + cost.gpu.planned) + margin,
             false => (start + cost.cpu.usual).max(last.drawn) + cost.gpu.usual,
@@ -129,7 +134,7 @@ impl Aim {
         display.vblank_after((drawn + display.deadline()).max(turn - period / 2))
     }
 
-    /// How long before its deadline a heavy frame must be ready, for a compositor that no timestamp shows.
+    /// How long before its deadline a heavy frame must be ready, in case of a compositor that no timestamp reveals.
     fn guard_before(&self, display: &Estimator) -> Span {
         if self.holder == Holder::Sleep || is_measured(display) {
             display.guard().before
@@ -138,7 +143,7 @@ impl Aim {
         }
     }
 
-    /// How to present the frame whose drawing was done at `now`.
+    /// Returns how to present the frame whose drawing was done at `now`.
     pub(super) fn swap_plan(&self, facts: &Facts, now: Moment) -> SwapPlan {
         let (display, cost, Goal { divisor, start, heavy }) = (&facts.display, &facts.cost, self.goal);
         let last = display.last_frame();
@@ -164,16 +169,16 @@ impl Aim {
             finish: start == Start::Late && !cost.has_gpu_timer,
             hold: for_target.max(for_spin).map(|until| Hold { until, spin: Span::ZERO }),
             interval,
-            most_in_flight: (!is_measured(display)).then_some(1),
+            max_in_flight: (!is_measured(display)).then_some(1),
             timed_by: TimedBy::Aim(purpose),
             divisor: Some(divisor),
         }
     }
 
-    /// A frame is shown at its vblank if it is swapped in the period before that one's deadline. The middle of that
-    /// period is safest, and its start wastes least.
+    /// The earliest time to swap. A frame is shown at its vblank if it is swapped in the period that ends at that
+    /// vblank's deadline. The middle of that period is safest, and its start wastes the least time.
     fn earliest_swap(&self, display: &Estimator) -> Moment {
-        // If the deadline is taken to be too long, frames come too soon, and only timestamps would show that.
+        // If the estimated deadline is too long, frames are shown too soon. Only timestamps would reveal that.
         let deadline = if is_measured(display) { display.deadline() } else { display.deadline().min(MARGIN) };
         let vblank_before = self.target - display.period();
         if self.goal.heavy || self.goal.start == Start::Late {
@@ -183,8 +188,8 @@ impl Aim {
         }
     }
 
-    /// Until when to sleep in place of a driver that would spin. A swap that waits for its own frame must still come
-    /// before the deadline, so the driver spins for that last part.
+    /// When to end a sleep that replaces the driver's spinning. A swap that waits for its own frame must still be
+    /// called before the deadline, so the driver spins for that last part.
     fn end_of_spin(&self, facts: &Facts) -> Option<Moment> {
         let latest_swap = self.target - facts.display.deadline() - facts.cost.oversleep() - MARGIN;
         Some(facts.display.spins_until(self.target)?.min(latest_swap))

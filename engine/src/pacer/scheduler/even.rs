@@ -3,21 +3,22 @@
 use crate::pacer::period::same_rate;
 use crate::time::{Recent, Span};
 
-/// Frames judged at a time: long enough that a lone hitch changes nothing.
+/// The number of frames that are judged together. It is large enough that a single hitch changes nothing.
 const WINDOW: usize = 30;
 /// This share of the judged frames must fit.
 const FITTING: f64 = 0.85;
-/// Frames that come this much more slowly than they should are missing vblanks.
+/// If frames take longer than their budget by this factor, they are missing vblanks.
 const MISSING: f64 = 1.04;
 /// Below an eighth of the refresh rate nothing looks even.
 const LARGEST_DIVISOR: u32 = 8;
-/// Hysteresis: the work must fit this share of the faster rate's frame before it climbs.
+/// The rate goes up only if the work fits in this share of a frame at the faster rate. The gap is hysteresis.
 const HEADROOM: f64 = 0.85;
-/// How long the work must fit before a climb. Each climb that fails doubles this, up to the max.
+/// How long the work must fit before the rate goes up, which is called a climb. Each failed climb doubles this wait,
+/// up to the max.
 const PATIENCE: Span = Span::secs(2);
 const MAX_PATIENCE: Span = Span::secs(32);
-/// A faster rate is tried after this many times the patience even if the GPU's time does not fit it. A GPU with less
-/// to do lowers its clock, so its time proves little.
+/// After this many times the wait, a faster rate is tried even if the GPU's time does not fit it. A GPU lowers its
+/// clock when it has less to do, so its time at the slower rate proves little.
 const UNSURE: u32 = 8;
 
 #[derive(Debug)]
@@ -26,7 +27,8 @@ pub(super) struct Even {
     period: Span,
     cpu: Recent<Span, WINDOW>,
     frame_times: Recent<Span, WINDOW>,
-    /// For how long the CPU's work would have fitted a faster rate, and the GPU's too.
+    /// For how long the CPU's work would have fitted a faster rate. `fitted_for` is the same for the CPU and the GPU
+    /// together.
     cpu_fitted_for: Span,
     fitted_for: Span,
     since_climb: Span,
@@ -35,9 +37,16 @@ pub(super) struct Even {
 
 impl Default for Even {
     fn default() -> Self {
-        let (period, cpu, frame_times, cpu_fitted_for, fitted_for) = Default::default();
-        let (since_climb, patience) = (MAX_PATIENCE, PATIENCE);
-        Self { divisor: 1, period, cpu, frame_times, cpu_fitted_for, fitted_for, since_climb, patience }
+        Self {
+            divisor: 1,
+            period: Span::ZERO,
+            cpu: Recent::default(),
+            frame_times: Recent::default(),
+            cpu_fitted_for: Span::ZERO,
+            fitted_for: Span::ZERO,
+            since_climb: MAX_PATIENCE,
+            patience: PATIENCE,
+        }
     }
 }
 
@@ -55,7 +64,7 @@ impl Even {
             *self = Self { period, ..Self::default() };
         }
         let (budget, gpu_work) = (period * self.divisor, gpu.unwrap_or_default());
-        // A stall that the work does not explain is the display's, and no slower rate would help.
+        // If the work does not explain a stall, the display caused it, and a slower rate would not help.
         if frame_time > max_dt.max(cpu).max(gpu_work) + budget {
             return;
         }
@@ -69,8 +78,8 @@ impl Even {
         let work = cpu.max(gpu_work);
         self.cpu_fitted_for = if cpu < room { self.cpu_fitted_for + frame_time } else { Span::ZERO };
         self.fitted_for = if work < room { self.fitted_for + frame_time } else { Span::ZERO };
-        // Frame times catch what the work does not show, such as a GPU with no timer. But where both fit a faster rate,
-        // the fault is the driver's, and a slower rate would only repeat it.
+        // Frame times also reveal a cost that is not measured, such as that of a GPU with no timer. But if the CPU
+        // and the GPU both fit a faster rate, the driver causes the misses, and it would do so at a slower rate too.
         let is_drivers_fault = gpu.is_some() && cpu + gpu_work < room;
         let is_missing =
             self.frame_times.typical() > budget * MISSING && budget + period <= max_dt && !is_drivers_fault;

@@ -3,7 +3,7 @@ use crate::pacer::estimator::Estimator;
 use crate::pacer::messages::Presents;
 use crate::time::Settings;
 
-/// All that the scheduler goes by.
+/// Everything that the scheduler bases its decisions on.
 #[derive(Debug)]
 pub(in crate::pacer) struct Facts {
     pub display: Estimator,

@@ -1,4 +1,4 @@
-//! Keeps frames even by sleeping, where no vblank does.
+//! Keeps frames evenly spaced by sleeping, where vsync does not.
 
 use crate::pacer::cost::Cost;
 use crate::pacer::messages::{Hold, Timeline};
@@ -6,8 +6,8 @@ use crate::time::{Moment, Span};
 
 /// An allowance for reading input and calling the swap, which the measured work leaves out.
 pub(super) const UNMEASURED: Span = Span::micros(200);
-/// The lead falls by this fraction of its excess each frame. One long sleep would read as a hitch,
-/// although the swaps stay even.
+/// In each frame, a lead that is too long shrinks by 1/`FALL` of its excess. Shrinking it at once would make one long
+/// sleep, which would be reported as a hitch although the swaps stay even.
 const FALL: u32 = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,12 +26,13 @@ impl Limiter {
         Self { frame_time, divisor, ..self }
     }
 
-    /// With no vblank to even the frames out, the swap itself must be punctual.
+    /// The wait before the swap. It ends in a spin: no vblank evens the frames out, so the swap itself must be
+    /// punctual.
     pub(super) fn hold(&self, cost: &Cost) -> Hold {
         Hold { until: self.swap_at, spin: cost.oversleep() }
     }
 
-    /// Says when to start the frame after `frame`: no sooner than `earliest`.
+    /// Returns when to start the frame after `frame`, which is no sooner than `earliest`.
     pub(super) fn plan_next(&mut self, frame: &Timeline, cost: &Cost, earliest: Moment) -> Moment {
         let wanted = cost.planned() + cost.oversleep() + UNMEASURED;
         self.lead = wanted.max(self.lead - (self.lead - wanted) / FALL).min(self.frame_time);

@@ -1,4 +1,4 @@
-//! Decides when each frame starts, and how it is swapped. It asks the estimator, and never writes to it.
+//! Decides when each frame starts, and how it is swapped. The scheduler reads the estimator, and never changes it.
 
 mod aim;
 mod even;
@@ -19,12 +19,12 @@ use super::smoother::{SLOWEST, Smoother, Step};
 use super::state::PacerState;
 use crate::time::{Moment, Span};
 
-/// Work turns heavy above this share of its frame time. The swap takes the rest.
+/// Work becomes heavy above this share of its frame time. The rest of that time is for the swap.
 const HEAVY: f64 = 0.97;
-/// Heavy work turns light again only below this share, so that the two do not alternate.
+/// Heavy work becomes light again only below this share, so that the scheduler does not switch back and forth.
 const LIGHT_AGAIN: f64 = 0.9;
 
-/// Who times the frames. A `divisor` of 2 is every second vblank.
+/// What times the frames. A `divisor` of 2 means every second vblank.
 #[derive(Clone, Copy, Debug)]
 enum State {
     /// The vsync probe.
@@ -33,11 +33,11 @@ enum State {
     Following { divisor: u32, start: Start },
     /// The scheduler, which aims each frame at a vblank.
     Aiming(Aim),
-    /// A timer, where vsync will not do.
+    /// A timer, where vsync cannot give the wanted rate.
     Limiting(Limiter),
     /// The platform's callbacks. `began` is the vblank at which the last frame began.
     Called { divisor: u32, began: Moment },
-    /// Nothing.
+    /// Nothing: each frame starts at once.
     Free,
 }
 
@@ -46,7 +46,8 @@ pub(super) struct Scheduler {
     mode: Mode,
     state: State,
     wake_at: Option<Moment>,
-    /// For this many more frames, a long wait may be due to a probe or to emptying the driver's queue, and is no hitch.
+    /// The number of frames left in which a long wait is not a hitch. A probe, or emptying the driver's queue, causes
+    /// such waits.
     settling: u32,
 }
 
@@ -105,10 +106,11 @@ impl Scheduler {
         let heavy =
             pace > period * divisor * if aim.is_some_and(|aim| aim.goal.heavy) { LIGHT_AGAIN } else { HEAVY };
         let driver_can = divisor == 1 || display.vsync().has_long_intervals();
-        // Frames that the driver can time are smooth already, so their swaps must confirm a clock before it is used.
+        // A frame that the driver can time is smooth without a clock. So use a clock only once the swaps have
+        // confirmed it.
         let can_check = driver_can && !heavy && facts.cost.mostly_fits(period * divisor);
         let least_source = if can_check { Source::Clock } else { Source::UncheckedClock };
-        // Past `max_dt` the game slows down, whichever vblank shows a frame.
+        // A frame longer than `max_dt` slows the game down whichever vblank shows it, so aiming would not help.
         let aiming_helps = start != Start::Unaimed && (!heavy || pace + period < facts.settings.max_dt);
         if aiming_helps && display.source() >= least_source {
             State::Aiming(Aim::new(Goal { divisor, start, heavy }, aim, facts))
@@ -124,7 +126,7 @@ impl Scheduler {
         State::Limiting(limiter.at(frame_time, divisor))
     }
 
-    /// How far the screen will move on with the frame that starts `now`.
+    /// Returns how far the screen will advance with the frame that starts `now`.
     pub(super) fn begin_frame(&mut self, facts: &Facts, now: Moment) -> Step {
         let period = facts.display.period();
         match (&mut self.state, facts.display.latest_timestamp()) {
@@ -146,8 +148,8 @@ impl Scheduler {
             State::Probing => plan(1, TimedBy::Probe, Some(1)),
             State::Following { divisor, start } => {
                 // With no vblank to aim at, `low-latency` can only keep the queue empty.
-                let most_in_flight = Some(if start == Start::Late { 0 } else { 1 });
-                SwapPlan { most_in_flight, ..plan(divisor, TimedBy::Driver, Some(divisor)) }
+                let max_in_flight = Some(if start == Start::Late { 0 } else { 1 });
+                SwapPlan { max_in_flight, ..plan(divisor, TimedBy::Driver, Some(divisor)) }
             }
             State::Aiming(aim) => aim.swap_plan(facts, now),
             State::Limiting(limiter) => SwapPlan {
@@ -163,12 +165,12 @@ impl Scheduler {
     pub(super) fn end_frame(&mut self, facts: &Facts, frame: &Timeline, smoother: &Smoother) {
         let is_probing = matches!(self.state, State::Probing);
         self.settling = if is_probing { DEEPEST_QUEUE } else { self.settling.saturating_sub(1) };
-        // Frames that the pacer itself slows say nothing of the game.
+        // The mode must not learn from frames that the pacer itself slowed down.
         if facts.is_on_screen() && !is_probing && smoother.ahead() <= self.head_start(facts) {
             self.mode.add_frame(frame, smoother.raw_dt(), facts);
         }
         self.update(facts);
-        // Whatever else goes wrong, the game does not run fast.
+        // This limit keeps the game from running fast, even if every estimate is wrong.
         let min_dt = self.min_dt(facts);
         let earliest =
             frame.began + min_dt + (smoother.ahead() - self.head_start(facts)).min(min_dt * (1.0 - SLOWEST));
@@ -205,7 +207,7 @@ impl Scheduler {
             State::Limiting(limiter) => limiter.frame_time,
             State::Free => Span::ZERO,
         };
-        // A display that seems slow may not lift dt past what the game allows or has asked for.
+        // A display that only seems slow must not raise dt above the game's `max_dt` or its frame cap.
         let allowed = settings.max_dt.max(settings.cap.unwrap_or_default());
         display.slowdown().map_or(min_dt, |slowdown| min_dt.min((min_dt * slowdown).max(allowed)))
     }

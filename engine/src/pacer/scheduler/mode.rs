@@ -6,15 +6,16 @@ use super::vrr::Vrr;
 use crate::pacer::messages::Timeline;
 use crate::time::{Pacing, Span};
 
-/// A cap counts as a whole fraction of the refresh rate if it is at most this share below that fraction.
+/// A cap counts as a whole fraction of the refresh rate if it is below that fraction by at most this share.
 const CAP_BELOW: f64 = 0.005;
-/// The same for a cap above the fraction. So 30 is half of 59.94 Hz, also where the system reports that as 59.
+/// A cap also counts as such a fraction if it is above it by at most this share. So 30 is half of 59.94 Hz, even if
+/// the system reports 59 Hz.
 const CAP_ABOVE: f64 = 0.02;
 
 /// When frames should be shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cadence {
-    /// On every `divisor`th vblank that the work allows.
+    /// On every `divisor`th vblank, if the work allows it.
     Vblanks { divisor: u32, start: Start },
     /// This far apart, whatever the display does.
     Timer(Span),
@@ -22,14 +23,14 @@ pub(super) enum Cadence {
     Free,
 }
 
-/// How long before its vblank a frame starts.
+/// When a frame starts, in relation to its vblank.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Start {
     /// Early enough to absorb a hitch.
     Early,
     /// Just in time.
     Late,
-    /// When the driver lets it: the display has no grid to aim at.
+    /// When the driver allows it. The display has no grid to aim at.
     Unaimed,
 }
 
@@ -57,7 +58,7 @@ impl Mode {
         !matches!(self, Self::Uncapped)
     }
 
-    /// `raw_dt` is the time from the frame before `frame`.
+    /// Lets the mode learn from a frame. `raw_dt` is the time since the frame before it.
     pub(super) fn add_frame(&mut self, frame: &Timeline, raw_dt: Span, facts: &Facts) {
         let (cost, period, max_dt) = (&facts.cost, facts.display.period(), facts.settings.max_dt);
         match self {
@@ -90,19 +91,20 @@ impl Mode {
         }
     }
 
-    /// The divisor for a platform that calls once a refresh, where nothing but whole vblanks can be had.
+    /// The divisor for a platform that calls once for each refresh. There, a frame always lasts a whole number of
+    /// vblanks.
     pub(super) fn callback_divisor(&self, period: Span, cap: Option<Span>) -> u32 {
         let capped = vblanks_for(cap, period);
         if let Self::Even(even) = self { capped.max(even.divisor) } else { capped }
     }
 }
 
-/// Whether `cap` allows no more frames than `frame_time` gives.
+/// Whether `cap` is what limits the rate, in a loop whose frames would otherwise take `frame_time`.
 pub(super) fn is_capped(cap: Span, frame_time: Span) -> bool {
     frame_time / cap <= 1.0 + CAP_ABOVE
 }
 
-/// The fewest whole vblanks that `cap` allows a frame.
+/// The min number of vblanks from one frame to the next that keeps to `cap`.
 pub(super) fn vblanks_for(cap: Option<Span>, period: Span) -> u32 {
     cap.map_or(1, |cap| divisor_of(cap, period).unwrap_or((cap / period).ceil() as u32))
 }

@@ -6,21 +6,22 @@ use crate::time::Span;
 
 /// A rate of r − r²/3600 stays inside the display's variable range.
 const RANGE_GUARD_HZ: f64 = 3600.0;
-/// The share of frames that the frame time fits. A late one is late only by its excess, not by a refresh, so a rare
-/// long frame is not worth slowing all the others for.
+/// The share of frames that must fit in the frame time. On such a display a long frame is late only by its excess,
+/// and not by a whole refresh. So a rare long frame is no reason to slow all the others.
 const FITTED: f64 = 0.95;
-/// Each frame the frame time moves by one of these fractions of the way: up quickly, to fit the work, and down
-/// slowly, to stay steady.
+/// In each frame, the frame time moves 1/`RISE` of the way up to its target, or 1/`FALL` of the way down. It rises
+/// quickly to fit the work, and falls slowly to stay steady.
 const RISE: u32 = 4;
 const FALL: u32 = 16;
-/// A swap interval must be this much quicker than the limiter to take over, or the two would alternate.
+/// A swap interval replaces the limiter only if its frames are shorter by this factor. Otherwise the two would
+/// alternate.
 const GAIN: f64 = 0.95;
 
 #[derive(Debug, Default)]
 pub(super) struct Vrr {
     pub frame_time: Span,
-    /// The limiter holds each frame until it is drawn, so the CPU and the GPU take turns. A swap interval
-    /// lets the driver hold it while they overlap. This is that interval, when it gives more frames.
+    /// The swap interval to use in place of the limiter, if that gives more frames. Under the limiter the CPU and the
+    /// GPU take turns. With a swap interval the driver holds each frame, so they work at the same time.
     pub divisor: Option<u32>,
 }
 

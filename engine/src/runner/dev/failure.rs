@@ -1,4 +1,4 @@
-//! A panic or an error that has halted a game in development.
+//! A panic or an error that has halted a game under `cargo pageflip dev`.
 
 use std::any::Any;
 use std::path::PathBuf;
@@ -10,9 +10,10 @@ use crate::system::modified;
 use crate::warn::say;
 
 pub(in crate::runner) struct Failure {
-    /// With its place in the game's code, where that is known.
+    /// The message, with its file and line in the game's code if they are known.
     pub text: String,
-    /// The files that could fix it, each with its time when it failed. A missing one has none.
+    /// The files whose change could fix the failure. Each has its modification time at the failure, or `None` if it
+    /// was missing.
     files: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
@@ -31,7 +32,7 @@ impl Failure {
         Self { text: format!("{place}{message}"), files: files.collect() }
     }
 
-    /// Rust has printed it already.
+    /// This prints nothing, since Rust has printed the panic already.
     pub(in crate::runner) fn of_panic(panic: &(dyn Any + Send)) -> Self {
         let place = place_of(None).map(|place| format!("{place}: ")).unwrap_or_default();
         Self::told(format!("{place}panicked: {}", panic_message(panic)))
@@ -41,7 +42,7 @@ impl Failure {
         Self { text, files: Vec::new() }
     }
 
-    /// Whether a file that it names has been made or saved since.
+    /// Whether one of the failure's files has been created or saved since.
     pub(super) fn may_be_fixed(&self) -> bool {
         self.files.iter().any(|(file, time)| modified(file).is_some_and(|now| Some(now) != *time))
     }

@@ -1,5 +1,5 @@
-//! The connection to `cargo pageflip dev`: a socket on this machine, on which each message ends with a zero byte.
-//! engine/cli/src/dev/game.rs is its other end.
+//! The connection to `cargo pageflip dev`. It is a socket on this machine, and each message ends with a zero byte.
+//! The other end is in engine/cli/src/dev/game.rs.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-/// A game that has not ended this long after the tool is taken to hang. Its jobs may take five seconds.
+/// A game that still runs this long after the tool has ended is assumed to hang. Its jobs may need five seconds to
+/// end.
 const PATIENCE: Duration = Duration::from_secs(8);
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum News {
-    /// The last build has left the run to this one. With a message, this build has died once, and is only to show that.
+    /// The previous build has left the run to this one. If there is a message, this build has already died once, and
+    /// should only show that message.
     Go(Option<String>),
     Building,
     /// The build has ended, with these errors if it failed.
@@ -30,8 +32,8 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// The file `tool` holds the address, and a variable the word by which the tool knows this process. `None` if there
-    /// is no tool.
+    /// Connects to the tool, or returns `None` if there is none. The file `tool` holds the address. `ENGINE_DEV_WORD`
+    /// holds the token by which the tool recognises this process.
     pub(super) fn connect(folder: &Path) -> Option<Self> {
         let (text, word) =
             (fs::read_to_string(folder.join("tool")).ok()?, std::env::var("ENGINE_DEV_WORD").ok()?);
@@ -49,7 +51,7 @@ impl Link {
         Some(link)
     }
 
-    /// A tool that has gone is noticed by the thread that listens.
+    /// Errors are ignored here. The listening thread notices if the tool has gone.
     pub(super) fn send(&self, message: &str) {
         (&self.socket).write_all(format!("{message}\0").as_bytes()).ok();
     }
@@ -69,7 +71,7 @@ fn listen(socket: TcpStream, news: &Sender<News>, folder: PathBuf) {
     }
     news.send(News::End).ok();
     std::thread::sleep(PATIENCE);
-    // The runner has dropped its end of the channel, unless a hook never returned.
+    // By now the runner should have dropped its end of the channel. If it has not, a hook never returned.
     if news.send(News::End).is_ok() {
         std::process::exit(1);
     }

@@ -1,7 +1,8 @@
-//! The game's end of `cargo pageflip dev`. It turns the tool's news into commands, and knows nothing of the runner.
+//! The game's end of `cargo pageflip dev`. It turns the tool's messages into commands, and does not depend on the
+//! runner.
 //!
-//! When a build is ready, the tool starts it and tells the old one to *leave*: to put the run on disk and stand still.
-//! The new one then takes the run over, and the tool ends the old one only when the new one has drawn.
+//! When a build is ready, the tool starts it, and tells the old build to *leave*: to write the run to disk and stop.
+//! The new build then takes the run over. The tool ends the old build only after the new one has drawn.
 
 mod failure;
 mod link;
@@ -20,52 +21,52 @@ use crate::pack::Pack;
 use crate::time::{Moment, Span};
 use crate::warn::say;
 
-/// How soon a game that stands still hears from the tool: usually, and while a build may end at any moment.
+/// How often a paused game polls the tool. It polls faster during a build, which may end at any moment.
 const POLL: Span = Span::millis(40);
 const POLL_WHILE_BUILDING: Span = Span::millis(8);
-/// A new window is drawn at every poll for this many frames, since its first ones may come before it is on the screen.
+/// A new window is drawn at every poll for this many frames, since its first frames may come before it is on the
+/// screen.
 const FIRST_FRAMES: u64 = 12;
-/// After this many, the old build's window can go. Swaps would not do: a window that is covered has none.
+/// After this many frames, the old build's window can close. Frames are counted and not swaps, since a covered window
+/// does not swap.
 const FRAMES_TO_BE_SEEN: u64 = 4;
 
 pub(super) struct Dev {
     pub plan: Plan,
     pub poll_at: Moment,
-    /// For the timeline, which has yet to get them.
+    /// The commands that the timeline has not got yet.
     pub commands: Vec<Command>,
     /// The tool has ended, so the game must too.
     pub is_dismissed: bool,
-    /// `None` in a benchmark or a test, which plays the tool's part.
+    /// `None` in a benchmark or a test, which acts as the tool itself.
     link: Option<Link>,
     is_building: bool,
     build_errors: Option<String>,
     failure: Option<Failure>,
-    /// The window does not show how things are.
+    /// Whether the window is out of date, and must be drawn again.
     is_stale: bool,
     frames: u64,
     has_left: bool,
 }
 
 impl Dev {
-    /// Waits until the last build has left the run. Also returns how this build died, if it is only to show that.
+    /// Waits until the previous build has left the run. If this build has already died once, it also returns that
+    /// failure, to be shown.
     pub(super) fn join(plan: &Plan) -> (Self, Option<Failure>) {
         crate::origin::trace_failures();
         let link = Link::connect(&plan.folder);
-        let (commands, is_dismissed, is_building, build_errors, failure, is_stale, frames, has_left) =
-            Default::default();
-        let (plan, poll_at) = (plan.clone(), Moment::ORIGIN);
         let mut dev = Self {
-            plan,
-            poll_at,
-            commands,
-            is_dismissed,
+            plan: plan.clone(),
+            poll_at: Moment::ORIGIN,
+            commands: Vec::new(),
+            is_dismissed: false,
             link,
-            is_building,
-            build_errors,
-            failure,
-            is_stale,
-            frames,
-            has_left,
+            is_building: false,
+            build_errors: None,
+            failure: None,
+            is_stale: false,
+            frames: 0,
+            has_left: false,
         };
         let death = dev.wait_for_the_run();
         dev.plan = dev.plan.reloaded();
@@ -77,14 +78,14 @@ impl Dev {
         loop {
             match self.link.as_ref()?.news.recv() {
                 Ok(News::Go(death)) => return death,
-                // The run is still the last build's, so this one must not touch it.
+                // The run still belongs to the previous build, so this one must not touch it.
                 Ok(News::End) | Err(_) => std::process::exit(0),
                 Ok(news) => self.hear(news),
             }
         }
     }
 
-    /// Returns whether the window should be drawn again.
+    /// Takes the tool's messages. Returns whether the window should be drawn again.
     pub(super) fn poll(&mut self, now: Moment) -> bool {
         let is_new = self.frames < FIRST_FRAMES;
         self.poll_at = now + if self.is_building || is_new { POLL_WHILE_BUILDING } else { POLL };
@@ -125,7 +126,8 @@ impl Dev {
         }
     }
 
-    /// Once this build has left, the plan is the next one's.
+    /// Changes the plan and saves it. After this build has left, the file belongs to the next build, and is not
+    /// written.
     pub(super) fn change_plan(&mut self, change: impl FnOnce(&mut Plan)) {
         let before = self.plan.clone();
         change(&mut self.plan);
@@ -144,7 +146,7 @@ impl Dev {
         self.redraw();
     }
 
-    /// Has the next frame run at once, even if the game stands still.
+    /// Makes the next frame run at once, even if the game is paused.
     pub(super) fn redraw(&mut self) {
         self.is_stale = true;
         self.poll_at = Moment::ORIGIN;
@@ -156,7 +158,7 @@ impl Dev {
         }
     }
 
-    /// Tells the tool that the run is on disk, with the last picture beside it.
+    /// Writes the last picture to disk, and tells the tool that this build has left the run.
     pub(super) fn leave(&mut self, game: &Game) {
         if std::mem::replace(&mut self.has_left, true) {
             return;
@@ -167,7 +169,7 @@ impl Dev {
         self.send("left");
     }
 
-    /// For a build that has nothing of its own to show yet.
+    /// Loads the previous build's last picture, for a build that has not drawn one of its own yet.
     pub(super) fn inherit_picture(&self, game: &mut Game) {
         if let Some(LastPicture::Inherited(texture @ None)) = &mut game.picture {
             *texture = self.last_picture(&game.ctx);

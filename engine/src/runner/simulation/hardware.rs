@@ -7,9 +7,9 @@ use super::world::{Blocking, Stamps, World};
 use crate::pacer::Report;
 use crate::time::{Moment, Span};
 
-/// More than any queue holds, or any timestamp is late by.
+/// The number of frames that are remembered. No queue holds as many, and no timestamp is that late.
 const HISTORY: usize = 64;
-/// The GPU's clock is not the CPU's.
+/// The GPU's clock differs from the CPU's by this much.
 const GPU_CLOCK_AHEAD: Span = Span::secs(77);
 
 thread_local!(static HARDWARE: RefCell<Hardware> = RefCell::new(Hardware::new(World::at(60.0), 0)));
@@ -42,7 +42,7 @@ pub(super) struct Hardware {
     drawn: [Drawn; HISTORY],
     submitted: bool,
     blocked_until: Moment,
-    /// By name: the swap whose frame a query stands in, and whether at its end.
+    /// For each query's GL name: the swap whose frame it times, and whether it marks that frame's end.
     queries: Vec<(u64, bool)>,
     unreported: VecDeque<(u64, Moment)>,
     reported_refresh: Moment,
@@ -71,7 +71,7 @@ impl Hardware {
         }
     }
 
-    /// The frame of the swap that was `age` before the last.
+    /// The frame that was swapped `age` swaps before the last.
     pub(super) fn swapped(&self, age: usize) -> Drawn {
         self.drawn[(self.swaps as usize + HISTORY - age) % HISTORY]
     }
@@ -155,7 +155,8 @@ impl Hardware {
             _ if world.vrr => ready.max(turn),
             _ => self.refresh_after((ready + deadline).max(turn - period / 2)),
         };
-        (self.swaps, self.submitted) = (self.swaps + 1, false);
+        self.swaps += 1;
+        self.submitted = false;
         self.drawn[self.swaps as usize % HISTORY].shown = shown;
         self.unreported.push_back((self.swaps, shown));
 
@@ -244,13 +245,13 @@ impl Hardware {
         self.queries.len() as u32 - 1
     }
 
-    /// A frame's first query stands at its start.
+    /// Records a timer query. A frame's first query marks its start.
     pub(super) fn stamp(&mut self, query: u32) {
         let swap = self.swaps + 1;
         self.queries[query as usize] = (swap, self.queries.contains(&(swap, false)));
     }
 
-    /// `None` until the GPU has passed it. A driver with no timer answers 0.
+    /// A query's time, or `None` until the GPU has reached it. A driver with no timer answers 0.
     pub(super) fn query_result(&mut self, query: u32) -> Option<i64> {
         self.wait_for_buffer();
         let (swap, at_end) = self.queries[query as usize];

@@ -118,12 +118,12 @@ pub(super) fn now() -> Moment {
     with(|hardware| hardware.now)
 }
 
-/// One at a time on a thread.
+/// A running simulation. A thread can have only one at a time.
 pub(super) struct Simulation {
     pub world: World,
-    /// Real time less game time and dropped time.
+    /// Real time minus game time minus dropped time.
     pub lag: Span,
-    /// The furthest that `lag` has been from zero, in frames of that moment.
+    /// The furthest that `lag` has been from zero, in frames.
     pub worst_lag: f64,
     card: Card,
     runner: Runner,
@@ -225,7 +225,7 @@ impl Simulation {
         let (tick, settings) = (time.tick, time.settings());
         let least = if time.frame_count() == 1 { Span::ZERO } else { tick.min_dt };
         assert!((least..=tick.max_dt).contains(&tick.dt), "{tick:?}");
-        // Only the game's own work or wishes lift dt above its `max_dt`.
+        // Only the game's own work or settings may raise dt above its `max_dt`.
         let reported = Span::period_of(stats.reported_rate().unwrap_or(60.0).into());
         let most = settings.max_dt.max(reported).max(settings.cap.unwrap_or_default()) * 1.03;
         assert!(tick.dt <= most || settings.mode == Pacing::Even, "{tick:?}");

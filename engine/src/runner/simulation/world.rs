@@ -1,4 +1,4 @@
-//! What a simulation is of: a display, its driver, the system and the game's work.
+//! The setup of a simulation: a display, its driver, the system and the game's work.
 
 use crate::pacer::{Intervals, Latch};
 
@@ -55,7 +55,7 @@ pub(crate) enum Blocking {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stamps {
     None,
-    /// When each frame was shown, told this much later.
+    /// Frame timestamps, which are reported this much later.
     Frames {
         late_ms: f64,
     },
@@ -84,7 +84,7 @@ pub(crate) struct Work {
     pub spread_ms: f64,
     /// The scale of a Pareto tail with a shape of 2.
     pub tail_ms: f64,
-    /// Every so many frames, so much more.
+    /// A hitch: once in this many frames, the work takes this many milliseconds more.
     pub hitch: Option<(u64, f64)>,
 }
 

@@ -91,7 +91,8 @@ fn even_halves_the_rate_and_climbs_back() {
             let mut simulation = settled(world, Pacing::Even);
             simulation.run(1.0);
             assert_smooth(&simulation.run(10.0), 30.0, 0.15);
-            (simulation.world.cpu, simulation.world.gpu) = (Work::of(5.0, 11.0), Work::default());
+            simulation.world.cpu = Work::of(5.0, 11.0);
+            simulation.world.gpu = Work::default();
             simulation.run(5.0);
             assert_smooth(&simulation.run(5.0), 60.0, 0.05);
         }

@@ -15,28 +15,29 @@ use crate::runner::host::Host;
 use crate::time::Span;
 use crate::window::Window;
 
-/// How far each [`Command::GoBack`] goes, on the game's unscaled clock.
+/// How far each [`Command::GoBack`] goes, in unscaled game time.
 const STEP_BACK: Span = Span::secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::runner) enum Command {
-    /// To this frame of a replay.
+    /// Goes to this frame of a replay.
     GoTo(u64),
     GoBack,
     /// Begins a new run, and keeps this one.
     StartAfresh,
-    /// Marks the start of a loop, then its end, and then leaves it.
+    /// The first one marks the start of a loop, the second marks its end, and the third leaves the loop.
     Loop,
     /// Writes the run so far as a recording for a test.
     Keep,
-    /// Goes on after a failure, whose cause may have gone.
+    /// Goes on after a failure whose cause may have been fixed.
     Retry,
-    /// Puts the run on disk for the next build, and stands still. The game does not exit: its run goes on.
+    /// Writes the run to disk for the next build, and halts. The game's `exit` is not called, since its run goes on.
     Leave,
 }
 
 impl Timeline {
-    /// A command that depends on where the game is waits until it has caught up. `window` is the real one.
+    /// Carries out `commands`. One that depends on the current frame waits until the game has caught up. `window` is
+    /// the real window.
     pub(in crate::runner) fn obey(
         &mut self,
         commands: Vec<Command>,
@@ -78,7 +79,7 @@ impl Timeline {
 
     fn go_back(&mut self, by: Span, game: &mut Game, host: &mut dyn Host) -> Result<()> {
         self.commit(game)?;
-        // A game that has failed may never have started.
+        // A game that has failed may never have started, so its time is read from the tape.
         let has_failed = self.pace() == Some(Pace::Halted);
         let now = if has_failed {
             self.reel.survey_end(&self.shelf)?.last.time
@@ -133,7 +134,7 @@ impl Timeline {
             self.keep_snapshot(game, app);
         }
         self.halt(game);
-        // The next build does these jobs again, and must not write their files at the same time.
+        // The next build runs these jobs again, and the two builds must not write the same files at once.
         game.ctx.jobs.clear();
         if let Reel::Dev(run) = &mut self.reel {
             run.lock = None;

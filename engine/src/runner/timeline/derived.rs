@@ -14,7 +14,7 @@ const NO_STATE: &str = "the game has no `state` now";
 pub(super) struct Derived(Saved);
 
 impl Derived {
-    /// `None` if the game has none, or if a `Serialize` of its own fails.
+    /// `None` if the game has no derived state, or if one of its own `Serialize` impls fails.
     pub(super) fn of(app: &mut dyn App) -> Option<Self> {
         Saved::of(app.state()?)
             .inspect_err(|why| warn!("the game's state cannot be stored: {why}"))
@@ -34,7 +34,8 @@ impl Derived {
         self.0.load(app.state().ok_or(NO_STATE)?)
     }
 
-    /// Loads another start's state into the game that has just started as `self`. Returns a line for each change.
+    /// Loads a state that was stored after another start into the game that has just started. `self` is that game's
+    /// starting state. Returns a line for each field that did not get its stored value.
     pub(super) fn merge(
         &self,
         [old_start, stored]: [&[u8]; 2],

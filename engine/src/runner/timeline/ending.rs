@@ -1,4 +1,4 @@
-//! How a run stops: for a while, or for good.
+//! How a run stops, for a while or for ever.
 
 use super::reel::Reel;
 use super::{Pace, Player, Source, TAPES_END, Timeline};
@@ -8,7 +8,7 @@ use crate::recording::Mode;
 use crate::runner::game::Game;
 
 impl Timeline {
-    /// Stops the run where it is, with all of it on disk. A game that has failed is not called again.
+    /// Stops the run at this frame, and writes all of it to disk. A game that has failed is not called again.
     pub(in crate::runner) fn halt(&mut self, game: &mut Game) {
         if self.pace() == Some(Pace::Halted) {
             return;
@@ -23,7 +23,7 @@ impl Timeline {
         self.shelf.flush();
     }
 
-    /// The run is over: the game exits, and all that it wrote reaches the disk.
+    /// Ends the run. The game's `exit` is called, and everything that it wrote reaches the disk.
     pub(in crate::runner) fn end_run(&mut self, game: &mut Game, app: &mut dyn App) -> Result<()> {
         let (has_quit, was_played) = (game.ctx.quitting.get(), self.is_live() || self.plays_in_real_time());
         let mut recorded = Ok(());
@@ -32,16 +32,18 @@ impl Timeline {
         } else if let (Reel::Resume(_), Some(path)) = (&self.reel, self.record.clone())
             && !self.reel.is_at(&path)
         {
-            // A resumed game that nobody has played on still leaves its recording, unless that would cut its source short.
+            // Write the recording even if nobody has played on. But not over the resumed file, which that could cut
+            // short.
             game.ctx.tape.hold();
             recorded = self.commit(game);
         }
-        // A lap's saves are those of an unbroken run too, but a run that was still catching up is not where it was.
+        // The saves of a lap are those of an unbroken run, so they may reach the disk. Those of a run that was still
+        // catching up are out of date.
         game.ctx.saves.set_mirroring(was_played && !game.ctx.tape.is_holding());
         let has_game = !self.is_dev() || self.pace() != Some(Pace::Halted);
         let exited = if has_game { game.hooks.call("exit", || app.exit(&mut game.ctx)) } else { Ok(()) };
         game.ctx.jobs.end();
-        // macOS may end the process without dropping anything.
+        // Finish now, since macOS may end the process without dropping anything.
         game.ctx.saves.finish();
         if self.is_replay() && (has_quit || self.has_ended()) {
             game.ctx.tape.expect_end();

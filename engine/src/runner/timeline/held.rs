@@ -22,7 +22,7 @@ pub(super) struct Held {
     fastrand: u64,
     jobs_started: u64,
     pub saves: Changes,
-    /// From a recording of version 3, which has no wishes.
+    /// The time scale from a recording of version 3, which stores no wishes.
     pub old_time_scale: Option<f32>,
 }
 
@@ -35,11 +35,12 @@ pack!(Held {
 });
 
 impl Held {
-    /// All that a game can read before its first frame.
+    /// Everything that a game can read before its first frame.
     pub(super) fn at_start(header: &Header) -> Self {
         let mut input = Input::default();
         input.ignores_taps = header.ignores_taps;
-        // Three different sequences: the game's own generator may be seeded with the run's seed itself.
+        // The game may seed a generator of its own with the run's seed. So give each of the engine's two a different
+        // one.
         let seeds = Random::new(!header.seed);
         Self {
             time: Time::before(header.tick),
@@ -78,7 +79,7 @@ impl Held {
         }
     }
 
-    /// Does what `entry` did to the engine, with no game: for a recording of version 3.
+    /// Applies `entry` as the engine would, but without a game. It is needed for a recording of version 3.
     pub(super) fn follow(&mut self, entry: &Entry) {
         match entry {
             Entry::Event(event) => {
@@ -101,7 +102,8 @@ impl Held {
         }
     }
 
-    /// With `gives_leftovers`, each `FixedStep` takes its leftover from the engine at its next call.
+    /// Puts these values back into the engine. With `gives_leftovers`, each `FixedStep` also gets its leftover time
+    /// back, at its next call.
     pub(super) fn put_back(&self, Game { ctx, hooks, .. }: &mut Game, gives_leftovers: bool) {
         ctx.time.set_times(&self.time);
         ctx.input = self.input.clone();

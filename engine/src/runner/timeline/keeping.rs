@@ -1,4 +1,4 @@
-//! Keeps a live run: on its tape, in snapshots and notes, and in copies for others.
+//! Stores a live run: on its tape, in snapshots, in notes, and in copies for other people.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use crate::runner::game::Game;
 use crate::runner::witness::interval_for;
 
 impl Timeline {
-    /// Makes the live frames the run, in place of whatever the tape had after the point where they began.
+    /// Makes the live frames part of the run. They replace whatever the tape had after the point where they began.
     pub(in crate::runner) fn commit(&mut self, game: &mut Game) -> Result<()> {
         let Some((cursor, entries)) = game.ctx.tape.take_held() else { return Ok(()) };
         self.last_frame = 0;
@@ -38,7 +38,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// The tape up to `end`. A copy that others may get has `only_used_saves`.
+    /// The tape up to `end`. Set `only_used_saves` for a copy that other people may get, so that it holds no other
+    /// save.
     fn part(&self, ctx: &Context, end: Cursor, only_used_saves: bool) -> Part {
         let found = ctx.saves.sandbox().map(|sandbox| {
             let mut found = sandbox.found.clone();
@@ -53,7 +54,8 @@ impl Timeline {
         }
     }
 
-    /// Comes after each frame. A run in development keeps a snapshot now and then, and its notes up to date.
+    /// Call this after each frame. Under `cargo pageflip dev` it takes a snapshot when one is due, and updates the
+    /// notes.
     pub(in crate::runner) fn end_frame(&mut self, game: &mut Game, app: &mut dyn App) {
         if self.is_dev() && self.is_live() && game.ctx.time.unscaled_elapsed >= self.snapshot_due {
             self.keep_snapshot(game, app);
@@ -77,7 +79,7 @@ impl Timeline {
 
     pub(super) fn keep_snapshot(&mut self, game: &mut Game, app: &mut dyn App) {
         let Some(cursor) = game.ctx.tape.cursor() else { return };
-        // A job that is under way puts it off to the next frame.
+        // If a job is under way, no snapshot can be taken. It then stays due, and is tried again in the next frame.
         if game.ctx.jobs.is_idle() && cursor.frame > 0 {
             self.snapshot_due = cursor.time + interval_for(0);
         }
@@ -91,11 +93,11 @@ impl Timeline {
         self.shelf.add(snapshot);
     }
 
-    /// Writes the run so far as a recording that others may get.
+    /// Writes the run so far as a recording that other people may get.
     pub(super) fn copy_whole(&self, ctx: &Context, path: &Path) -> Result<()> {
         let survey = self.reel.survey_end(&self.shelf)?;
         let mut part = self.part(ctx, survey.last, true);
-        // A loop is played by other rules than it was recorded with.
+        // A loop may be playing with other rules than it was recorded with, so none of its checks can be trusted.
         if matches!(self.source, Source::Tape(Player { then: Then::Repeat, .. })) {
             part.trusted_from = TAPES_END;
         }

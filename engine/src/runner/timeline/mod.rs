@@ -1,5 +1,13 @@
-//! Where a run's frames come from. Replaying, resuming, going back and looping are one act: seek to a frame, play to
-//! another, and then do something. docs/architecture.md draws the states.
+//! Where a run's frames come from. Replaying, resuming, going back and looping all work the same way: seek to a
+//! frame, play to another, and then stop, go live or repeat. docs/architecture.md draws the states.
+//!
+//! These words add to those of the runner:
+//!
+//! - The *reel* is the file that holds the tape. A *cursor* is a position in it.
+//! - The *shelf* holds the run's snapshots. The *origin* is the snapshot that this build started from.
+//! - *Wishes* are the settings that a game has asked of the engine, such as its cursor and its time scale.
+//! - A *derived* state is one from `App::state`, and not from `App::save_state`.
+//! - To *commit* is to replace the rest of the tape with the live frames that were played since.
 
 mod commands;
 #[cfg_attr(not(feature = "state"), path = "underived.rs")]
@@ -35,7 +43,7 @@ use crate::recording::{Cursor, Fit, Mode, Reader};
 use crate::time::{Moment, Span};
 use crate::warn::say;
 
-/// As a frame to play to.
+/// A frame number that means the end of the tape.
 const TAPES_END: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +52,7 @@ pub(super) enum Source {
     Tape(Player),
 }
 
-/// Plays the tape unseen up to the frame `from`, in real time up to `until`, and `then` does something.
+/// Plays the tape unseen up to the frame `from`, and in real time up to `until`. `then` says what follows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Player {
     pub pace: Pace,
@@ -56,7 +64,7 @@ pub(super) struct Player {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Pace {
     Unseen,
-    /// With the moment at which the next frame is due.
+    /// `due` is when the next frame should run.
     RealTime {
         due: Moment,
     },
@@ -83,18 +91,19 @@ impl Player {
 
 pub(super) struct Timeline {
     pub source: Source,
-    /// For the screen. The terminal has had them.
+    /// Messages to show on the screen. They have been printed to the terminal already.
     pub messages: Vec<String>,
     reel: Reel,
-    /// Where `Config::record` wants the whole run.
+    /// The file to which `Config::record` wants the whole run written.
     record: Option<PathBuf>,
     restorer: Restorer,
     shelf: Shelf,
-    /// The state from which this build has played the run, if any. A copy of the tape replays from there.
+    /// The snapshot that this build started from, if any. A copy of the tape replays from there.
     origin: Option<Rc<Snapshot>>,
-    /// Before this frame the game has differed from the tape, and the programmer has played on from there.
+    /// The first frame whose checks can be trusted. Before it the game differed from the tape, and the programmer
+    /// played on anyway.
     trusted_from: u64,
-    /// On the game's unscaled clock.
+    /// When the next snapshot is due, in unscaled game time.
     snapshot_due: Span,
     /// The tape's last frame, for showing progress.
     last_frame: u64,
@@ -140,7 +149,7 @@ impl Timeline {
         }
     }
 
-    /// Whether the game is heard, and whether its saves reach the disk, follow from the source alone.
+    /// Sets the source. The source alone decides whether the game is heard, and whether its saves reach the disk.
     fn set_source(&mut self, ctx: &Context, source: Source) {
         self.source = source;
         #[cfg(feature = "audio")]
@@ -182,7 +191,7 @@ impl Timeline {
     }
 
     fn read_from(&mut self, Game { ctx, .. }: &Game, cursor: Option<Cursor>) -> Result<()> {
-        // A writer ends its file as it is dropped, which must come before the file is read.
+        // Drop the writer first: it finishes its file when it is dropped, and the file is read next.
         ctx.tape.switch(Mode::Idle);
         let reader = Reader::open(&self.reel.path(), cursor)?;
         self.restorer.header = reader.entries.header;
@@ -196,13 +205,15 @@ impl Timeline {
         match self.source {
             Source::Tape(Player { then: Then::Stop, .. }) => Fit::Exact,
             Source::Tape(Player { then: Then::Repeat, .. }) => Fit::Loose,
-            // The few frames after a snapshot are not worth losing the rest for.
+            // Only a few frames follow a snapshot. A small difference in them is no reason to drop the rest of the
+            // run.
             _ if frame + 1 < self.trusted_from || (self.is_dev() && self.origin.is_some()) => Fit::Loose,
             _ => Fit::Close,
         }
     }
 
-    /// Plays the tape's next frame, and then does what follows. `last_frame` is seen even while catching up.
+    /// Plays the tape's next frame, and then does what follows it. The frame `last_frame` is drawn even while
+    /// catching up.
     pub(super) fn step(
         &mut self,
         game: &mut Game,
@@ -224,7 +235,7 @@ impl Timeline {
         self.settle(game, host).map(|()| replayed)
     }
 
-    /// Does what follows once the player has got to a frame that it was going to, or the game no longer fits the tape.
+    /// Stops, repeats or goes live, if the player has reached its last frame or the game no longer fits the tape.
     pub(super) fn settle(&mut self, game: &mut Game, host: &mut dyn Host) -> Result<()> {
         // Only a replay ends when its game quits.
         if !self.is_replay() && game.ctx.quitting.take() {
@@ -247,13 +258,13 @@ impl Timeline {
         Ok(())
     }
 
-    /// Ends catching up, for a player that goes on in real time.
+    /// Changes from catching up to real time, if the player has reached its first frame.
     fn arrive_if_there(&mut self, game: &mut Game, app: &mut dyn App) {
         let Source::Tape(player @ Player { pace: Pace::Unseen, .. }) = self.source else { return };
         if game.ctx.time.frame_count() < player.from || player.then == Then::GoLive {
             return;
         }
-        // Later laps start from this build's own state, which needs neither a start nor a merge.
+        // Take a snapshot, so that later laps start from this build's own state. That needs no restart and no merge.
         let is_from_here =
             self.origin.as_ref().is_some_and(|origin| self.restorer.is_own(origin, player.from));
         if player.then == Then::Repeat && !is_from_here {
@@ -265,7 +276,8 @@ impl Timeline {
         );
     }
 
-    /// After a `misfit`, the rest of the tape stays until somebody plays on, so that undoing the edit brings it back.
+    /// Changes to live frames. After a `misfit`, the rest of the tape is kept until somebody plays on, so that
+    /// undoing the edit brings it back.
     fn go_live(&mut self, game: &mut Game, app: &mut dyn App, misfit: Option<String>) -> Result<()> {
         let cursor = game.ctx.tape.cursor().unwrap_or_default();
         game.ctx.tape.hold();
@@ -304,7 +316,7 @@ impl Timeline {
         }
     }
 
-    /// Of catching up, from 0 to 1.
+    /// How far catching up has got, from 0 to 1.
     pub(super) fn progress(&self, frame: u64) -> f32 {
         let Source::Tape(Player { pace: Pace::Unseen, from, .. }) = self.source else { return 0.0 };
         (frame as f32 / from.min(self.last_frame).max(1) as f32).min(1.0)

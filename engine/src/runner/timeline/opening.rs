@@ -1,4 +1,4 @@
-//! Begins a process's timeline: finds its run, and makes the first seek.
+//! Begins this process's timeline: finds its run, and makes the first seek.
 
 use std::path::Path;
 
@@ -17,15 +17,15 @@ use crate::system::SaveFolder;
 use crate::time::Span;
 use crate::warn::say;
 
-/// A run whose files are open, for which a `Context` can be made.
+/// A run whose files are open, so that a `Context` can be made for it.
 pub(in crate::runner) struct Opening {
     opened: Opened,
-    /// The frames at which a loop begins and ends, as the last build left them.
+    /// The frames at which a loop begins and ends, as the previous build left them.
     stretch: Option<(u64, Option<u64>)>,
 }
 
 impl Opening {
-    /// Also returns where the run's saves are kept. `live` is how a new run starts.
+    /// Opens the run, and also returns where its saves are kept. `live` is the header for a new run.
     pub(in crate::runner) fn find(
         config: &Config,
         plan: Option<&Plan>,
@@ -38,7 +38,7 @@ impl Opening {
         };
         let (home, opened) = match &plan.run {
             Some(folder) => (Home::of_run(folder), Reel::reopen(Run::open(folder.clone())?)?),
-            // With no home folder, they last only as long as the tool runs.
+            // Without a home folder, runs and saves last only for as long as the tool runs.
             None => first_run(config, plan, real.source().unwrap_or(&plan.folder.join("game")), live)?,
         };
         Ok((Self { opened, stretch: plan.stretch }, Store::folder(SaveFolder::at(home.saves()))))
@@ -52,7 +52,7 @@ impl Opening {
         self.opened.sandbox.take()
     }
 
-    /// The game has yet to [start](Timeline::start).
+    /// Makes the timeline. The caller must still [start](Timeline::start) the game.
     pub(in crate::runner) fn into_timeline(self, config: &Config, ctx: &Context) -> Timeline {
         let Opened { reel, header, mut shelf, goal, last_frame, .. } = self.opened;
         let source = match (&reel, self.stretch) {
@@ -103,7 +103,7 @@ fn first_run(config: &Config, plan: &Plan, real_saves: &Path, live: Header) -> R
 impl Timeline {
     /// Makes the game, as it was at the first frame that is to be played.
     pub(in crate::runner) fn start(&mut self, game: &mut Game, host: &mut dyn Host) -> Result<()> {
-        // A bad place is an error now, and not when the game goes live or ends.
+        // Create the file now, so that a bad path is an error at the start, and not when the game goes live or ends.
         let record = self.record.as_ref().filter(|path| !self.reel.is_at(path) && !self.is_dev());
         let writer = record.map(|path| Writer::create(path, &self.restorer.header)).transpose()?;
         match self.source {

@@ -21,7 +21,7 @@ pub(super) enum Reel {
     Blank,
     Replay(PathBuf),
     Resume(PathBuf),
-    /// Under `cargo pageflip dev`. Its one file is read, cut short and added to, and never written again as a whole.
+    /// A run under `cargo pageflip dev`. Its one file is read, truncated and appended to, but never rewritten.
     Dev(Run),
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Opened {
     pub reel: Reel,
     /// How the run starts, unless its tape says otherwise.
     pub header: Header,
-    /// `None` if the run has the player's own saves.
+    /// `None` if the run uses the player's real saves.
     pub sandbox: Option<Sandbox>,
     pub shelf: Shelf,
     /// The frame to catch up to. `u64::MAX` is the tape's end.
@@ -51,7 +51,7 @@ impl Reel {
         path.canonicalize().is_ok_and(|path| self.path().canonicalize().is_ok_and(|own| own == path))
     }
 
-    /// A run that is not in development. `live` is how it starts unless a recording says otherwise.
+    /// Opens a run outside `cargo pageflip dev`. `live` is its header, unless it comes from a recording.
     pub(super) fn open(config: &Config, live: Header) -> Result<Opened> {
         let Some(path) = config.replay.as_ref().or(config.resume.as_ref()) else {
             return Ok(Opened {
@@ -73,7 +73,7 @@ impl Reel {
             goal: u64::MAX,
             last_frame: 0,
         };
-        // A pipe cannot be looked through before it is played.
+        // A pipe can be read only once, so it cannot be surveyed before it is played.
         let mut survey = Survey::default();
         if can_reopen(path) {
             let entries = Entries::open(path, None)?;
@@ -83,7 +83,8 @@ impl Reel {
                 survey.frame_to_resume(|time| Entries::open(path, None).map_or(0, |all| all.frame_at(time)));
         }
         opened.goal = config.go_to.unwrap_or(u64::MAX).min(if is_replay { u64::MAX } else { opened.goal });
-        // What comes before a state that the game was started from may have been played by other rules.
+        // Start from the recording's last state, if it has one. The frames before it may have been played with other
+        // rules.
         if let Some((cursor, state)) =
             survey.states.iter().rfind(|(cursor, _)| is_replay || cursor.frame <= opened.goal)
         {
@@ -100,7 +101,7 @@ impl Reel {
         })
     }
 
-    /// A run whose files are all there.
+    /// Opens a run whose files exist already.
     pub(super) fn reopen(run: Run) -> Result<Opened> {
         let (tape, length) = (run.tape(), run.tape().metadata().map_or(0, |file| file.len()));
         let (entries, shelf) =
@@ -118,14 +119,14 @@ impl Reel {
         Ok(Opened { reel, header, sandbox: Some(sandbox), shelf, goal, last_frame: survey.last.frame })
     }
 
-    /// A run with no frames yet, on the saves as they stand.
+    /// Begins a run with no frames, on the current saves.
     pub(super) fn begin(home: &Home, header: Header) -> Result<Opened> {
         let run = Run::open(home.new_run()?)?;
         drop(Self::create(&run.tape(), &header, &home.read_saves())?);
         Self::reopen(run)
     }
 
-    /// A run that begins as a copy of the recording that `config` resumes.
+    /// Begins a run as a copy of the recording that `config` resumes.
     pub(super) fn import(home: &Home, config: &Config, live: Header) -> Result<Opened> {
         let Opened { reel, sandbox, shelf, goal, .. } = Self::open(config, live)?;
         let mut entries = Entries::open(&reel.path(), None)?;
@@ -160,12 +161,12 @@ impl Reel {
         Ok(writer)
     }
 
-    /// Reads from the last snapshot on, so that its cost does not grow with the run.
+    /// Finds the tape's end. It reads only from the last snapshot on, so its cost does not grow with the run.
     pub(super) fn survey_end(&self, shelf: &Shelf) -> Result<Survey> {
         Ok(Survey::of(Entries::open(&self.path(), shelf.cursor(|_| true))?))
     }
 
-    /// The last frame that was over by `time`.
+    /// The last frame that had ended by `time`.
     pub(super) fn frame_at(&self, shelf: &Shelf, time: Span) -> u64 {
         Entries::open(&self.path(), shelf.cursor(|cursor| cursor.time <= time))
             .map_or(0, |rest| rest.frame_at(time))
@@ -173,7 +174,7 @@ impl Reel {
 
     /// Writes the tape up to `part.end` as a recording of its own, and returns its writer.
     pub(super) fn copy_to(&self, path: &Path, part: &Part) -> Result<Writer> {
-        // The copy may be about to replace the tape itself.
+        // If the copy replaces the tape itself, write it to a temporary file first.
         let is_same = self.is_at(path);
         let draft = if is_same { path.with_extension("part") } else { path.into() };
         let mut entries = Entries::open(&self.path(), None)?;
@@ -207,7 +208,7 @@ pub(super) struct Part {
     pub found: BTreeMap<String, Contents>,
     /// The state that a replay of the copy starts from.
     pub start: Option<Rc<Snapshot>>,
-    /// The game's own digests before this frame are of other rules, and are left out.
+    /// The game's `check_state` digests before this frame came from other rules, and are left out.
     pub trusted_from: u64,
 }
 

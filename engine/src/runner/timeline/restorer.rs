@@ -16,11 +16,11 @@ pub(super) struct Restorer {
     pub header: Header,
     /// How many times the game has been started.
     starts: u64,
-    /// As `Config` gives them.
+    /// The wishes that `Config` gives.
     configured: Wishes,
-    /// As the game's last start left them.
+    /// The wishes after the game's last start.
     started: Wishes,
-    /// The derived state after that start, if the game has one.
+    /// The derived state after the game's last start, if it has one.
     start: Option<Derived>,
 }
 
@@ -67,7 +67,7 @@ impl Restorer {
         }
     }
 
-    /// `None` if the game has no state, or cannot be stored at this moment.
+    /// Takes a snapshot. `None` if the game has no state, or cannot be stored at this moment.
     pub(super) fn take(&self, game: &mut Game, app: &mut dyn App, cursor: Cursor) -> Option<Snapshot> {
         if cursor.frame == 0 || !game.ctx.jobs.is_idle() {
             return None;
@@ -95,7 +95,8 @@ impl Restorer {
         })
     }
 
-    /// Returns a line for each thing that did not come back as it was, or else why the state does not load.
+    /// Puts the game back to `snapshot`. The inner result is a line for each thing that did not come back as it was,
+    /// or the reason why the state does not load.
     pub(super) fn restore(
         &mut self,
         game: &mut Game,
@@ -109,7 +110,7 @@ impl Restorer {
             Arrival::InPlace
         } else {
             self.start(game, host, snapshot.held.saves.clone())?;
-            // No job was under way at the snapshot.
+            // Finish the jobs that the start began, since no job was under way at the snapshot.
             game.ctx.jobs.finish_all(&game.ctx);
             game.witness.forget_from(0);
             if snapshot.build == game.witness.build(&game.ctx) { Arrival::Started } else { Arrival::Edited }
@@ -128,7 +129,8 @@ impl Restorer {
             });
         }
         let loaded = game.hooks.call("load_state", || host.app().load_state(&mut game.ctx, &snapshot.state));
-        // What the game wrote, played or drew from the generator as it loaded is no part of the run.
+        // Put the engine's part back again. The saves, sounds and random numbers of `load_state` are not part of the
+        // run.
         game.ctx.jobs.finish_all(&game.ctx);
         let wishes = Wishes::of(&game.ctx);
         snapshot.held.put_back(game, true);

@@ -19,15 +19,15 @@ use crate::recording::Contents;
 use crate::saves::check_name;
 use crate::system::{SaveFolder, files_under};
 
-/// The newest runs are kept, and beside them the longest, so that a few presses of F5 do not push out an hour's play.
+/// The newest runs are kept, and also the longest, so that a few presses of F5 do not delete an hour's play.
 const NEWEST_KEPT: usize = 5;
 const LONGEST_KEPT: usize = 3;
-/// Of all kept runs together. The last one stays whatever its size.
+/// The max size of all kept runs together. The last run is kept whatever its size.
 const MAX_BYTES: u64 = 512 << 20;
 const TAPE: &str = "run.rec";
 const NOTES_SIGNATURE: &[u8] = b"pageflip-run 1\n";
 
-/// The folder that holds it all.
+/// The folder `ID.dev`.
 #[derive(Clone)]
 pub(super) struct Home(PathBuf);
 
@@ -46,7 +46,8 @@ impl Home {
         self.0.join("saves")
     }
 
-    /// Does nothing if there are saves already. They appear all at once, so that a kill leaves no half of a copy.
+    /// Copies the real saves, unless there are saves here already. The copy is renamed into place, so a kill cannot
+    /// leave half of it.
     pub(super) fn copy_saves_from(&self, real: &Path) -> Result<()> {
         if !files_under(&self.saves()).is_empty() {
             return Ok(());
@@ -66,7 +67,7 @@ impl Home {
         fs::rename(&draft, self.saves()).map_err(|error| Error::file(self.saves(), error))
     }
 
-    /// The saves as they stand.
+    /// The current contents of each save.
     pub(super) fn read_saves(&self) -> BTreeMap<String, Contents> {
         let (folder, files) =
             (SaveFolder::at(self.saves()), fs::read_dir(self.saves()).into_iter().flatten().flatten());
@@ -78,7 +79,7 @@ impl Home {
         names.filter(|name| check_name(name).is_ok()).map(|name| (name.clone(), read(&name))).collect()
     }
 
-    /// Their numbers, oldest first.
+    /// The numbers of the kept runs, oldest first.
     fn kept(&self) -> Vec<u64> {
         let folders = fs::read_dir(self.0.join("runs")).into_iter().flatten().flatten();
         let numbers: BTreeSet<u64> =
@@ -108,7 +109,7 @@ impl Home {
         let (kept, runs) = (self.kept(), self.0.join("runs"));
         self.tidy(&kept);
         fs::create_dir_all(&runs).map_err(|error| Error::file(&runs, error))?;
-        // Another session may be making one too.
+        // Another session may be making a run too, so try numbers until one is free.
         let mut number = kept.last().copied().unwrap_or(0);
         loop {
             number = number.wrapping_add(1);
@@ -126,7 +127,7 @@ impl Home {
         by_length.sort_by_key(|&number| size(&self.folder_of(number).join(TAPE)));
         let longest = by_length.iter().rev().take(LONGEST_KEPT);
         let (mut wanted, mut bytes) = (BTreeSet::new(), 0);
-        // By worth: the last, the longest, and the newest.
+        // The most valuable come first: the last run, then the longest ones, then the newest.
         for &number in kept.last().into_iter().chain(longest).chain(kept.iter().rev().take(NEWEST_KEPT)) {
             let own: u64 = files_under(&self.folder_of(number)).iter().map(|file| size(file)).sum();
             if (wanted.is_empty() || bytes + own <= MAX_BYTES) && wanted.insert(number) {
@@ -136,7 +137,7 @@ impl Home {
         for folder in
             kept.iter().filter(|number| !wanted.contains(number)).map(|&number| self.folder_of(number))
         {
-            // One that another session is playing is locked.
+            // A run that another session is playing is locked, and stays.
             if !SaveFolder::at(folder.clone()).is_locked() {
                 fs::remove_dir_all(folder).ok();
             }
@@ -152,20 +153,21 @@ fn is_crash_log(file: &Path) -> bool {
 /// What a run needs beside its tape.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Notes {
-    /// It began as a recording, so it never changes the saves' folder.
+    /// The run began as a recording, so it never changes the folder of saves.
     pub is_imported: bool,
-    /// Before this frame the game has differed from the tape, and the programmer has played on from there.
+    /// The first frame whose checks can be trusted. Before it the game differed from the tape, and the programmer
+    /// played on anyway.
     pub trusted_from: u64,
-    /// The saves that it has changed in the folder.
+    /// The names of the saves that the run has changed in the folder.
     pub mirrored: BTreeSet<String>,
 }
 
 pack!(Notes { is_imported, trusted_from, mirrored });
 
-/// One run's folder, which no other process may use while this lives.
+/// One run's folder. No other process may use it while this value exists.
 pub(super) struct Run {
     pub folder: PathBuf,
-    /// As they are on disk.
+    /// The notes as they are on disk.
     pub notes: Notes,
     /// `None` once the run has been left to the next build.
     pub lock: Option<Box<dyn Any>>,

@@ -10,21 +10,21 @@ use crate::pack::Pack;
 use crate::recording::Cursor;
 use crate::time::Span;
 
-/// Starts each file. After it come the CRC-32 of the rest, the cursor and the snapshot.
+/// The first bytes of each file. After them come the CRC-32 of the rest, the cursor and the snapshot.
 const SIGNATURE: &[u8] = b"pageflip-snapshot 1\n";
-/// The most bytes that come before the snapshot itself.
+/// The max number of bytes before the snapshot itself.
 const HEAD: u64 = 160;
 const MAX_COUNT: usize = 48;
 const MAX_BYTES: usize = 96 << 20;
-/// While the game is played, snapshots are written at no more than this rate. They matter only if the process dies.
+/// The max rate at which snapshots are written during play. Their files are needed only if the process dies.
 const BYTES_A_SECOND: f64 = 100_000.0;
-/// When a build leaves, it writes its newest snapshots up to this size, for going back after the rebuild.
+/// When a build leaves, it writes its newest snapshots, up to this many bytes, so that the next build can go back.
 const BYTES_AT_THE_END: usize = 16 << 20;
 
 struct Kept {
     cursor: Cursor,
     size: usize,
-    /// `None` for one that another process took.
+    /// `None` for a snapshot that another process took.
     in_memory: Option<Rc<Snapshot>>,
     is_written: bool,
 }
@@ -35,14 +35,14 @@ pub(super) struct Shelf {
     folder: Option<PathBuf>,
     /// In the order of the tape.
     kept: Vec<Kept>,
-    /// The frame at which a loop begins. Its snapshot stays.
+    /// The frame at which a loop begins. Its snapshot is never removed.
     pub pinned: Option<u64>,
-    /// On the game's unscaled clock.
+    /// When the next snapshot may be written, in unscaled game time.
     write_due: Span,
 }
 
 impl Shelf {
-    /// Finds those that earlier builds left in `folder`, as far as the tape, of this many bytes, reaches.
+    /// Finds the snapshots that earlier builds left in `folder`. It drops those that lie past the tape's end.
     pub(super) fn open(folder: PathBuf, tape_length: u64) -> Self {
         let find = |file: fs::DirEntry| {
             let mut head = Vec::new();
@@ -64,12 +64,12 @@ impl Shelf {
         shelf
     }
 
-    /// Where the last snapshot that `is_early_enough` is.
+    /// The cursor of the last snapshot that `is_early_enough`.
     pub(super) fn cursor(&self, is_early_enough: impl Fn(&Cursor) -> bool) -> Option<Cursor> {
         self.kept.iter().map(|kept| kept.cursor).rfind(is_early_enough)
     }
 
-    /// The last one that is whole, and not after `frame`.
+    /// The last undamaged snapshot at or before `frame`.
     pub(super) fn before(&self, frame: u64) -> Option<Rc<Snapshot>> {
         let mut early_enough = self.kept.iter().rev().filter(|kept| kept.cursor.frame <= frame);
         early_enough.find_map(|kept| kept.in_memory.clone().or_else(|| self.read(kept.cursor)))
@@ -91,12 +91,12 @@ impl Shelf {
         Some(self.folder.as_ref()?.join(cursor.offset.to_string()))
     }
 
-    /// It takes the place of one at the same point of the tape.
+    /// Adds a snapshot. It replaces one at the same point of the tape.
     pub(super) fn add(&mut self, snapshot: Rc<Snapshot>) {
         let (cursor, size) = (snapshot.cursor, snapshot.size());
         let index = self.kept.partition_point(|kept| kept.cursor.offset < cursor.offset);
         let replaced = self.kept.get(index).filter(|kept| kept.cursor.offset == cursor.offset);
-        // The old file serves as well, until this one is written.
+        // The replaced snapshot's file is as good, so this one need not be written.
         let is_written = replaced.is_some_and(|kept| kept.is_written);
         let end = index + usize::from(replaced.is_some());
         self.kept.splice(index..end, [Kept { cursor, size, in_memory: Some(snapshot), is_written }]);
@@ -111,7 +111,8 @@ impl Shelf {
         }
     }
 
-    /// The one whose loss leaves the smallest gap for its age. The newest and a loop's always stay.
+    /// The snapshot whose loss leaves the smallest gap for its age. It is never the newest, or the one where a loop
+    /// begins.
     fn least_useful(&self) -> Option<usize> {
         let time = |index: usize| self.kept[index].cursor.time.as_secs_f64();
         let newest = self.kept.len().checked_sub(1)?;
@@ -122,7 +123,7 @@ impl Shelf {
         unpinned.min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
-    /// The run is no longer what it was after this many bytes of the tape.
+    /// Removes the snapshots after `offset` on the tape, because the run has changed there.
     pub(super) fn forget_after(&mut self, offset: u64) {
         while self.kept.last().is_some_and(|kept| kept.cursor.offset > offset) {
             self.remove(self.kept.len() - 1);
@@ -148,7 +149,7 @@ impl Shelf {
         }
     }
 
-    /// A file that is cut short fails its checksum, so it needs no draft.
+    /// Writes a snapshot's file in place. It needs no temporary file, since a truncated one fails its checksum.
     fn write(&mut self, index: usize) {
         let Kept { cursor, ref in_memory, .. } = self.kept[index];
         let (Some(snapshot), Some(path)) = (in_memory, self.path(cursor)) else { return };

@@ -11,25 +11,25 @@ use crate::pack::Pack;
 use crate::recording::{Cursor, Entries, Entry};
 
 pub(super) struct Snapshot {
-    /// Where the tape goes on. It is not among the packed bytes, since a snapshot can move to another file.
+    /// Where the tape goes on. It is not packed with the rest, since a snapshot can move to another file.
     pub cursor: Cursor,
-    /// Of the program that took it, as in a fingerprint.
+    /// The checksum of the build that took this snapshot, as in a fingerprint.
     pub build: u64,
     /// What `save_state` gave, or the tree of a derived state.
     pub state: Rc<[u8]>,
-    /// For a derived state, its tree when that program had just started the game.
+    /// For a derived state, the tree that this build had just after it started the game.
     pub start: Option<Rc<[u8]>>,
     pub held: Held,
-    /// What the game had asked for after that start, and by now. A recording of version 3 does not say.
+    /// The wishes just after the game's start, and at this snapshot. A recording of version 3 has none.
     pub wishes: Option<[Wishes; 2]>,
     pub voices: Option<Rc<[u8]>>,
     /// `None` unless this process took it.
     pub local: Option<Local>,
 }
 
-/// What lets a snapshot be loaded into the running game.
+/// What is needed to load a snapshot into the running game, with no restart.
 pub(super) struct Local {
-    /// How many times the game had been started. Its handles belong to that start.
+    /// How many times the game had been started. The state's handles belong to that start.
     pub starts: u64,
     pub watched_saves_seen: u64,
     pub state: Derived,
@@ -52,12 +52,12 @@ impl Pack for Snapshot {
 }
 
 impl Snapshot {
-    /// Roughly, in bytes.
+    /// The approximate size in bytes.
     pub(super) fn size(&self) -> usize {
         self.state.len() + self.start.as_ref().map_or(0, |start| start.len()) + self.held.saves.size()
     }
 
-    /// From the `entry` that ends at `cursor` in the recording at `path`.
+    /// Reads the snapshot from the `entry` that ends at `cursor` in the recording at `path`.
     pub(super) fn in_recording(path: &Path, cursor: Cursor, entry: &Entry) -> Result<Self> {
         let snapshot = match entry {
             Entry::Snapshot(bytes) => Self::unpacked(bytes),

@@ -20,7 +20,8 @@ macro_rules! wishes {
         pack!(Wishes { $($field),+ });
 
         impl Wishes {
-            /// Each setting that is still as the `old` build's start left it takes the `new` build's value.
+            /// The wishes after an edit. Each setting that still has the `old` build's starting value takes the `new`
+            /// build's.
             pub(super) fn after_edit(&self, old: &Self, new: &Self) -> Self {
                 Self { $($field: if self.$field == old.$field { &new.$field } else { &self.$field }.clone(),)+ }
             }
@@ -64,7 +65,7 @@ impl Wishes {
         Self { time_scale: scale.unwrap_or(self.time_scale), ..self }
     }
 
-    /// A stored value that a game could not have set is ignored.
+    /// Applies the settings. A stored value that a game could not have set is ignored.
     pub(super) fn grant(&self, ctx: &Context) {
         ctx.time.set_scale(self.time_scale).ok();
         ctx.time.set_settings(self.timing);
