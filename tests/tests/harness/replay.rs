@@ -231,15 +231,21 @@ fn a_killed_games_recording_plays_to_its_last_frame_with_one_warning() {
     game.step(1).unwrap();
     // What a kill would leave: the file while the game still runs. A power cut may leave less.
     let bytes = fs::read(&file).unwrap();
-    for (lost, calls) in [(0, 23), (1, 22), (7, 20)] {
+    let (all, mut played) = (&game.app().calls, Vec::new());
+    for lost in 0..8 {
         fs::write(&copy, &bytes[..bytes.len() - lost]).unwrap();
         let warned = warnings(copy.path().to_str().unwrap(), || {
             let mut replay = start(config().replay(copy.path()));
             replay.run_to_end().unwrap();
-            assert_eq!(replay.finish().unwrap().calls, [&game.app().calls[..calls], &[Call::Exit]].concat());
+            let calls = replay.finish().unwrap().calls;
+            assert!(all.starts_with(calls.strip_suffix(&[Call::Exit]).unwrap()), "{calls:?}");
+            played.push(calls.len() - 1);
         });
         assert!(matches!(&warned[..], [warning] if warning.contains("cut off")), "{warned:?}");
     }
+    // Each entry has at least one byte, so a lost byte costs at most one call.
+    assert!(played[0] == all.len() && played[1] < all.len(), "{played:?}");
+    assert!(played.is_sorted_by(|more, fewer| (*fewer..=fewer + 1).contains(more)), "{played:?}");
 }
 
 #[test]

@@ -132,8 +132,10 @@ fn frames_count_from_the_recordings_first_and_the_last_of_them_is_seen() {
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
 fn no_key_is_stuck_and_the_end_of_the_run_is_not_run_again() {
-    let folder = TempDir::new().unwrap();
-    let file = folder.path().join("run.rec");
+    // In a process of its own, so that every warning in the log is this test's.
+    let name = "resume::no_key_is_stuck_and_the_end_of_the_run_is_not_run_again";
+    let Some(folder) = in_child(name, &[]) else { return };
+    let file = folder.join("run.rec");
     let save_at_exit = |call, ctx: &Context| match call {
         Call::Exit => Ok(ctx.saves().write("best", "1")?),
         _ => Ok(()),
@@ -147,10 +149,9 @@ fn no_key_is_stuck_and_the_end_of_the_run_is_not_run_again() {
     game.finish().unwrap();
 
     let mut resumed = None;
-    let said =
-        warnings("Live from frame 10,", || resumed = Some(start_with(config().resume(&file), save_at_exit)));
+    let said = warnings("", || resumed = Some(start_with(config().resume(&file), save_at_exit)));
     let mut game = resumed.unwrap();
-    assert_eq!((game.ctx().time().frame_count(), said.len()), (10, 0));
+    assert_eq!((game.ctx().time().frame_count(), said), (10, Vec::new()));
     game.step(5).unwrap();
     assert!(game.is_running() && !game.ctx().input().is_down(Key::Right));
     assert_eq!((game.ctx().input().gamepads().count(), game.ctx().time().frame_count()), (0, 15));
@@ -173,7 +174,9 @@ fn a_game_that_no_longer_fits_goes_live_there_and_says_why() {
     assert_says(said.concat(), &["Live from frame 0,"]);
 
     let mut damaged = fs::read(&file).unwrap();
-    damaged[1001] ^= 1;
+    // Near the end, so that the damage is in a frame and not in the header.
+    let byte = damaged.len() * 3 / 4;
+    damaged[byte] ^= 1;
     fs::write(&file, damaged).unwrap();
     let said = warnings("since the recording is damaged", || {
         assert!(paint(config().resume(&file), 20.0).is_running())
