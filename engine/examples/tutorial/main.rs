@@ -1,92 +1,40 @@
-//! Bricks: the game that docs/tutorial.md builds.
+//! Bricks, the small game that the tutorial builds: a paddle, a ball, a wall and a saved best score.
 
 use engine::prelude::*;
-use engine::{Align, FixedStep, Scaling};
+use engine::{Align, FixedStep, Scaling, Sound};
 use serde::{Deserialize, Serialize};
 
 const FIELD: Vec2 = vec2(800.0, 600.0);
-const RADIUS: f32 = 8.0;
+/// In pixels a second.
 const PADDLE_SPEED: f32 = 600.0;
-const BEST: &str = "best-v1.txt";
 
 #[derive(Serialize, Deserialize)]
 struct Bricks {
-    physics: FixedStep,
     paddle: Rect,
-    ball: Vec2,
-    /// Where the ball was one step earlier.
-    last_ball: Vec2,
-    /// `None` while the ball waits on the paddle.
-    velocity: Option<Vec2>,
+    ball: Ball,
+    physics: FixedStep,
     bricks: Vec<Rect>,
-    lives: u32,
+    brick_picture: Texture,
+    hit_sound: Sound,
     score: u32,
+    lives: u32,
     best: u32,
-}
-
-fn wall() -> Vec<Rect> {
-    let brick =
-        |i: u8| Rect::new(12.0 + 78.0 * f32::from(i % 10), 70.0 + 28.0 * f32::from(i / 10), 74.0, 24.0);
-    (0..50).map(brick).collect()
-}
-
-fn parse_best(bytes: &[u8]) -> AppResult<u32> {
-    Ok(str::from_utf8(bytes)?.trim().parse()?)
 }
 
 impl Bricks {
     fn new(ctx: &mut Context) -> AppResult<Self> {
-        // The engine keeps a save that cannot be read, so the game can just go on without it.
-        let best = ctx.saves().load(BEST, parse_best);
+        let paddle = Rect::new(340.0, 560.0, 120.0, 14.0);
         Ok(Self {
+            paddle,
+            ball: Ball::on(paddle),
             physics: FixedStep::new(240.0)?,
-            paddle: Rect::new(340.0, 560.0, 120.0, 14.0),
-            ball: Vec2::ZERO,
-            last_ball: Vec2::ZERO,
-            velocity: None,
             bricks: wall(),
-            lives: 3,
+            brick_picture: Texture::load(ctx, "examples/tutorial/assets/brick.png")?,
+            hit_sound: Sound::load("examples/tutorial/assets/hit.wav")?,
             score: 0,
-            best: best.unwrap_or_default().unwrap_or(0),
+            lives: 3,
+            best: ctx.saves().load(BEST, parse_best).unwrap_or_default().unwrap_or(0),
         })
-    }
-
-    fn serve(&mut self) {
-        if self.lives == 0 {
-            self.bricks = wall();
-            self.lives = 3;
-            self.score = 0;
-        }
-        self.velocity = Some(vec2(150.0, -350.0));
-    }
-
-    fn move_ball(&mut self, step: f32) {
-        let Some(velocity) = &mut self.velocity else { return };
-        // One axis at a time, so that a hit says which way to bounce.
-        for axis in [Vec2::X, Vec2::Y] {
-            let next = self.ball + *velocity * axis * step;
-            let hit = self.bricks.iter().position(|brick| brick.inflate(RADIUS).contains(next));
-            if let Some(index) = hit {
-                self.bricks.swap_remove(index);
-                self.score += 1;
-            }
-            if hit.is_some() || next.min_element() < RADIUS || next.x > FIELD.x - RADIUS {
-                *velocity = velocity.reflect(axis);
-            } else {
-                self.ball = next;
-            }
-        }
-        if velocity.y > 0.0 && self.paddle.inflate(RADIUS).contains(self.ball) {
-            let aim = (self.ball.x - self.paddle.center().x) / self.paddle.w;
-            *velocity = vec2(2.0 * aim, -1.0).normalize() * (380.0 + 4.0 * self.score as f32);
-        }
-        if self.bricks.is_empty() {
-            self.bricks = wall();
-            self.velocity = None;
-        } else if self.ball.y > FIELD.y + RADIUS {
-            self.lives -= 1;
-            self.velocity = None;
-        }
     }
 }
 
@@ -96,22 +44,31 @@ impl App for Bricks {
     }
 
     fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
-        let input = ctx.input();
-        if input.was_pressed(Key::Escape) {
-            ctx.quit();
-        }
-        let steer = input.value(Key::Right) - input.value(Key::Left);
-        self.paddle.x = (self.paddle.x + steer * PADDLE_SPEED * dt).clamp(0.0, FIELD.x - self.paddle.w);
-        if self.velocity.is_none() {
-            self.ball = vec2(self.paddle.center().x, self.paddle.y - RADIUS);
-            self.last_ball = self.ball;
-        }
+        let steer = ctx.input().value(Key::Right) - ctx.input().value(Key::Left);
+        self.paddle.x += steer * PADDLE_SPEED * dt;
+        self.paddle.x = self.paddle.x.clamp(0.0, FIELD.x - self.paddle.w);
         for (step, input) in self.physics.advance_with(ctx.input(), dt) {
-            if self.velocity.is_none() && input.was_pressed(Key::Space) {
-                self.serve();
+            if self.ball.is_waiting() && input.was_pressed(Key::Space) {
+                if self.lives == 0 {
+                    self.bricks = wall();
+                    self.score = 0;
+                    self.lives = 3;
+                }
+                self.ball.velocity = vec2(150.0, -350.0);
             }
-            self.last_ball = self.ball;
-            self.move_ball(step);
+            self.ball.fly(step, self.paddle);
+            if break_brick(&mut self.ball, &mut self.bricks) {
+                ctx.audio().play(&self.hit_sound);
+                self.score += 1;
+            }
+            if self.bricks.is_empty() {
+                self.bricks = wall();
+                self.ball = Ball::on(self.paddle);
+            }
+            if self.ball.position.y > FIELD.y + RADIUS {
+                self.lives -= 1;
+                self.ball = Ball::on(self.paddle);
+            }
         }
         if self.score > self.best {
             self.best = self.score;
@@ -119,29 +76,103 @@ impl App for Bricks {
             let keep_best = move |saved: Option<u32>| score.max(saved.unwrap_or(0)).to_string();
             ctx.saves().update_in_background(BEST, parse_best, keep_best)?;
         }
+        if self.ball.is_waiting() {
+            self.ball = Ball::on(self.paddle);
+        }
         Ok(())
     }
 
     fn render(&mut self, frame: &mut Frame) -> AppResult {
         frame.clear(Color::hex(0x10121c));
         for &brick in &self.bricks {
-            frame.rect(brick, Color::hex(0xff6b6b).lerp(Color::hex(0x4dabf7), (brick.y - 70.0) / 112.0));
+            let color = Color::hex(0xff6b6b).lerp(Color::hex(0x4dabf7), (brick.y - 70.0) / 112.0);
+            let sprite = Sprite::new(&self.brick_picture).size(brick.size()).tint(color);
+            frame.sprite(sprite, brick.position());
         }
-        frame.rect(self.paddle, Color::WHITE);
-        frame.circle(self.last_ball.lerp(self.ball, self.physics.alpha()), RADIUS, Color::YELLOW);
-        let status = format!("score {}   best {}   lives {}", self.score, self.best, self.lives);
+        frame.rounded_rect(self.paddle, 7.0, Color::WHITE);
+        let ball = self.ball.before.lerp(self.ball.position, self.physics.alpha());
+        frame.circle(ball, RADIUS, Color::YELLOW);
+        let status = format!("score {}   lives {}   best {}", self.score, self.lives, self.best);
         frame.text(&status, vec2(12.0, 16.0), 24.0, Color::WHITE);
-        if self.velocity.is_none() {
-            let hint =
-                if self.lives == 0 { "Game over\nSpace plays again" } else { "Arrows move\nSpace serves" };
+        if self.ball.is_waiting() {
+            let hint = if self.lives == 0 { "Game over\nSpace plays again" } else { "Space serves" };
             frame.text(hint, FIELD / 2.0, TextStyle::new(32.0).align(Align::Center), Color::WHITE);
         }
         Ok(())
     }
 }
 
+const RADIUS: f32 = 8.0;
+
+#[derive(Serialize, Deserialize)]
+struct Ball {
+    position: Vec2,
+    /// The position one step earlier.
+    before: Vec2,
+    /// It is zero while the ball waits on the paddle.
+    velocity: Vec2,
+}
+
+impl Ball {
+    fn on(paddle: Rect) -> Self {
+        let position = vec2(paddle.center().x, paddle.y - RADIUS);
+        Self { position, before: position, velocity: Vec2::ZERO }
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.velocity == Vec2::ZERO
+    }
+
+    /// Moves the ball for `seconds`, and bounces it off the walls and the paddle.
+    fn fly(&mut self, seconds: f32, paddle: Rect) {
+        self.before = self.position;
+        self.position += self.velocity * seconds;
+        if self.position.x < RADIUS || self.position.x > FIELD.x - RADIUS {
+            self.velocity.x = self.velocity.x.copysign(FIELD.x / 2.0 - self.position.x);
+        }
+        if self.position.y < RADIUS {
+            self.velocity.y = self.velocity.y.abs();
+        }
+        if self.velocity.y > 0.0 && paddle.inflate(RADIUS).contains(self.position) {
+            // The ball leaves to the side of the paddle that it hit, and a little faster.
+            let aim = (self.position.x - paddle.center().x) / paddle.w;
+            let speed = (self.velocity.length() + 10.0).min(900.0);
+            self.velocity = vec2(2.0 * aim, -1.0).normalize() * speed;
+        }
+    }
+}
+
+/// Five rows of ten bricks.
+fn wall() -> Vec<Rect> {
+    let mut bricks = Vec::new();
+    for y in [70.0, 98.0, 126.0, 154.0, 182.0] {
+        for column in 0..10 {
+            bricks.push(Rect::new(12.0 + 78.0 * column as f32, y, 74.0, 24.0));
+        }
+    }
+    bricks
+}
+
+/// Removes the brick that the ball touches, and bounces the ball. Returns whether there was one.
+fn break_brick(ball: &mut Ball, bricks: &mut Vec<Rect>) -> bool {
+    let is_hit = |brick: &Rect| brick.inflate(RADIUS).contains(ball.position);
+    let Some(index) = bricks.iter().position(is_hit) else { return false };
+    let brick = bricks.remove(index).inflate(RADIUS);
+    let hit_a_side = brick.contains(vec2(ball.position.x, ball.before.y));
+    ball.velocity = ball.velocity.reflect(if hit_a_side { Vec2::X } else { Vec2::Y });
+    ball.position = ball.before;
+    true
+}
+
+/// The name of the save. If you ever change its format, change the number too.
+const BEST: &str = "best-v1.txt";
+
+fn parse_best(bytes: &[u8]) -> AppResult<u32> {
+    Ok(str::from_utf8(bytes)?.trim().parse()?)
+}
+
 fn config() -> Config {
-    Config::new("Bricks").id("pageflip-bricks").canvas(FIELD.x as u32, FIELD.y as u32, Scaling::Letterbox)
+    Config::new("Bricks").id("pageflip-bricks").canvas(800, 600, Scaling::Letterbox)
 }
 
 fn main() -> engine::Result<()> {
@@ -163,44 +194,6 @@ mod tests {
             game.tap(Key::Space);
             game.run_for(3.0)?;
             assert_eq!((game.app().score, game.app().lives, game.app().best), (1, 2, 7));
-        }
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod smoothness {
-    use engine::Harness;
-
-    use super::*;
-
-    /// The ball's height in the picture: the middle of what is yellow between the bricks and the paddle.
-    fn drawn_height(game: &Harness<Bricks>) -> engine::Result<f32> {
-        let picture = game.screenshot()?;
-        let rows = picture.pixels().chunks(4 * picture.width() as usize).zip(0..540u16).skip(240);
-        let (mut moment, mut mass) = (0.0, 0.0);
-        for (row, y) in rows {
-            let yellow: f32 = row.chunks(4).map(|pixel| f32::from(pixel[0].saturating_sub(pixel[2]))).sum();
-            moment += f32::from(y) * yellow;
-            mass += yellow;
-        }
-        Ok(moment / mass)
-    }
-
-    #[test]
-    #[ignore = "needs OpenGL; run tests/run"]
-    fn the_ball_is_drawn_evenly_at_any_refresh_rate() -> engine::Result<()> {
-        for hz in [60.0, 75.0, 144.0, 165.0] {
-            let mut game = Harness::new(config(), Bricks::new)?;
-            game.set_refresh_rate(hz)?;
-            game.tap(Key::Space);
-            game.run_for(0.2)?;
-            for _ in 0..12 {
-                let before = drawn_height(&game)?;
-                game.step(1)?;
-                let risen = before - drawn_height(&game)?;
-                assert!((risen - 350.0 / hz).abs() < 0.1, "{risen} pixels in a frame at {hz} Hz");
-            }
         }
         Ok(())
     }

@@ -19,4 +19,5 @@ mod steps;
 mod time;
 mod tools;
 mod touch_controls;
+mod tutorial;
 mod variables;

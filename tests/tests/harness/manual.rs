@@ -3,11 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-#[expect(dead_code, reason = "its `main` would open a window")]
-#[path = "../../../engine/examples/tutorial.rs"]
-mod tutorial;
-
-const EXAMPLE: &str = include_str!("../../../engine/examples/tutorial.rs");
+pub(crate) const EXAMPLE: &str = include_str!("../../../engine/examples/tutorial/main.rs");
 
 /// The fenced blocks of `page` that are marked `language`.
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
@@ -26,12 +22,6 @@ fn pages() -> Vec<(String, String)> {
     let names = docs.map(|entry| format!("docs/{}", entry.file_name().display())).chain(["README.md".into()]);
     let pages = names.filter(|name| name.ends_with(".md"));
     pages.map(|name| (name.clone(), fs::read_to_string(root.join(name)).unwrap())).collect()
-}
-
-#[test]
-fn the_tutorials_last_listing_is_the_example() {
-    let listing = blocks(include_str!("../../../docs/tutorial.md"), "rust").last().unwrap();
-    assert_eq!(listing.trim_end(), EXAMPLE.split("#[cfg(test)]").next().unwrap().trim_end());
 }
 
 /// An `rs` block is an excerpt, which could not compile alone.
