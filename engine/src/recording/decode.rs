@@ -108,6 +108,7 @@ impl<R: Read> Decoder<R> {
             tag::SAVE_FOUND => {
                 self.packed("a save").map(|(name, contents)| Entry::SaveFound(name, contents))?
             }
+            tag::SAVES_LISTED => Entry::SavesListed(self.packed("a list of saves")?),
             tag::STATE => Entry::State(State {
                 was_loaded: self.flag()?,
                 elapsed: Span::nanos(self.at_most("the time elapsed", u64::MAX / 4)?.cast_signed()),

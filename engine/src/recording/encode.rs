@@ -49,6 +49,7 @@ impl Encoder {
             Entry::SaveFound(name, contents) => {
                 self.byte(tag::SAVE_FOUND).packed(&(name.clone(), contents.clone()))
             }
+            Entry::SavesListed(names) => self.byte(tag::SAVES_LISTED).packed(names),
             Entry::State(state) => {
                 self.byte(tag::STATE)
                     .byte(state.was_loaded.into())

@@ -64,7 +64,10 @@ pub(crate) enum Entry {
     Render,
     /// With the save's name, which is empty if it comes from before version 3.
     SaveRead(String, Contents),
+    /// A save was written or removed, or else why not.
     SaveWritten(String, Result<(), String>),
+    /// The names of the saves, or why they could not be listed.
+    SavesListed(Result<Vec<String>, String>),
     /// A save as it was when the run began. These come first.
     SaveFound(String, Contents),
     /// By the order in which the game started them, from 0.
@@ -221,6 +224,7 @@ mod tag {
     pub(super) const HIDDEN: u8 = 0x44;
     pub(super) const SHOWN: u8 = 0x45;
     pub(super) const CLOSE_REQUESTED: u8 = 0x46;
+    pub(super) const SAVES_LISTED: u8 = 0x50;
     /// The low six bits say which of the tick's times changed.
     pub(super) const UPDATE: u8 = 0xC0;
 }

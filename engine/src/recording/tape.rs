@@ -214,6 +214,12 @@ impl Tape {
         if let Some(Entry::SaveWritten(_, outcome)) = taken { Some(outcome) } else { None }
     }
 
+    /// What the recorded game got when it listed its saves in this hook, if it did.
+    pub(crate) fn saves_listed(&self) -> Option<Result<Vec<String>, String>> {
+        let taken = self.read(|reader| reader.take_aside(|aside| matches!(aside, Entry::SavesListed(_))));
+        if let Some(Entry::SavesListed(names)) = taken { Some(names) } else { None }
+    }
+
     /// Only the next use of that save can be taken. A use with no name may be of any.
     fn take_save(&self, name: &str, is_wanted: fn(&Entry) -> bool) -> Option<Entry> {
         self.read(|reader| {

@@ -77,6 +77,7 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
         (event(Event::plain_key(Keystroke::Press, Key::A)), b"\x10\x04"),
         (event(Event::plain_key(Keystroke::Repeat, Key::Space)), b"\x11\x2c"),
         (event(Event::plain_key(Keystroke::Release, Key::RightSuper)), b"\x12\xe7"),
+        (Entry::SavesListed(Ok(vec!["a".into()])), b"\x50\x04\x01\x01\x01a"),
         (Entry::JobDone(300), b"\x08\xac\x02"),
         (Entry::FileChanged(1, vec![7]), b"\x09\x01\x01\x07"),
         (Entry::Digest(0x0102), b"\x0a\x02\x01\0\0\0\0\0\0"),

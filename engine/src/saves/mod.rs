@@ -6,6 +6,7 @@ mod sandbox;
 mod store;
 
 use std::cell::{RefCell, RefMut};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
@@ -17,7 +18,7 @@ pub(crate) use store::Store;
 
 use self::backlog::{Backlog, Change};
 pub(crate) use self::name::check_name;
-use self::name::make_safe;
+use self::name::{is_save, make_safe};
 use crate::error::{AppResult, Error, Result};
 use crate::recording::{Contents, Entry, Tape};
 use crate::system::{LONGEST_SAVE, SaveFolder, check_length};
@@ -29,9 +30,10 @@ pub(crate) fn folder_of(id: &str) -> SaveFolder {
 
 /// The player's saved files, from [`Context::saves`](crate::Context::saves).
 ///
-/// A file holds exactly the bytes given; start them with a version of your own. A
-/// [`Harness`](crate::Harness) keeps its saves in memory. A replayed or resumed game never writes the real ones,
-/// and under `cargo pageflip dev` a game has saves of its own.
+/// A save holds exactly the bytes that you give, so put a version number of your own at their start.
+///
+/// A [`Harness`](crate::Harness) keeps its saves in memory. A replayed or resumed game never changes the player's real
+/// saves. Under `cargo pageflip dev`, a game has a separate set of saves.
 ///
 /// ```no_run
 /// # fn f(ctx: &engine::Context) -> engine::AppResult {
@@ -62,13 +64,13 @@ impl Saves {
         self.backlog.store.path()
     }
 
-    /// False where saves are known to be lost when the player leaves, so that the game can say so: in a browser that
-    /// forbids storage, and in Safari inside another site's page, as on itch.io.
+    /// Whether saves will still be there after the player leaves. Use it to warn the player. It is false in a browser that
+    /// forbids storage, and in Safari when the game is inside another site's page, as on itch.io.
     pub fn will_last(&self) -> bool {
         self.will_last
     }
 
-    /// Reads the file `name` through `parse`, or gives `None` if there is none.
+    /// Reads the save `name`, and returns what `parse` makes of its bytes. Returns `None` if there is no such save.
     ///
     /// # Errors
     /// If `name` is not a plain file name, or the file cannot be read or parsed. Such a file is not lost:
@@ -88,7 +90,7 @@ impl Saves {
     }
 
     fn read_store(&self, name: &str) -> Contents {
-        self.store().read(name).map(|bytes| bytes.map(Rc::from)).map_err(|error| error.to_string())
+        self.backlog.read(name).map(|bytes| bytes.map(Rc::from)).map_err(|error| error.to_string())
     }
 
     fn contents(&self, name: &str) -> Contents {
@@ -107,7 +109,48 @@ impl Saves {
         contents
     }
 
-    /// Replaces the bytes of the file `name`. After a crash at any moment it is the old file or the new one.
+    /// The names of all saves, sorted, as [`load`](Self::load) takes them. A save that is still being written in the
+    /// background is included. The engine's own files are left out: crash logs, and each `name.unreadable-N`.
+    ///
+    /// # Errors
+    /// If the folder or the browser's storage cannot be read.
+    pub fn list(&self) -> Result<Vec<String>> {
+        let _timed = timed("Saves::list");
+        self.names().map_err(|reason| self.error("saves", format!("cannot list them: {reason}")))
+    }
+
+    fn names(&self) -> Result<Vec<String>, String> {
+        let mut sandbox = self.sandbox();
+        let reads_store = sandbox.as_ref().is_none_or(|sandbox| sandbox.reads_folder);
+        let stored = if reads_store { self.backlog.list() } else { Ok(BTreeSet::new()) };
+        let names = stored.map_err(|error| error.to_string()).map(|stored| {
+            let files = if let Some(sandbox) = &mut sandbox { sandbox.list(stored) } else { stored };
+            Vec::from_iter(files.into_iter().filter(|name| is_save(name)))
+        });
+        if let (Some(recorded), Some(sandbox)) = (self.tape.saves_listed(), &mut sandbox) {
+            // A save that the recorded game did not see was made later, or on another computer.
+            if let (Ok(names), Ok(recorded)) = (&names, &recorded) {
+                names.iter().filter(|name| !recorded.contains(name)).for_each(|name| sandbox.hide(name));
+            }
+            return recorded;
+        }
+        if reads_store {
+            self.tape.record(&Entry::SavesListed(names.clone()));
+        }
+        names
+    }
+
+    /// Deletes the save `name` for good, even if it is unreadable. It is no error if there is no such save.
+    ///
+    /// # Errors
+    /// If `name` is not a plain file name, the file is read-only, or the disk or the browser's storage refuses.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let _timed = timed("Saves::remove");
+        self.check_writable(name)?;
+        self.replace(Ok(()), name, None)
+    }
+
+    /// Creates or replaces the save `name`. If the game crashes meanwhile, the file is wholly the old one or the new one.
     ///
     /// # Errors
     /// If `name` is not a plain file name, the bytes are over 1 GB, the file is read-only, or the disk or the browser's
@@ -119,11 +162,12 @@ impl Saves {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         let _timed = timed("Saves::write");
         self.check_writable(name)?;
-        self.write_if(Ok(()), name, bytes.as_ref())
+        self.replace(Ok(()), name, Some(bytes.as_ref()))
     }
 
-    /// Loads the file `name` and writes what `change` makes of it, while any other copy of the game that does
-    /// the same waits its turn. An unreadable file counts as none, and is kept.
+    /// Loads the save `name`, passes it to `change`, and writes the result. If another running copy of the game updates a
+    /// save at the same time, it waits, so no change is lost. If the save is unreadable, `change` gets `None` and the
+    /// old file is kept under another name.
     ///
     /// # Errors
     /// As for [`write`](Self::write), or if another copy takes over two seconds. `change` may write any save but this one.
@@ -135,17 +179,20 @@ impl Saves {
     ) -> Result<()> {
         let _timed = timed("Saves::update");
         self.check_writable(name)?;
-        let lock = if self.sandbox.is_some() { Ok(None) } else { self.store().lock() };
+        let lock = if self.sandbox.is_some() { Ok(None) } else { self.backlog.store.lock() };
         let before = self.read(name, parse).ok().flatten();
         self.updating.borrow_mut().push(name.into());
         let after = catch_unwind(AssertUnwindSafe(|| change(before)));
         self.updating.borrow_mut().pop();
-        self.write_if(lock, name, after.unwrap_or_else(|panic| resume_unwind(panic)).as_ref())
+        self.replace(lock, name, Some(after.unwrap_or_else(|panic| resume_unwind(panic)).as_ref()))
     }
 
-    /// The same on another thread, so that a value can be saved whenever it changes: a high score, or an option. Later
-    /// loads see it, and the game does not end before it is written, even by a panic. If it fails, there is a
-    /// warning, and it is tried again at the next use of the saves and at the end.
+    /// Does an [`update`](Self::update) on another thread. Use it to save a value whenever it changes, such as a high
+    /// score or an option.
+    ///
+    /// A later call for the same save waits for the write, and so sees the new value. Calls for other saves do not wait.
+    /// The game does not end before the write, even after a panic. If the write fails, a warning is logged, and it is
+    /// tried again when a save is next loaded or written, and when the game ends.
     ///
     /// # Errors
     /// If `name` is not a plain file name.
@@ -180,7 +227,7 @@ impl Saves {
             self.backlog.store.set_unreadable(name, true);
             self.backlog.store.warn(name, &format!("cannot read this save: {reason}"));
         }
-        self.write_to_sandbox(name, &after).unwrap_or_else(|reason| _ = self.error(name, reason));
+        self.write_to_sandbox(name, Some(&after)).unwrap_or_else(|reason| _ = self.error(name, reason));
     }
 
     fn check_writable(&self, name: &str) -> Result<()> {
@@ -191,22 +238,24 @@ impl Saves {
         }
     }
 
-    fn write_if(&self, lock: std::io::Result<impl Sized>, name: &str, bytes: &[u8]) -> Result<()> {
+    /// Writes a save, or removes it if `bytes` is `None`. A `lock` that failed is the call's error.
+    fn replace(&self, lock: std::io::Result<impl Sized>, name: &str, bytes: Option<&[u8]>) -> Result<()> {
         let written = if self.sandbox.is_some() {
             self.tape.save_written(name).unwrap_or(Ok(())).and_then(|()| self.write_to_sandbox(name, bytes))
         } else {
             let written =
-                lock.and_then(|_held| self.store().write(name, bytes)).map_err(|error| error.to_string());
+                lock.and_then(|_held| self.backlog.replace(name, bytes)).map_err(|error| error.to_string());
             self.tape.record(&Entry::SaveWritten(name.into(), written.clone()));
-            written.inspect(|()| self.backlog.forget(Some(name)))
+            written
         };
-        written.map_err(|reason| self.error(name, format!("cannot write this save: {reason}")))
+        let verb = if bytes.is_some() { "write" } else { "remove" };
+        written.map_err(|reason| self.error(name, format!("cannot {verb} this save: {reason}")))
     }
 
-    fn write_to_sandbox(&self, name: &str, bytes: &[u8]) -> Result<(), String> {
-        check_length(bytes.len() as u64, LONGEST_SAVE).map_err(|error| error.to_string())?;
+    fn write_to_sandbox(&self, name: &str, bytes: Option<&[u8]>) -> Result<(), String> {
+        check_length(bytes.map_or(0, <[u8]>::len) as u64, LONGEST_SAVE).map_err(|error| error.to_string())?;
         if let Some(mut sandbox) = self.sandbox() {
-            sandbox.write(name, Ok(Some(bytes.into())));
+            sandbox.write(name, Ok(bytes.map(Rc::from)));
         }
         self.mirror();
         Ok(())
@@ -216,7 +265,7 @@ impl Saves {
         self.sandbox.as_ref().map(RefCell::borrow_mut)
     }
 
-    /// While so, a run that has a folder of its own keeps it as the sandbox is.
+    /// While this is on, a run that has its own folder copies each change of the sandbox there.
     pub(crate) fn set_mirroring(&self, is_mirroring: bool) {
         let was_mirroring =
             self.sandbox().map(|mut sandbox| std::mem::replace(&mut sandbox.is_mirroring, is_mirroring));
@@ -230,8 +279,8 @@ impl Saves {
         {
             match contents.map(|bytes| bytes.as_deref().map(Vec::from)) {
                 Ok(Some(bytes)) => self.backlog.add(&name, Box::new(|_| (bytes, None))),
-                // The run has gone back to before it made this save.
-                Ok(None) => _ = self.store().path().map(|folder| std::fs::remove_file(folder.join(name))),
+                // The game has removed this save, or the run has gone back to before it was made.
+                Ok(None) => _ = self.backlog.replace(&name, None),
                 Err(_) => {}
             }
         }
@@ -240,13 +289,7 @@ impl Saves {
     /// Waits for what is being written in the background, for the last time.
     pub(crate) fn finish(&self) {
         self.backlog.finish();
-        self.backlog.forget(None);
-    }
-
-    /// With all that was asked for before.
-    fn store(&self) -> &Store {
-        self.backlog.finish();
-        &self.backlog.store
+        self.backlog.forget();
     }
 
     fn error(&self, name: &str, reason: String) -> Error {

@@ -22,6 +22,15 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
     Err(Error::invalid("a save's name", name, wanted))
 }
 
+/// False for the other files in the save folder: temporary files, crash logs, and unreadable saves that were kept.
+pub(super) fn is_save(name: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u64>().is_ok();
+    let crash = name.strip_prefix("crash-").and_then(|rest| rest.strip_suffix(".log"));
+    let is_crash_log = crash.is_some_and(|when| when == "no-display" || is_number(when));
+    let was_kept = name.rsplit_once(".unreadable-").is_some_and(|(_, number)| is_number(number));
+    check_name(name).is_ok() && !is_crash_log && !was_kept
+}
+
 /// A name like `id` that passes [`check_name`]. Changing this would lose players their saves.
 pub(super) fn make_safe(id: &str) -> String {
     let mut name = id.trim_matches(TRIMMED).replace(is_forbidden, "_");
@@ -31,7 +40,7 @@ pub(super) fn make_safe(id: &str) -> String {
     while name.len() > MAX_BYTES || name.ends_with(TRIMMED) {
         name.pop();
     }
-    // Shortening can lay bare a device's name.
+    // The shortened name may be a device's.
     if is_device(&name) { make_safe(&name) } else { name }
 }
 
@@ -39,7 +48,7 @@ fn is_forbidden(character: char) -> bool {
     character.is_control() || r#"/\:*?"<>|"#.contains(character)
 }
 
-/// With any extension, too.
+/// Whether Windows keeps this name for a device. An extension makes no difference.
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));

@@ -9,7 +9,7 @@ use crate::recording::Contents;
 pub(crate) struct Changes {
     /// The saves that are no longer as the run found them.
     changed: BTreeMap<String, Contents>,
-    /// Every save that the game has read or written.
+    /// Every save that the game has read, written or seen in a list.
     pub used: BTreeSet<String>,
 }
 
@@ -26,13 +26,13 @@ impl Changes {
 pub(crate) struct Sandbox {
     /// The saves as they were when the run began.
     pub found: BTreeMap<String, Contents>,
-    /// A save that is not among those is looked for in the folder. Otherwise there is none.
-    reads_folder: bool,
+    /// Whether a save that is not in `found` is looked for in the folder.
+    pub(super) reads_folder: bool,
     pub changes: Changes,
     /// `None` for a run that never changes the folder. Otherwise, each save that it has ever changed there, with what
     /// the file holds if this process has written it.
     pub mirrored: Option<BTreeMap<String, Option<Contents>>>,
-    /// The folder is to follow the run now.
+    /// Whether changes are copied to the folder at this moment.
     pub(super) is_mirroring: bool,
 }
 
@@ -53,7 +53,20 @@ impl Sandbox {
         self.changes.changed.insert(name.into(), contents);
     }
 
-    /// The saves that the folder does not have as the run has them. From here on they count as written.
+    /// The files that the run has, given those `in_folder`.
+    pub(super) fn list(&mut self, in_folder: BTreeSet<String>) -> BTreeSet<String> {
+        let mut names = in_folder;
+        names.extend(self.found.keys().chain(self.changes.changed.keys()).cloned());
+        names.retain(|name| self.read(name) != Some(Ok(None)));
+        names
+    }
+
+    /// Takes a save out of the run, unless the game has written it.
+    pub(super) fn hide(&mut self, name: &str) {
+        self.changes.changed.entry(name.into()).or_insert(Ok(None));
+    }
+
+    /// The saves whose file differs from what the run has. The caller must write them.
     pub(super) fn take_outdated(&mut self) -> Vec<(String, Contents)> {
         let Some(mirrored) = self.mirrored.as_mut().filter(|_| self.is_mirroring) else { return Vec::new() };
         for name in self.changes.changed.keys() {

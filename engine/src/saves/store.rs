@@ -1,6 +1,6 @@
 //! Where saves are kept.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -12,9 +12,9 @@ type Lock = dyn Send + Sync;
 #[derive(Default)]
 pub(crate) struct Store {
     folder: Option<SaveFolder>,
-    /// Takes the writes where the folder must not.
-    memory: Mutex<HashMap<String, Vec<u8>>>,
-    spares_folder: bool,
+    /// Takes the writes if there is no folder, or it is read-only. `None` marks a save that was removed.
+    memory: Mutex<HashMap<String, Option<Vec<u8>>>>,
+    is_folder_read_only: bool,
     unreadable: Mutex<HashSet<String>>,
     lock: Mutex<Option<Weak<Lock>>>,
 }
@@ -25,18 +25,18 @@ impl Store {
     }
 
     pub(crate) fn memory(files: &[(&str, &[u8])]) -> Self {
-        let files = files.iter().map(|&(name, bytes)| (name.into(), bytes.into()));
+        let files = files.iter().map(|&(name, bytes)| (name.into(), Some(bytes.into())));
         Self { memory: Mutex::new(files.collect()), ..Self::default() }
     }
 
     /// Reads the folder, and never writes to it.
     pub(crate) fn memory_over(folder: SaveFolder) -> Self {
-        Self { spares_folder: true, ..Self::folder(folder) }
+        Self { is_folder_read_only: true, ..Self::folder(folder) }
     }
 
-    /// The one that writes go to.
+    /// The folder that writes go to.
     fn real_folder(&self) -> Option<&SaveFolder> {
-        self.folder.as_ref().filter(|_| !self.spares_folder)
+        self.folder.as_ref().filter(|_| !self.is_folder_read_only)
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
@@ -48,7 +48,7 @@ impl Store {
         self.folder.as_ref()?.path()
     }
 
-    /// A test's saves stand for a player's.
+    /// True in memory too, because a test's saves stand for a player's.
     pub(crate) fn will_last(&self) -> bool {
         self.real_folder().is_none_or(SaveFolder::will_last)
     }
@@ -57,11 +57,29 @@ impl Store {
         let in_memory = locked(&self.memory).get(name).cloned();
         match (in_memory, &self.folder) {
             (None, Some(folder)) => folder.read(name),
-            (bytes, _) => Ok(bytes),
+            (bytes, _) => Ok(bytes.flatten()),
         }
     }
 
-    /// The next write keeps an unreadable file.
+    /// The name of every file, the engine's own included.
+    pub(super) fn list(&self) -> io::Result<BTreeSet<String>> {
+        let mut names = BTreeSet::from_iter(self.folder.as_ref().map_or(Ok(Vec::new()), SaveFolder::list)?);
+        let memory = locked(&self.memory);
+        names.extend(memory.keys().cloned());
+        names.retain(|name| memory.get(name) != Some(&None));
+        Ok(names)
+    }
+
+    pub(super) fn remove(&self, name: &str) -> io::Result<()> {
+        match self.real_folder() {
+            Some(folder) => folder.remove(name)?,
+            None => _ = locked(&self.memory).insert(name.into(), None),
+        }
+        self.set_unreadable(name, false);
+        Ok(())
+    }
+
+    /// The next write of an unreadable save keeps the old file under another name.
     pub(super) fn set_unreadable(&self, name: &str, is_unreadable: bool) {
         let mut unreadable = locked(&self.unreadable);
         if is_unreadable {
@@ -84,7 +102,7 @@ impl Store {
                 folder.write(name, bytes)?;
             }
         } else {
-            locked(&self.memory).insert(name.into(), bytes.into());
+            locked(&self.memory).insert(name.into(), Some(bytes.into()));
         }
         self.set_unreadable(name, false);
         Ok(())

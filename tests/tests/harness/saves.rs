@@ -96,6 +96,29 @@ fn a_save_is_not_written_inside_its_own_update() {
     assert_says(said.unwrap(), &["best", "inside its own update"]);
 }
 
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn saves_are_listed_and_removed_and_a_replay_sees_the_same() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let play = |config, saves: &[(&str, &[u8])]| {
+        let menu = |ctx: &mut Context| {
+            assert_eq!(ctx.saves().list()?, ["best", "slot 2"]);
+            ctx.saves().update_in_background("slot 1", |_| Ok(()), |_| "")?;
+            ctx.saves().remove("best")?;
+            ctx.saves().remove("absent")?;
+            assert_says(ctx.saves().remove("../best").unwrap_err(), &["../best", "plain file name"]);
+            assert_eq!(ctx.saves().list()?, ["slot 1", "slot 2"]);
+            assert_eq!(best(ctx)?, None);
+            Ok(Probe::new(|_, _| Ok(())))
+        };
+        let mut game = Harness::with_saves(config, saves, menu).unwrap();
+        game.step(1).and_then(|()| game.finish()).unwrap();
+    };
+    play(config().record(file.path()), &[("slot 2", b""), ("best", b"7")]);
+    play(config().replay(file.path()), &[]);
+    play(config().resume(file.path()), &[("slot 9", b"")]);
+}
+
 /// On macOS no variable moves only this folder.
 #[cfg(not(target_os = "macos"))]
 mod real {
@@ -150,6 +173,55 @@ mod real {
             assert_says(play(config()).unwrap_err(), &["best", "invalid digit"]);
         }
         assert_eq!(files(&home), ["best.unreadable-1=lots", "best.unreadable-2=more", "best=1"]);
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn a_list_has_only_saves_and_only_a_live_game_removes_real_ones() {
+        let name = "saves::real::a_list_has_only_saves_and_only_a_live_game_removes_real_ones";
+        let Some(home) = in_child(name, &[("ENGINE_HEADLESS", "1")]) else { return };
+        fs::create_dir_all(home.join("probe/folder")).unwrap();
+        let others = [".saving-a-1", "a.unreadable-1", "crash-0000000000007.log", "crash-no-display.log"];
+        for name in ["b", "a", "crash-site.log"].iter().chain(&others) {
+            fs::write(home.join("probe").join(name), "").unwrap();
+        }
+        let remove_a = |config: Config| {
+            let start = |ctx: &mut Context| {
+                assert_eq!(ctx.saves().list()?, ["a", "b", "crash-site.log"]);
+                ctx.saves().remove("a")?;
+                assert_eq!(ctx.saves().list()?, ["b", "crash-site.log"]);
+                assert_eq!(ctx.saves().load("a", |_| Ok(()))?, None);
+                Ok(Probe::new(|_, _| Ok(())))
+            };
+            engine::run(config.id("probe").frames(2), start).unwrap();
+            home.join("probe/a").exists()
+        };
+        assert!(remove_a(config().read_env(true).headless(false).record("run.rec")), "a smoke test");
+        assert!(remove_a(config().headless(true).resume("run.rec")));
+        assert!(!remove_a(config().headless(true)));
+    }
+
+    #[test]
+    #[ignore = "needs OpenGL; run tests/run"]
+    fn no_call_waits_for_another_saves_write_in_the_background() {
+        let name = "saves::real::no_call_waits_for_another_saves_write_in_the_background";
+        let Some(home) = in_child(name, &[]) else { return };
+        engine::run(config().id("probe").headless(true).frames(1), |ctx| {
+            let (release, released) = std::sync::mpsc::channel();
+            let slow = move |_| format!("{:?}", released.recv_timeout(std::time::Duration::from_secs(30)));
+            ctx.saves().update_in_background("a room", |_| Ok(()), slow)?;
+            ctx.saves().update_in_background("best", |_| Ok(()), |_| "1")?;
+            assert_eq!(best(ctx)?, Some(1));
+            add_one(ctx)?;
+            ctx.saves().write("other", "")?;
+            ctx.saves().update_in_background("other", |_| Ok(()), |_| "")?;
+            ctx.saves().remove("other")?;
+            assert_eq!(ctx.saves().list()?, ["a room", "best"]);
+            release.send(())?;
+            Ok(Probe::new(|_, _| Ok(())))
+        })
+        .unwrap();
+        assert_eq!(files(&home), ["a room=Ok(())", "best=2"]);
     }
 
     #[test]

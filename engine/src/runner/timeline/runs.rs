@@ -69,10 +69,8 @@ impl Home {
 
     /// The current contents of each save.
     pub(super) fn read_saves(&self) -> BTreeMap<String, Contents> {
-        let (folder, files) =
-            (SaveFolder::at(self.saves()), fs::read_dir(self.saves()).into_iter().flatten().flatten());
-        let names =
-            files.filter(|file| !file.path().is_dir()).filter_map(|file| file.file_name().into_string().ok());
+        let folder = SaveFolder::at(self.saves());
+        let names = folder.list().unwrap_or_default().into_iter();
         let read = |name: &str| {
             folder.read(name).map(|bytes| bytes.map(Into::into)).map_err(|error| error.to_string())
         };

@@ -41,6 +41,17 @@ impl SaveFolder {
         self.get(name)?.map(|value| decode(value).ok_or_else(unreadable)).transpose()
     }
 
+    /// The name of every save, in any order.
+    pub(crate) fn list(&self) -> io::Result<Vec<String>> {
+        let storage = storage()?;
+        let keys = (0..storage.length().map_err(explain)?).filter_map(|index| storage.key(index).ok()?);
+        Ok(keys.filter_map(|key| key.strip_prefix(&self.prefix).map(String::from)).collect())
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> io::Result<()> {
+        storage()?.remove_item(&format!("{}{name}", self.prefix)).map_err(explain)
+    }
+
     pub(crate) fn has(&self, name: &str) -> bool {
         self.get(name).is_ok_and(|value| value.is_some())
     }
@@ -63,9 +74,7 @@ impl SaveFolder {
         let mut names = (1_u64..).map(|number| format!("{name}.{reason}-{number}"));
         let kept = names.find(|kept| !self.has(kept)).unwrap_or_default();
         self.set(&kept, &self.get(name)?.unwrap_or_default())?;
-        let forget_kept =
-            |_: &_| _ = storage().map(|storage| storage.remove_item(&format!("{}{kept}", self.prefix)));
-        self.write(name, bytes).inspect_err(forget_kept)?;
+        self.write(name, bytes).inspect_err(|_| _ = self.remove(&kept))?;
         Ok(kept.into())
     }
 

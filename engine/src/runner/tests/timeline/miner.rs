@@ -103,6 +103,10 @@ impl App for Miner {
         }
         if input.was_pressed(Key::H) {
             world.hums = !world.hums;
+            match world.hums {
+                true => ctx.saves().write("humming", "")?,
+                false => ctx.saves().remove("humming")?,
+            }
             self.humming.take().inspect(|voice| voice.stop(1.0));
             self.humming = world.hums.then(|| ctx.audio().play(&self.hum));
         }
@@ -119,9 +123,10 @@ impl App for Miner {
             &ctx.window.title,
         );
         let seen = format!(
-            "{world:?} {} {} {voices:?} {saves:?} {held:?} {}",
+            "{world:?} {} {} {voices:?} {saves:?} {:?} {held:?} {}",
             self.volume,
             self.physics.alpha(),
+            ctx.saves().list()?,
             ctx.time().elapsed()
         );
         SEEN.with_borrow_mut(|all| all.push((ctx.time().frame_count(), seen)));

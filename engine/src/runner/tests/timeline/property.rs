@@ -167,7 +167,8 @@ impl Trial {
                 unbroken.ctx().saves().load(name, |bytes| Ok(String::from_utf8(bytes.into())?)).unwrap();
             Some(format!("{name}={}", text?))
         };
-        let expected = ["bank", "mined", "starts", "volume"].into_iter().filter_map(on_disk).collect();
+        let expected =
+            unbroken.ctx().saves().list().unwrap().iter().filter_map(|name| on_disk(name)).collect();
         (self.session.files("game.dev/saves"), expected)
     }
 }

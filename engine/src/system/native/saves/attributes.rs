@@ -4,12 +4,19 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-/// As far as this user and the file system may. Saves are replaced by a rename, which would keep none of it.
-pub(super) fn carry_over(old: &Path, new: &File) -> io::Result<()> {
-    let Some(metadata) = old.metadata().ok().filter(|metadata| metadata.is_file()) else { return Ok(()) };
-    if metadata.permissions().readonly() {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+/// Unix lets a read-only file be replaced or removed, but a player who made it read-only wants to keep it.
+pub(super) fn refuse_read_only(file: &Path) -> io::Result<()> {
+    match file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().readonly()) {
+        true => Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only")),
+        false => Ok(()),
     }
+}
+
+/// Copies the owner, permissions and extended attributes, where that is allowed. A save is replaced by a rename, which
+/// would lose them.
+pub(super) fn carry_over(old: &Path, new: &File) -> io::Result<()> {
+    refuse_read_only(old)?;
+    let Some(metadata) = old.metadata().ok().filter(|metadata| metadata.is_file()) else { return Ok(()) };
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

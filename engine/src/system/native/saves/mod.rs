@@ -59,6 +59,26 @@ impl SaveFolder {
         }
     }
 
+    /// The name of every file, in any order. A link counts if it leads to a file.
+    pub(crate) fn list(&self) -> io::Result<Vec<String>> {
+        let entries = match fs::read_dir(self.folder()?) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?.collect::<io::Result<Vec<_>>>()?,
+        };
+        let files = entries.into_iter().filter(|entry| entry.path().is_file());
+        Ok(files.filter_map(|file| file.file_name().into_string().ok()).collect())
+    }
+
+    /// If the save is a link, its target is removed. The link stays, so that the next write goes to the same place.
+    pub(crate) fn remove(&self, name: &str) -> io::Result<()> {
+        let target = through_links(self.folder()?.join(name))?;
+        attributes::refuse_read_only(&target)?;
+        match patiently(|| fs::remove_file(&target)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed.map(|()| sync(&target)),
+        }
+    }
+
     pub(crate) fn has(&self, name: &str) -> bool {
         self.folder().is_ok_and(|folder| folder.join(name).symlink_metadata().is_ok())
     }
@@ -157,7 +177,7 @@ fn discard(file: &Path) {
     }
 }
 
-/// Makes a rename outlast a power cut, where the system can. The write has happened either way.
+/// Makes a rename or a removal outlast a power cut, where the system can. The change has happened either way.
 fn sync(renamed: &Path) {
     if let Err(error) = File::open(renamed.with_file_name("")).and_then(|folder| folder.sync_all()) {
         log::trace!("cannot sync the folder of {}: {error}", renamed.display());

@@ -32,7 +32,8 @@ fn assert_whole(saves: &SaveFolder) {
 fn only_a_write_makes_the_folder_and_it_replaces_the_save() {
     let (_root, saves) = scratch();
     assert_eq!(saves.read("slot").unwrap(), None);
-    assert!(!saves.path().unwrap().exists());
+    saves.remove("slot").unwrap();
+    assert!(saves.list().unwrap().is_empty() && !saves.path().unwrap().exists());
     saves.write("slot", b"the first").unwrap();
     saves.write("slot", b"second").unwrap();
     assert_eq!(saves.read("slot").unwrap().unwrap(), b"second");
@@ -50,6 +51,8 @@ fn without_a_home_everything_is_an_error_that_says_so() {
     for error in [
         saves.read("a").err(),
         saves.write("a", b"").err(),
+        saves.list().err(),
+        saves.remove("a").err(),
         saves.write_keeping_old("a", b"", "unreadable").err(),
     ] {
         assert!(error.unwrap().to_string().contains("no home"));
@@ -110,6 +113,7 @@ fn a_write_changes_only_the_bytes_and_leaves_a_read_only_save_alone() {
             .to_string()
             .contains("read-only")
     );
+    assert!(saves.remove("slot").unwrap_err().to_string().contains("read-only"));
     assert_eq!((fs::read(path).unwrap(), listing(&saves)), (b"second".into(), vec!["slot".into()]));
 }
 
@@ -180,6 +184,8 @@ fn a_link_stays_one_whether_it_is_relative_chained_dangling_or_set_aside() {
         fs::read(saves.write_keeping_old("slot", b"third", "unreadable").unwrap()).unwrap(),
         b"second"
     );
+    saves.remove("slot").unwrap();
+    assert!(!synced.exists() && !saves.list().unwrap().contains(&"slot".into()));
     assert!(link.is_symlink() && root.path().join("between").is_symlink());
 
     symlink("circle", link.with_file_name("circle")).unwrap();
