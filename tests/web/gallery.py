@@ -11,7 +11,13 @@ engine = Path(sys.argv[1], "engine")
 shutil.copytree(engine / "examples/assets", "examples/assets")
 shutil.copytree(engine / "examples", "src", ignore=shutil.ignore_patterns("assets"), dirs_exist_ok=True)
 for main in Path("src").glob("*/main.rs"):
+    name = main.parent.name
     main.rename(main.with_name("mod.rs"))
+    if (own := engine / "examples" / name / "assets").exists():
+        shutil.copytree(own, Path("assets", name))
+    for source in main.parent.rglob("*.rs"):
+        text = source.read_text().replace("crate::", f"crate::{name}::")
+        source.write_text(text.replace(f"examples/{name}/assets", f"assets/{name}"))
 Path("src/main.rs").unlink()
 names = sorted(path.stem for path in Path("src").iterdir())
 for source in Path("src").rglob("*.rs"):

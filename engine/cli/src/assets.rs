@@ -24,7 +24,10 @@ pub(crate) struct Asset {
 }
 
 pub(crate) fn list(built: &Built) -> Result<Vec<Asset>> {
-    let (package, folder) = (&built.package, built.package.join("assets"));
+    // An example that has its own assets loads them by their paths in the package.
+    let own = Some(built.package.join("examples").join(&built.name).join("assets"));
+    let own = own.filter(|own| built.is_example && own.exists());
+    let (package, folder) = (&built.package, own.unwrap_or(built.package.join("assets")));
     if !folder.exists() {
         return Ok(Vec::new());
     }
@@ -123,6 +126,15 @@ mod tests {
         assert!(list(&built).unwrap().is_empty());
         std::os::unix::fs::symlink("gone.png", package.path().join("assets/ship.png")).unwrap();
         assert!(list(&built).err().unwrap().to_string().contains("ship.png"));
+    }
+
+    #[test]
+    fn an_example_gets_its_own_assets() {
+        let package = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
+        let built = Built { package, name: "platformer".into(), is_example: true, ..Built::default() };
+        assert!(
+            list(&built).unwrap().iter().any(|asset| asset.name == "examples/platformer/assets/hero.png")
+        );
     }
 
     #[test]

@@ -1,10 +1,8 @@
 """Writes sheet.png, with tiles of 16x16: a slime, the slime squashed, a gem, the ground, a panel and a cloud.
-Also digits.png, a font of 4x6, and hero.png with hero.json, laid out as Aseprite exports a sheet.
 
 Most colours, here and in the examples, are from GrafxKid's Sweetie 16 palette.
 """
 
-import json
 import struct
 import zlib
 from collections.abc import Callable
@@ -55,38 +53,6 @@ def tiles(x: int, y: int) -> str:
     return [slime(x, y, 6.5, 11), slime(x, y, 8, 8), gem(x, y), ground(x, y), panel(x, y), cloud(x, y)][tile]
 
 
-def digits(x: int, y: int) -> str:
-    """Each digit is five rows of three bits."""
-    rows = ["75557", "26227", "71747", "71317", "55711", "74717", "74757", "71122", "75757", "75717"][x // 4] + "0"
-    return "ffffffff" if int(rows[y]) & 4 >> x % 4 else CLEAR
-
-
-# Each frame's tag, milliseconds, and the slime's half width and height.
-HERO = [
-    ("idle", 400, 6.5, 11),
-    ("idle", 250, 7, 10),
-    ("run", 90, 8, 8),
-    ("run", 90, 6.5, 11),
-    ("run", 90, 5.5, 13),
-    ("jump", 100, 5, 14),
-]
-
-
-def hero(x: int, y: int) -> str:
-    frame, x = divmod(x, 16)
-    return slime(x, y, *HERO[frame][2:])
-
-
-def hero_json() -> str:
-    tags = [tag for tag, *_ in HERO]
-    frames = [{"frame": {"x": 16 * i, "y": 0, "w": 16, "h": 16}, "duration": row[1]} for i, row in enumerate(HERO)]
-    spans = [
-        {"name": tag, "from": tags.index(tag), "to": tags.index(tag) + tags.count(tag) - 1, "direction": "forward"}
-        for tag in dict.fromkeys(tags)
-    ]
-    return json.dumps({"frames": frames, "meta": {"image": "hero.png", "frameTags": spans}}, indent=1) + "\n"
-
-
 def chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
@@ -99,6 +65,3 @@ def png(width: int, height: int, pixel: Callable[[int, int], str]) -> bytes:
 
 if __name__ == "__main__":
     Path(__file__).with_name("sheet.png").write_bytes(png(96, 16, tiles))
-    Path(__file__).with_name("digits.png").write_bytes(png(40, 6, digits))
-    Path(__file__).with_name("hero.png").write_bytes(png(16 * len(HERO), 16, hero))
-    Path(__file__).with_name("hero.json").write_text(hero_json())

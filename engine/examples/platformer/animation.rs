@@ -1,52 +1,87 @@
-//! Animations from Aseprite's File > Export Sprite Sheet, with JSON data as an array or a hash, and its tags.
+//! Animations from Aseprite: File > Export Sprite Sheet, with JSON Data and Tags turned on.
 
-use engine::Asset;
-use engine::prelude::*;
+use std::collections::BTreeMap;
+
+use engine::{Asset, Parsed, prelude::*};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// A tag's frames: where each is on the sheet, and for how many seconds it shows.
-pub(super) struct Animation(Vec<(Rect, f32)>);
+/// Frames that repeat, each with its duration in seconds.
+pub(crate) type Animation<T> = Vec<(T, f32)>;
+/// Each tag's frames: where a frame is on the sheet, and its origin.
+type Tags = BTreeMap<String, Animation<(Rect, Vec2)>>;
 
-impl Animation {
-    pub(super) fn load(json: &Asset, tag: &str) -> AppResult<Self> {
-        let sheet: Value = serde_json::from_str(&json.read_text()?)?;
-        let number = |value: &Value| value.as_f64().unwrap_or(0.0) as f32;
-        let mut frames: Vec<&Value> = sheet["frames"].as_array().into_iter().flatten().collect();
-        // A hash has the frames' numbers at the ends of its keys.
-        let mut named: Vec<_> = sheet["frames"].as_object().into_iter().flatten().collect();
-        named.sort_by_key(|(name, _)| (name.len(), *name));
-        frames.extend(named.into_iter().map(|(_, frame)| frame));
+pub(crate) fn frame_at<T>(animation: &Animation<T>, seconds: f32) -> Option<&T> {
+    let mut left = seconds % animation.iter().map(|(_, duration)| duration).sum::<f32>();
+    let current = animation.iter().find(|(_, duration)| {
+        left -= duration;
+        left < 0.0
+    });
+    current.or(animation.last()).map(|(frame, _)| frame)
+}
 
-        let mut tags = sheet["meta"]["frameTags"].as_array().into_iter().flatten();
-        let tag = tags.find(|found| found["name"] == tag).ok_or(format!("the sheet has no tag {tag:?}"))?;
-        let frames = frames
-            .get(number(&tag["from"]) as usize..=number(&tag["to"]) as usize)
-            .ok_or("a frame is missing")?;
-        if frames.iter().any(|frame| frame["trimmed"] == true || frame["rotated"] == true) {
-            return Err("the sheet's frames are trimmed or rotated; export it without that".into());
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Sheet(Texture, Parsed<Tags>);
+
+impl Sheet {
+    /// Loads `name`.png and `name`.json.
+    pub(crate) fn load(ctx: &Context, name: &str) -> AppResult<Self> {
+        let tags = ctx.watch(format!("{name}.json")).parsed(read_tags)?;
+        Ok(Self(Texture::load(ctx, format!("{name}.png"))?, tags))
+    }
+
+    /// The tag's frame after `seconds`. Its origin is the bottom center of Aseprite's canvas.
+    pub(crate) fn sprite(&mut self, tag: &str, seconds: f32) -> AppResult<Sprite<'_>> {
+        let frame = self.1.get().get(tag).and_then(|animation| frame_at(animation, seconds));
+        let &(source, origin) = frame.ok_or_else(|| format!("the sprite sheet has no tag {tag:?}"))?;
+        Ok(Sprite::new(&self.0).source(source).origin(origin))
+    }
+}
+
+fn read_tags(file: &Asset) -> AppResult<Tags> {
+    let sheet: Value = serde_json::from_str(&file.read_text()?)?;
+    let listed = sheet["meta"]["frameTags"].as_array().ok_or("it has no tags; export it with Tags on")?;
+    // The frames are an array or a hash. serde_json's feature `preserve_order` keeps a hash in order.
+    let array = sheet["frames"].as_array().into_iter().flatten();
+    let hash = sheet["frames"].as_object().into_iter().flatten().map(|(name, frame)| (Some(&**name), frame));
+    let (mut frames, mut next, mut tags) = (Vec::new(), None, Tags::new());
+    for (name, frame) in array.map(|frame| (frame["filename"].as_str(), frame)).chain(hash) {
+        // A tag counts frames, so the sheet must have each one once. The numbers in their names show that.
+        let name = name.unwrap_or_default();
+        let number = name.rsplit(|c: char| !c.is_ascii_digit()).find_map(|part| part.parse::<u16>().ok());
+        let may_restart = frames.is_empty() || listed.iter().any(|tag| tag["from"] == frames.len());
+        let follows = number == next && (number.is_some() || name.is_empty());
+        if frame["rotated"] == true || !(follows || may_restart && number <= Some(1)) {
+            let fix = "export all frames of one sprite, without Split Layers and Ignore Empty";
+            return Err(format!("frame {name:?} is out of order or rotated; {fix}").into());
         }
-        let read = |frame: &&Value| {
-            let [x, y, w, h] = ["x", "y", "w", "h"].map(|part| number(&frame["frame"][part]));
-            (Rect::new(x, y, w, h), number(&frame["duration"]) / 1000.0)
-        };
-        let (mut frames, direction) =
-            (Vec::from_iter(frames.iter().map(read)), tag["direction"].as_str().unwrap_or(""));
+        next = number.map(|number| number.wrapping_add(1));
+        let [source, trimmed] = ["frame", "spriteSourceSize"].map(|key| Rect::deserialize(&frame[key]));
+        let (source, canvas) = (source?, &frame["sourceSize"]);
+        let feet = vec2(f32::deserialize(&canvas["w"])? / 2.0, f32::deserialize(&canvas["h"])?);
+        let origin = 0.5 + (feet - trimmed?.center()) / source.size();
+        frames.push(((source, origin), f32::deserialize(&frame["duration"])? / 1000.0));
+    }
+    for tag in listed {
+        let (name, direction) = (String::deserialize(&tag["name"])?, tag["direction"].as_str().unwrap_or(""));
+        let span = usize::deserialize(&tag["from"])?..=usize::deserialize(&tag["to"])?;
+        let pass = frames.get(span).filter(|pass| !pass.is_empty() && !tags.contains_key(&name));
+        let mut pass = pass.ok_or(format!("tag {name:?} is there twice, or lacks its frames"))?.to_vec();
         if direction.ends_with("reverse") {
-            frames.reverse();
+            pass.reverse();
         }
-        if direction.starts_with("pingpong") {
-            frames.extend(frames.clone().into_iter().skip(1).rev().skip(1));
+        let (mut animation, bounces) = (pass.clone(), direction.starts_with("pingpong") && pass.len() > 1);
+        let repeat = tag["repeat"].as_str().map(str::parse::<u16>).transpose()?.filter(|&count| count > 0);
+        for _ in 1..repeat.unwrap_or(1 + u16::from(bounces)) {
+            if bounces {
+                pass.reverse();
+            }
+            animation.extend(&pass[bounces.into()..]);
         }
-        Ok(Self(frames))
+        // A tag with a repeat count stays on its last frame. A ping-pong loop has its first frame only once.
+        let last = animation.pop().filter(|_| repeat.is_some() || !bounces);
+        animation.extend(last.map(|last| if repeat.is_some() { (last.0, f32::INFINITY) } else { last }));
+        tags.insert(name, animation);
     }
-
-    /// The part of the sheet to show, so many `seconds` after it began.
-    pub(super) fn frame(&self, seconds: f32) -> Rect {
-        let mut left = seconds % self.0.iter().map(|(_, shown)| shown).sum::<f32>();
-        let current = self.0.iter().find(|(_, shown)| {
-            left -= shown;
-            left < 0.0
-        });
-        current.or(self.0.last()).map_or(Rect::default(), |&(source, _)| source)
-    }
+    Ok(tags)
 }

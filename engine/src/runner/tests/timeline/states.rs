@@ -42,7 +42,7 @@ const SOUNDS: &str = "src/audio/tests/fixtures";
 impl Hoard {
     fn new(ctx: &Context, folder: &Path, ship: &str, music: &str) -> AppResult<Self> {
         Ok(Self {
-            ship: Texture::load(ctx, format!("examples/assets/{ship}"))?,
+            ship: Texture::load(ctx, format!("examples/{ship}"))?,
             white: Texture::from_image(ctx, &Image::new(3, 1, vec![255; 12])?)?,
             sprites: Vec::new(),
             fonts: Vec::new(),
@@ -70,7 +70,7 @@ impl App for Hoard {
         self.area.0.x += self.job.take().transpose()?.unwrap_or(0) as f32;
         self.level.1 = self.level.0.reload(|file| Ok(file.read_text()?.parse()?)).unwrap_or(self.level.1);
         if self.keys.was_pressed(ctx.input(), 0) {
-            let loaded = Texture::load(ctx, "examples/assets/digits.png")?.filter(Filter::Nearest);
+            let loaded = Texture::load(ctx, "examples/platformer/assets/font.png")?.filter(Filter::Nearest);
             self.sprites = vec![self.ship.clone(), self.white.clone(), loaded];
             self.fonts.push(
                 Font::load("../tests/tests/pictures/fixtures/variable.ttf")?
@@ -113,7 +113,7 @@ fn every_handle_comes_back_and_an_edit_to_the_start_or_to_a_file_takes_effect() 
         let folder = folder.path().to_owned();
         make(move |ctx| Hoard::new(ctx, &folder, ship, music))
     };
-    let mut session = Session::new(hoard("sheet.png", "mono.ogg"), config(), &[]);
+    let mut session = Session::new(hoard("assets/sheet.png", "mono.ogg"), config(), &[]);
     session.play(10);
     session.tap(Key::Space);
     session.play(400);
@@ -131,9 +131,9 @@ fn every_handle_comes_back_and_an_edit_to_the_start_or_to_a_file_takes_effect() 
     session.play(1);
     assert_eq!(LAST.take(), before.replace("gravity 9 0", "gravity 4 4"));
 
-    session.rebuild_as(hoard("hero.png", "stereo.ogg"));
+    session.rebuild_as(hoard("platformer/assets/hero.png", "stereo.ogg"));
     session.play(1);
-    let (after, hero) = (LAST.take(), Image::load("examples/assets/hero.png").unwrap().width());
+    let (after, hero) = (LAST.take(), Image::load("examples/platformer/assets/hero.png").unwrap().width());
     assert!(
         after.starts_with(&format!("[({hero}.0, false), (3.0, false)")) && after.ends_with("voices 2"),
         "{after}"
