@@ -24,13 +24,14 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const HELP: &str = "\
 Starts a Pageflip game, runs it as it is edited, builds it for the browser, and ships it.
 
-Usage: cargo pageflip new NAME [--engine PATH_OR_GIT_URL]
+Usage: cargo pageflip new NAME [--from EXAMPLE] [--engine PATH_OR_GIT_URL]
        cargo pageflip dev [--continue[=N]] [--target TRIPLE] [BUILD OPTIONS] [-- ARGUMENTS]
        cargo pageflip web [--serve] [--port N] [BUILD OPTIONS]
        cargo pageflip ship [--web | --target TRIPLE] [--no-check] [BUILD OPTIONS]
 
 new    makes a crate that runs on the desktop and the web. It depends on the engine that this tool
        was built from, unless --engine names another.
+  --from E       start from a copy of one of the examples below, with its assets and its tests
 
 dev    builds and runs the game. Whenever a source is saved it builds again, and the new game goes on
        from where the old one was. F3 in the game lists the keys that pause, go back and loop.
@@ -73,16 +74,17 @@ fn run(mut parser: lexopt::Parser) -> Result {
         Some(Value(command)) if command == "web" => return web(parser),
         Some(Value(command)) if command == "ship" => return ship(parser),
         Some(Long("version") | Short('V')) => println!("cargo-pageflip {}", env!("CARGO_PKG_VERSION")),
-        Some(Long("help") | Short('h')) | None => println!("{HELP}"),
+        Some(Long("help") | Short('h')) | None => println!("{HELP}\n\nExamples:{}", new::list_examples()),
         Some(other) => return Err(other.unexpected().into()),
     }
     Ok(())
 }
 
 fn new(mut parser: lexopt::Parser) -> Result {
-    let (mut folder, mut engine) = (None, None);
+    let (mut folder, mut engine, mut from) = (None, None, None);
     while let Some(argument) = parser.next()? {
         match argument {
+            Long("from") => from = Some(parser.value()?.string()?),
             Long("engine") => engine = Some(parser.value()?.string()?),
             Long("help") | Short('h') => return run(lexopt::Parser::from_args(["--help"])),
             Value(name) if folder.is_none() => folder = Some(name),
@@ -90,7 +92,7 @@ fn new(mut parser: lexopt::Parser) -> Result {
         }
     }
     let folder = folder.ok_or(lexopt::Error::from("new needs the game's name"))?;
-    new::make(Path::new(&folder), engine.as_deref())
+    new::make(Path::new(&folder), engine.as_deref(), from.as_deref())
 }
 
 fn dev(mut parser: lexopt::Parser) -> Result {
