@@ -107,7 +107,8 @@ pub use context::{Context, Overlay};
 pub use error::{AppResult, Error, Result};
 pub use gfx::{
     Align, Blend, Camera, Camera3d, Cap, Color, Filter, Font, Frame, GlInfo, GlProgram, Join, Material, Mesh,
-    Rect, RenderTarget, Scaling, Shader, Sprite, Stroke, TextStyle, Texture, Uniform, Vertex, Vertex2d,
+    Rect, RenderTarget, Scaling, Shader, Sprite, Stroke, TextSpan, TextStyle, Texture, Uniform, Vertex,
+    Vertex2d,
 };
 pub use input::{
     Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, Modifiers, MouseButton, Touch,

@@ -37,4 +37,4 @@ pub use space::{Camera, Camera3d, Rect, Scaling};
 #[cfg(feature = "state")]
 pub(crate) use stored::from_source;
 pub use tessellator::{Cap, Join, Stroke};
-pub use text::{Align, Font, TextStyle};
+pub use text::{Align, Font, TextSpan, TextStyle};

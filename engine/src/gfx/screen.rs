@@ -81,7 +81,8 @@ impl<'a> Screen<'a> {
             Some(canvas) => Frame::new(self.ctx, canvas.bounds(), self.layout.size, canvas.clone()),
             None => Frame::new(self.ctx, self.layout.area, self.layout.size, self.pass.clone()),
         };
-        frame.with_hard_edges(self.ctx.renderer.borrow().is_pixel_art())
+        let hard_edges = self.ctx.renderer.borrow().is_pixel_art();
+        frame.for_pixel_art(hard_edges, hard_edges || self.layout.is_pixel_art)
     }
 
     /// Ends the game's drawing, and gives the whole screen in its own pixels, with fresh depth.

@@ -123,6 +123,14 @@ impl Bench {
             }),
             "outlined" => (0..100).for_each(|i| frame.text("Level up", at(i), outlined, WHITE)),
             "fading" => (0..100).for_each(|i| frame.text("Level up", at(i), outlined, GLASS)),
+            "shadowed" => (0..300).for_each(|i| {
+                frame.text(
+                    "Level up",
+                    at(i),
+                    outlined.shadow(vec2(2.0, 3.0), Color::BLACK.with_alpha(0.5)),
+                    WHITE,
+                )
+            }),
             "slices" => (0..500).for_each(|i| frame.nine_slice(texture, middle, self.rect(i, 60.0, 20.0))),
             "tiled" => {
                 (0..20).for_each(|i| frame.nine_slice_tiled(texture, middle, self.rect(i, 60.0, 20.0)))

@@ -1,7 +1,8 @@
 //! Spans, outlines, shadows, the typewriter, and where each character is.
 
+use engine::glam::Affine2;
 use engine::prelude::*;
-use engine::{Align, Font};
+use engine::{Align, Blend, Font, TextSpan};
 
 use crate::stage::*;
 
@@ -15,7 +16,8 @@ fn blocks() -> Font {
 #[ignore = "needs OpenGL; run tests/run"]
 fn spans_and_the_typewriter_keep_the_finished_layout() {
     on_both(|stage| {
-        let (font, spans) = (blocks(), [(0..7, Color::GREEN), (4..5, Color::RED)]);
+        let (font, spans) =
+            (blocks(), [TextSpan::from_chars(0..6, Color::GREEN), TextSpan::from_chars(3..4, Color::RED)]);
         let style = TextStyle::new(6.0).font(&font).wrap(18.0).line_height(2.0).spans(&spans);
         let mut draw =
             |style| stage.draw(|frame| frame.text("AA\u{ad}A AAA", Vec2::ZERO, style, Color::BLUE));
@@ -134,9 +136,9 @@ fn a_font_follows_its_file_also_as_a_fallback() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn an_outline_fades_with_its_span_and_replaces_only_what_it_covers() {
     on_both(|stage| {
-        let (font, spans) = (blocks(), [(2..3, Color::TRANSPARENT)]);
+        let (font, spans) = (blocks(), [TextSpan::from_chars(2..3, Color::TRANSPARENT)]);
         let style = TextStyle::new(6.0).font(&font).outline(1.0, Color::RED).spans(&spans);
-        for blend in [engine::Blend::Alpha, engine::Blend::Replace] {
+        for blend in [Blend::Alpha, Blend::Replace] {
             let picture = stage.draw(|frame| {
                 frame.clear(Color::GREEN);
                 frame.with_blend(blend).text("A A", vec2(20.0, 20.0), style, Color::WHITE);
@@ -152,7 +154,7 @@ fn an_outline_fades_with_its_span_and_replaces_only_what_it_covers() {
 fn large_bitmap_text_stays_sharp_when_it_is_turned() {
     let (mut stage, font) = (Stage::new(config(), false), blocks());
     let picture = stage.draw(|frame| {
-        let mut turned = frame.with_transform(engine::glam::Affine2::from_angle(0.05));
+        let mut turned = frame.with_transform(Affine2::from_angle(0.05));
         turned.text("A", vec2(9.0, 5.0), TextStyle::new(48.0).font(&font), Color::WHITE);
     });
     assert!(
@@ -170,4 +172,111 @@ fn fading_text_that_is_wider_than_a_layer_has_no_seam() {
     });
     assert!(opaque.ink()[2] > 1100 && opaque.ink()[3] > 260);
     opaque.each().for_each(|(x, y, [r, g, b, _])| assert_near(faded.at(x, y), [r / 2, g / 2, b / 2, 255], 2));
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn spans_the_typewriter_and_the_rectangles_count_the_same_characters() {
+    let mut stage = Stage::new(config().size(200, 30), false);
+    for text in ["Où ça? là-bas", "Ou\u{300} c\u{327}a? la\u{300}-bas", "Жук\u{ad}и\r\n  bas"] {
+        let style = TextStyle::new(12.0);
+        let spans = [TextSpan::from_bytes(text, text.find("bas").unwrap()..text.len(), Color::RED)];
+        let first = spans[0].chars.start;
+        let mut draw = |style| stage.draw(|frame| frame.text(text, Vec2::ZERO, style, Color::GREEN));
+        let (marked, before) = (draw(style.spans(&spans)), draw(style.reveal(first)));
+        assert!(marked.each().all(|(x, y, pixel)| pixel[1] == before.at(x, y)[1]), "{text}");
+        let (left, place) =
+            (marked.box_where(|pixel| pixel[0] > 0)[0], stage.ctx().character_rects(text, style)[first]);
+        assert!((left as f32 - place.x).abs() < 2.0, "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn each_letter_of_a_ligature_has_its_own_colour_and_its_own_turn() {
+    on_both_with(
+        || config().size(128, 64),
+        |stage| {
+            let (font, text) = (ubuntu(), "offi\u{ad}n");
+            let style = TextStyle::new(48.0).font(&font);
+            let places = stage.ctx().character_rects(text, style);
+            assert!((places[1].w - places[3].w).abs() < 1e-3, "the font joins f, f and i");
+            let mut draw =
+                |style: TextStyle| stage.draw(|frame| frame.text(text, Vec2::ZERO, style, Color::WHITE));
+            let whole = draw(style);
+            for letter in 1..4 {
+                let columns = places[letter].x.round() as u32..places[letter + 1].x.round() as u32;
+                let marked = draw(style.spans(&[TextSpan::from_chars(letter..letter + 1, Color::RED)]));
+                let typed = draw(style.reveal(letter + 1));
+                for (x, y, pixel) in whole.each() {
+                    let red = [pixel[0], 0, 0, 255];
+                    assert_eq!(
+                        marked.at(x, y),
+                        if columns.contains(&x) { red } else { pixel },
+                        "{letter} {x}"
+                    );
+                    assert_eq!(typed.at(x, y), if x < columns.end { pixel } else { BLACK }, "{letter} {x}");
+                }
+            }
+        },
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_spans_colour_draws_as_the_texts_own_does() {
+    let (mut stage, glass) = (Stage::new(config(), false), Color::BLUE.with_alpha(0.5));
+    let plain = TextStyle::new(20.0);
+    let styles =
+        [plain, plain.outline(3.0, Color::RED), plain.outline(2.0, glass).shadow(vec2(2.0, 3.0), glass)];
+    for blend in [Blend::Alpha, Blend::Add, Blend::Multiply, Blend::Replace, Blend::Erase] {
+        for (style, alpha) in
+            styles.into_iter().flat_map(|style| [0.0, 0.3, 1.0, 2.0].map(|alpha| (style, alpha)))
+        {
+            let color = Color::YELLOW.with_alpha(alpha);
+            let mut draw = |texts: &[(&str, TextStyle, Color)]| {
+                stage.draw(|frame| {
+                    frame.clear(Color::GRAY);
+                    for &(text, style, color) in texts {
+                        frame.with_blend(blend).text(text, vec2(4.0, 0.0), style, color);
+                    }
+                })
+            };
+            let apart = draw(&[("mm", style, color), ("\n\nWW", style, Color::WHITE)]);
+            let spans = [TextSpan::from_chars(0..2, color)];
+            let together = draw(&[("mm\n\nWW", style.spans(&spans), Color::WHITE)]);
+            assert!(together == apart, "{blend:?} at {alpha}: {style:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn many_labels_with_translucent_shadows_share_draw_calls_and_keep_their_order() {
+    let mut stage = Stage::new(config().size(320, 200), false);
+    let style =
+        TextStyle::new(20.0).outline(2.0, Color::BLUE).shadow(vec2(2.0, 3.0), Color::RED.with_alpha(0.5));
+    let aside = engine::RenderTarget::new(stage.ctx(), 1, 1).unwrap();
+    for alpha in [1.0, 0.6] {
+        let mut draw = |one_by_one: bool| {
+            let picture = stage.draw(|frame| {
+                for index in 0..300_u16 {
+                    let at = vec2(f32::from(index * 37 % 340) - 30.0, f32::from(index * 101 % 220) - 15.0);
+                    let turn = Affine2::from_angle_translation(f32::from(index % 5 / 4), at);
+                    frame.with_transform(turn).text(
+                        &format!("Lv {index}"),
+                        Vec2::ZERO,
+                        style,
+                        Color::WHITE.with_alpha(alpha),
+                    );
+                    if one_by_one {
+                        frame.with_target(&aside).clear(Color::BLACK);
+                    }
+                }
+            });
+            (picture, stage.ctx().stats().frames().next_back().unwrap().draw_calls)
+        };
+        let ((batched, calls), (flushed, _)) = (draw(false), draw(true));
+        assert!(calls <= 20 && batched.distance(&flushed) <= 2, "{calls} calls at {alpha}");
+    }
 }

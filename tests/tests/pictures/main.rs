@@ -17,6 +17,7 @@ mod pixel_art;
 mod raw_gl;
 mod shaders;
 mod shapes;
+mod spelling;
 mod sprites;
 mod stage;
 mod text;

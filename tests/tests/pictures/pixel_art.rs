@@ -200,3 +200,37 @@ fn turned_strips_of_one_pixel_leave_no_hole() {
         assert!(picture.is_all(WHITE));
     });
 }
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn under_a_gliding_view_nothing_at_rest_shakes_and_nor_does_what_the_view_follows() {
+    for (config, width) in
+        [(config().pixel_art(true), 64.0), (config().canvas(63, 63, Scaling::PixelPerfect), 63.0)]
+    {
+        let mut stage = Stage::new(config, false);
+        let [white, red] = [WHITE, RED].map(|color| stage.texture(7, &[color; 49]).filter(Filter::Nearest));
+        for (zoom, has_camera) in [(1.0, true), (2.0, true), (1.0, false)] {
+            let shots = (0..24_u8).map(|step| {
+                let hero = vec2(0.25, 0.13) * f32::from(step);
+                let picture = stage.draw(|frame| {
+                    let mut world = match has_camera {
+                        true => frame.with_camera(Camera::new(hero, Vec2::splat(width / zoom))),
+                        false => frame.with_transform(engine::glam::Affine2::from_translation(32.0 - hero)),
+                    };
+                    world.sprite(&white, vec2(-9.6, -11.0));
+                    world.sprite(Sprite::new(&white).centered(), vec2(4.0, -8.0));
+                    world.rect(Rect::new(9.3, -9.7, 3.4, 2.0), Color::WHITE);
+                    world.circle(vec2(10.2, 11.6), 2.0, Color::WHITE);
+                    world.text("i", vec2(-9.7, 0.4), 9.0, Color::WHITE);
+                    world.sprite(Sprite::new(&red).centered(), hero);
+                });
+                let [left, top, ..] = picture.box_of(WHITE);
+                let ground = picture.each().filter(|it| it.2 == WHITE).map(|(x, y, _)| (x - left, y - top));
+                (Vec::from_iter(ground), picture.box_of(RED))
+            });
+            let shots = Vec::from_iter(shots);
+            assert!(shots.iter().all(|shot| shot.0 == shots[0].0), "the ground at {width} × {zoom}");
+            assert!(shots.iter().all(|shot| shot.1 == shots[0].1), "the hero at {width} × {zoom}");
+        }
+    }
+}

@@ -144,6 +144,11 @@ impl Stage {
     }
 }
 
+/// A font that kerns, and has ligatures.
+pub(crate) fn ubuntu() -> engine::Font {
+    engine::Font::load(Asset::from_bytes("ubuntu.ttf", epaint_default_fonts::UBUNTU_LIGHT)).unwrap()
+}
+
 pub(crate) fn glsl(declarations: &str, expression: &str) -> String {
     let inputs = "in vec2 v_uv;\nin vec4 v_color;\nuniform sampler2D u_texture;\nout vec4 color;";
     format!("{inputs}\n{declarations}\nvoid main() {{\n    color = {expression};\n}}\n")

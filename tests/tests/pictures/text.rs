@@ -22,7 +22,7 @@ fn table(font: &[u8], tag: &[u8; 4]) -> (usize, usize) {
 #[ignore = "needs OpenGL; run tests/run"]
 fn text_stays_within_what_was_measured_and_fills_most_of_it() {
     on_both(|stage| {
-        let ubuntu = font(UBUNTU_LIGHT).unwrap();
+        let ubuntu = ubuntu();
         for style in [TextStyle::new(16.0), TextStyle::new(21.0).font(&ubuntu)] {
             let size = stage.ctx().measure_text("Hgk\nHgkH", style);
             let [x, y, w, h] = write(stage, "Hgk\nHgkH", style).ink().map(|n| n as f32);
@@ -36,7 +36,7 @@ fn text_stays_within_what_was_measured_and_fills_most_of_it() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn pairs_are_kerned_and_accents_compose() {
     on_both(|stage| {
-        let ubuntu = font(UBUNTU_LIGHT).unwrap();
+        let ubuntu = ubuntu();
         let style = TextStyle::new(30.0).font(&ubuntu);
         let width = |text| stage.ctx().measure_text(text, style).x;
         assert!(width("AV") < width("A") + width("V") - 0.5);
@@ -61,7 +61,7 @@ fn an_opentype_font_draws_its_outlines_and_kerns() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn accents_greek_and_cyrillic_have_glyphs_and_a_missing_one_is_a_box() {
     on_both(|stage| {
-        let ubuntu = font(UBUNTU_LIGHT).unwrap();
+        let ubuntu = ubuntu();
         for style in [TextStyle::new(40.0), TextStyle::new(40.0).font(&ubuntu)] {
             let mut seen = vec![write(stage, "漢", style), write(stage, " ", style)];
             let [x, y, w, h] = seen[0].ink();
@@ -129,7 +129,7 @@ fn lines_wrap_by_unicodes_rules_and_inside_long_words() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn wrapped_text_is_never_wider_than_asked() {
     on_both(|stage| {
-        let ubuntu = font(UBUNTU_LIGHT).unwrap();
+        let ubuntu = ubuntu();
         let style = TextStyle::new(10.0).font(&ubuntu);
         let size = |text, style| stage.ctx().measure_text(text, style);
         for width in 10..80 {

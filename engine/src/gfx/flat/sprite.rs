@@ -3,7 +3,7 @@ use glam::{Affine2, BVec2, IVec2, Vec2, vec2};
 use super::quad::{Patch, Quad};
 use crate::gfx::color::Color;
 use crate::gfx::gl::Texture;
-use crate::gfx::space::{Rect, is_upright, to_pixel};
+use crate::gfx::space::{NUDGE, Rect, is_upright, to_pixel};
 
 /// A texture and how to draw it, for [`Frame::sprite`](crate::Frame::sprite). A plain `&Texture` serves as one.
 ///
@@ -100,9 +100,10 @@ impl<'a> Sprite<'a> {
         Self { tint: color.premultiplied_bytes(), ..self }
     }
 
-    // Inlined into the game's loop, where the options that it leaves alone cost nothing.
+    /// `view_is_rounded` says that `transform` moves by whole pixels.
+    // This is inlined into the game's loop, where the options that the game leaves alone cost nothing.
     #[inline(always)]
-    pub(crate) fn quad(&self, position: Vec2, transform: &Affine2) -> Quad {
+    pub(crate) fn quad(&self, position: Vec2, transform: &Affine2, view_is_rounded: bool) -> Quad {
         let texels = self.texture.size();
         let size = self.size.or(self.source.map(Rect::size)).unwrap_or(texels) * self.scale;
         let (mut across, mut down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
@@ -113,7 +114,12 @@ impl<'a> Sprite<'a> {
         let (across, down) = (across * size.x, down * size.y);
         let mut start = transform.transform_point2(position);
         if self.origin != Vec2::ZERO {
-            start -= across * self.origin.x + down * self.origin.y;
+            let to_origin = across * self.origin.x + down * self.origin.y;
+            start = if view_is_rounded {
+                start_on_grid(start, to_origin, across, down)
+            } else {
+                start - to_origin
+            };
         }
 
         let mut patch = self.source.map_or(Patch::WHOLE, |source| Patch::new(source, texels));
@@ -175,6 +181,17 @@ impl<'a> Sprite<'a> {
             let sprite = Self::new(self.texture).source(cell(texels)).size(cell(places).size());
             (Self { tint: self.tint, ..sprite }, cell(places).position())
         })
+    }
+}
+
+/// The top left of a sprite whose origin is at `position`. Its position is rounded by itself, as the camera's centre is, or
+/// a centred sprite of odd size would shake while a camera follows it. A sprite of fractional size may be a tile, and
+/// keeps its exact edges so that it leaves no seam.
+fn start_on_grid(position: Vec2, to_origin: Vec2, across: Vec2, down: Vec2) -> Vec2 {
+    let size = across + down;
+    match is_upright(across, down) && size.abs_diff_eq(to_pixel(size), NUDGE) {
+        true => to_pixel(position) - to_pixel(to_origin),
+        false => position - to_origin,
     }
 }
 

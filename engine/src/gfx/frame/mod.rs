@@ -7,6 +7,7 @@ mod shapes;
 mod sprites;
 mod tally;
 mod text;
+mod typesetter;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -17,7 +18,7 @@ pub(crate) use self::tally::Tally;
 use super::color::Color;
 use super::gl::{Blend, Paint, Pass, RenderTarget, Shader};
 use super::renderer::Renderer;
-use super::space::{Camera, Rect};
+use super::space::{Camera, Rect, is_upright, to_pixel};
 use crate::context::Context;
 
 /// Somewhere to draw, and how. [`App::render`](crate::App::render) gets one for the window, black.
@@ -52,6 +53,18 @@ pub struct Frame<'a> {
     zoom: Vec2,
     /// Shapes and text cover each pixel wholly or not at all.
     hard_edges: bool,
+    grid: Grid,
+}
+
+/// Whether a frame is pixel art, and so moves only by whole pixels. Otherwise each sprite would be rounded to a pixel at
+/// another moment as a camera glides, and sprites at rest would shake against each other.
+#[derive(Clone, Copy, PartialEq)]
+enum Grid {
+    Off,
+    /// It has no camera or transform yet.
+    Still,
+    /// It has a camera or a transform, whose movement is rounded to whole pixels.
+    Moved,
 }
 
 impl<'a> Frame<'a> {
@@ -70,6 +83,7 @@ impl<'a> Frame<'a> {
             transform,
             zoom: zoom_of(transform),
             hard_edges: false,
+            grid: Grid::Off,
         }
     }
 
@@ -89,8 +103,14 @@ impl<'a> Frame<'a> {
         Self { transform, zoom: zoom_of(transform), pass: self.pass.clone(), ..*self }
     }
 
-    pub(crate) fn with_hard_edges(self, hard_edges: bool) -> Self {
-        Self { hard_edges, ..self }
+    /// With `hard_edges` for shapes and text, and with `whole_pixels` for the movement of cameras and transforms.
+    pub(crate) fn for_pixel_art(self, hard_edges: bool, whole_pixels: bool) -> Self {
+        Self { hard_edges, grid: if whole_pixels { Grid::Still } else { Grid::Off }, ..self }
+    }
+
+    /// The same as [`transformed`](Self::transformed), with another `translation`, of whole pixels.
+    fn moved_on_grid(&self, transform: Affine2, translation: Vec2) -> Self {
+        Self { grid: Grid::Moved, ..self.transformed(Affine2 { translation, ..transform }) }
     }
 
     /// Size, time, input and statistics.
@@ -113,10 +133,19 @@ impl<'a> Frame<'a> {
         self.bounds().size()
     }
 
-    /// Draws in world units, seen through `camera`, which replaces any camera and transform before it.
+    /// Draws in world units, seen through `camera`, which replaces any camera and transform before it. In pixel art
+    /// the view moves by whole pixels, so that things at rest do not shake against each other.
     #[must_use]
     pub fn with_camera(&self, camera: Camera) -> Self {
-        self.transformed(self.view_transform * camera.transform(Rect::at(Vec2::ZERO, self.view_size)))
+        let transform = self.view_transform * camera.transform(Rect::at(Vec2::ZERO, self.view_size));
+        if self.grid == Grid::Off {
+            return self.transformed(transform);
+        }
+        // The camera's centre is rounded as a sprite's position is, so a sprite that it follows stands still.
+        self.moved_on_grid(
+            transform,
+            to_pixel(self.view.center()) - to_pixel(transform.matrix2 * camera.center),
+        )
     }
 
     /// Moves, turns, scales or mirrors all 2D drawing, within any camera and transform before it.
@@ -133,7 +162,14 @@ impl<'a> Frame<'a> {
     /// ```
     #[must_use]
     pub fn with_transform(&self, transform: Affine2) -> Self {
-        self.transformed(self.transform * transform)
+        let transform = self.transform * transform;
+        let is_upright = || is_upright(transform.x_axis, transform.y_axis);
+        match self.grid {
+            // The first transform may scroll the world, so it rounds a half as a camera does.
+            Grid::Still if is_upright() => self.moved_on_grid(transform, -to_pixel(-transform.translation)),
+            Grid::Moved if is_upright() => self.moved_on_grid(transform, to_pixel(transform.translation)),
+            _ => self.transformed(transform),
+        }
     }
 
     /// Treats `area` as a screen of its own, with (0, 0) at its top left: for split screens and minimaps.
@@ -189,7 +225,7 @@ impl<'a> Frame<'a> {
         if !self.renderer.borrow_mut().accepts(target) {
             return self.with_clip(Rect::default());
         }
-        Self::over(self.ctx, target).with_hard_edges(self.hard_edges)
+        Self::over(self.ctx, target).for_pixel_art(self.hard_edges, self.grid != Grid::Off)
     }
 
     /// Fills the frame, as far as it is not clipped or masked, with `color`. Without a mask it also resets depth.

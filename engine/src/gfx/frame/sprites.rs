@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Frame;
+use super::{Frame, Grid};
 use crate::gfx::color::Color;
 use crate::gfx::flat::{Corner, MAX_CORNERS, Slot, Sprite, UNBOUNDED, UNTEXTURED, Vertex2d};
 use crate::gfx::gl::{Texture, check_indices};
@@ -18,7 +18,7 @@ impl Frame<'_> {
     pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
         let sprite = sprite.into();
         drop(self.tally(Color::WHITE, || sprite.settings_at(position)));
-        let quad = sprite.quad(position, &self.transform);
+        let quad = sprite.quad(position, &self.transform, self.grid == Grid::Moved);
         self.renderer.borrow_mut().batch().quad(self.id, &self.pass, sprite.texture, quad);
     }
 

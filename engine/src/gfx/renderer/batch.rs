@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glow::UniformLocation;
 
 use super::gpu::{BATCH_CORNERS, Call, Gpu};
+use super::layers::Layer;
 use super::programs::MASK_SAMPLERS;
 use crate::error::{Error, Result};
 use crate::gfx::flat::{Clip, Quad, Slot, Triangles};
@@ -43,6 +44,8 @@ pub(crate) struct Batch {
     pub(super) error: Option<Error>,
     /// The game may have left alpha below 1 in this frame. Blending over black never does.
     pub(super) alpha_touched: bool,
+    /// Empty until the first text is drawn.
+    pub(super) layers: Vec<Layer>,
     pub(super) gpu: Gpu,
 }
 
@@ -60,6 +63,7 @@ impl Batch {
             slots: Default::default(),
             error: None,
             alpha_touched: false,
+            layers: Vec::new(),
             gpu,
         }
     }
@@ -233,6 +237,7 @@ impl Batch {
 
     /// Draws what is waiting.
     pub(super) fn flush(&mut self) {
+        self.flush_layers();
         if self.draws.is_empty() {
             return;
         }

@@ -5,6 +5,7 @@ mod batch;
 mod detour;
 mod door;
 mod gpu;
+mod layers;
 mod masks;
 mod pool;
 mod programs;
@@ -17,9 +18,9 @@ pub(crate) use batch::Batch;
 use door::{Loan, Open};
 use glam::UVec2;
 use gpu::Gpu;
+pub(crate) use layers::{Group, LAYER_SIZE};
 use masks::Masks;
 use pool::Pool;
-pub(crate) use surfaces::LAYER_SIZE;
 
 use super::color::Color;
 use super::flat::Triangles;
@@ -38,6 +39,7 @@ pub(crate) struct Renderer {
     /// Made by the first text, so that a game with none links no font.
     shaper: Option<Box<Shaper>>,
     atlas: Option<Box<Atlas>>,
+    group: Group,
     masks: Masks,
     pool: Pool,
     /// The last frame, if it was drawn off-screen.
@@ -58,6 +60,7 @@ impl Renderer {
             scratch: None,
             shaper: None,
             atlas: None,
+            group: Group::default(),
             masks: Masks::default(),
             pool: Pool::default(),
             screen: None,
@@ -165,12 +168,29 @@ impl Renderer {
         self.shaper.get_or_insert_default()
     }
 
-    /// What drawing text needs. The device is for the atlas: making room there changes no texel that is in use.
-    pub(crate) fn text(&mut self) -> (&mut Shaper, &mut Atlas, &mut Batch) {
+    /// Lends the shaper, so that a text can be drawn from its glyphs while the renderer is in use.
+    #[inline]
+    pub(crate) fn take_shaper(&mut self) -> Box<Shaper> {
+        self.shaper.take().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn put_back_shaper(&mut self, shaper: Box<Shaper>) {
+        self.shaper = Some(shaper);
+    }
+
+    /// The glyphs' pictures, and the batch that draws them.
+    #[inline]
+    pub(crate) fn atlas(&mut self) -> (&mut Atlas, &mut Batch) {
         if self.atlas.is_none() {
-            self.reserve_layers();
+            self.batch.make_layers();
         }
-        (self.shaper.get_or_insert_default(), self.atlas.get_or_insert_default(), &mut self.batch)
+        (self.atlas.get_or_insert_default(), &mut self.batch)
+    }
+
+    /// An empty group, which keeps its memory from one text to the next.
+    pub(crate) fn spare_group(&mut self) -> &mut Group {
+        &mut self.group
     }
 
     pub(crate) fn mesh(

@@ -12,8 +12,6 @@ const MAX_IDLE: usize = 4;
 pub(super) struct Pool {
     /// Each with the frame that last took it, the latest last.
     targets: Vec<(RenderTarget, u64)>,
-    /// These are never dropped.
-    reserved: Vec<RenderTarget>,
     frame: u64,
 }
 
@@ -22,14 +20,9 @@ impl Pool {
         self.frame += 1;
     }
 
-    /// Drops all that are not lent or reserved.
+    /// Drops all that are not lent.
     pub(super) fn shrink(&mut self) {
         self.targets.retain(|(target, _)| target.is_shared());
-    }
-
-    pub(super) fn reserve(&mut self, device: &Device, size: UVec2, kind: TargetKind) -> Result<()> {
-        self.reserved.push(RenderTarget::blank(device, size, kind, Filter::Linear)?);
-        Ok(())
     }
 
     /// A target of `size`, give or take `slack` pixels, which holds any picture.
@@ -43,9 +36,6 @@ impl Pool {
         let fits = |target: &RenderTarget| {
             !target.is_shared() && target.kind() == kind && target.size().chebyshev_distance(size) <= slack
         };
-        if let Some(target) = self.reserved.iter().find(|target| fits(target)) {
-            return Ok(target.clone());
-        }
         let target = match self.targets.iter().rposition(|(target, _)| fits(target)) {
             Some(index) => self.targets.remove(index).0,
             None => {

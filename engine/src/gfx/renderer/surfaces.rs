@@ -10,12 +10,6 @@ use crate::gfx::flat::{Patch, Quad};
 use crate::gfx::gl::{Blend, Clear, Filter, Format, Pass, RenderTarget, Shader, TargetKind, Texture};
 use crate::gfx::space::Rect;
 
-/// A *layer* holds things that are drawn together before they are blended. Larger things take several turns in it.
-pub(crate) const LAYER_SIZE: UVec2 = uvec2(1024, 256);
-const LAYER: TargetKind = TargetKind { has_depth: false, ..TargetKind::PLAIN };
-/// A text's, and inside that its outline's or its shadow's.
-const NESTED_LAYERS: usize = 2;
-
 impl Renderer {
     /// MSAA samples for what the game draws on. Pixel art has none.
     pub(crate) fn samples(&self) -> u32 {
@@ -123,23 +117,6 @@ impl Renderer {
     /// One of the engine's targets, which holds any picture. It is lent until the handle is dropped.
     pub(crate) fn take_target(&mut self, size: UVec2, samples: u32) -> Result<RenderTarget> {
         self.pool.take(&self.batch.gpu.door.open(), size, 0, TargetKind { samples, ..TargetKind::PLAIN })
-    }
-
-    /// A target of `LAYER_SIZE`, which holds any picture. It is lent until the handle is dropped.
-    pub(crate) fn take_layer(&mut self) -> Option<RenderTarget> {
-        // A draw that is waiting may hold one.
-        self.batch.flush();
-        self.masks.forget();
-        let layer = self.pool.take(&self.batch.gpu.door.open(), LAYER_SIZE, 0, LAYER);
-        self.batch.check(layer)
-    }
-
-    /// Makes the layers before any text needs them, since making a target in play is a hitch.
-    pub(super) fn reserve_layers(&mut self) {
-        for _ in 0..NESTED_LAYERS {
-            let reserved = self.pool.reserve(&self.batch.gpu.door.open(), LAYER_SIZE, LAYER);
-            self.batch.check(reserved);
-        }
     }
 
     /// A transparent target for the game, multisampled as the window is.

@@ -1,6 +1,6 @@
 //! The pictures of glyphs, packed into textures. It grows while they are in use, and else starts afresh.
 
-use glam::{UVec2, Vec4, uvec2};
+use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::font::{Face, Font, Glyphs};
@@ -10,7 +10,7 @@ use super::usage::Usage;
 use crate::error::Result;
 use crate::gfx::flat::Patch;
 use crate::gfx::gl::{Device, Filter, Format, Texture};
-use crate::gfx::space::Rect;
+use crate::gfx::space::{Rect, Shelves};
 use crate::timed::timed;
 
 /// The side of the first pages. Every driver takes the last, which all further pages have.
@@ -34,23 +34,8 @@ pub(crate) struct Glyph {
 struct Page {
     smooth: Texture,
     sharp: Texture,
-    /// Where the next glyph goes. Glyphs fill a shelf from the left, so that a frame's new ones go up in one call.
-    cursor: UVec2,
-    /// The foot of the tallest glyph so far, where the next shelf begins.
-    shelf_end: u32,
-}
-
-impl Page {
-    fn allocate(&mut self, size: UVec2) -> Option<UVec2> {
-        let side = self.smooth.pixel_size().x;
-        let corner = if self.cursor.x + size.x <= side { self.cursor } else { uvec2(0, self.shelf_end) };
-        if (corner + size).max_element() > side {
-            return None;
-        }
-        self.cursor = corner + uvec2(size.x, 0);
-        self.shelf_end = self.shelf_end.max(corner.y + size.y);
-        Some(corner)
-    }
+    /// Glyphs fill a shelf from the left, so that a frame's new ones are uploaded in one call.
+    shelves: Shelves,
 }
 
 /// One face in one raster, from [`Atlas::strike`].
@@ -138,7 +123,7 @@ impl Atlas {
     fn allocate(&mut self, device: &Device, size: UVec2) -> Result<(usize, UVec2)> {
         loop {
             if let Some(page) = self.pages.last_mut() {
-                if let Some(corner) = page.allocate(size) {
+                if let Some(corner) = page.shelves.allocate(size, page.smooth.pixel_size()) {
                     return Ok((self.pages.len() - 1, corner));
                 }
                 page.smooth.storage.end_staging(device);
@@ -158,8 +143,7 @@ impl Atlas {
             self.pages.push(Page {
                 sharp: smooth.clone().filter(Filter::Nearest),
                 smooth,
-                cursor: UVec2::ZERO,
-                shelf_end: 0,
+                shelves: Shelves::default(),
             });
         }
     }

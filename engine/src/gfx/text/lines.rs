@@ -10,8 +10,8 @@ const SPACES_PER_TAB: f32 = 4.0;
 pub(crate) struct Placed {
     pub face: u16,
     pub id: u16,
-    /// Where its cluster begins in the text.
-    pub byte: u32,
+    /// The index of its grapheme's first `char` in the text.
+    pub character: u32,
     /// The pen, at the top of its line.
     pub corner: Vec2,
     /// From there to the glyph's own origin, on the baseline.
@@ -19,6 +19,29 @@ pub(crate) struct Placed {
     pub advance: f32,
     /// A space or a line's end: it has a place, and no picture.
     pub is_blank: bool,
+    /// For a slice of a ligature: whether its picture is cut off at its pen, and at the end of its advance.
+    pub cuts: [bool; 2],
+}
+
+impl Placed {
+    /// Slice number `index` of a ligature that is cut into `count` slices of equal width.
+    pub(super) fn slice(self, index: usize, count: usize) -> Self {
+        let advance = self.advance / count as f32;
+        let offset = self.offset - vec2(index as f32 * advance, 0.0);
+        Self { offset, advance, cuts: [index > 0, index + 1 < count], ..self }
+    }
+}
+
+/// Whether a line may begin at a place in the text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Break {
+    /// The place is inside a grapheme or a ligature.
+    Never,
+    /// Only if the line has no other place to break.
+    LastResort,
+    Allowed,
+    /// The place follows a soft hyphen.
+    WithHyphen,
 }
 
 /// A place in the current line.
@@ -42,7 +65,12 @@ pub(super) struct Lines<'a> {
     tab: f32,
     line_start: usize,
     end: Cursor,
-    last_break: Option<Cursor>,
+    /// The last place in this line that is `Allowed` or `WithHyphen`. The second has its offset in the spelling.
+    last_break: Option<(Cursor, Option<usize>)>,
+    /// The last place in this line that is not `Never`.
+    last_resort: Option<Cursor>,
+    /// The current line is full, and ends at a soft hyphen before this offset in the spelling. It will be laid out again.
+    hyphen: Option<usize>,
     /// Of the lines that are finished.
     pub size: Vec2,
 }
@@ -67,6 +95,8 @@ impl<'a> Lines<'a> {
             top: 0.0,
             tab: SPACES_PER_TAB * space,
             last_break: None,
+            last_resort: None,
+            hyphen: None,
             size: Vec2::ZERO,
         }
     }
@@ -77,12 +107,15 @@ impl<'a> Lines<'a> {
     pub(super) fn add(
         &mut self,
         character: char,
-        may_break_before: bool,
+        break_before: Break,
         cluster: impl Iterator<Item = Placed> + Clone,
     ) {
         let advance: f32 = cluster.clone().map(|glyph| glyph.advance).sum();
-        if may_break_before && self.end.width > 0.0 {
-            self.last_break = Some(self.end);
+        if break_before != Break::Never && self.end.width > 0.0 {
+            self.last_resort = Some(self.end);
+            if break_before == Break::Allowed {
+                self.last_break = Some((self.end, None));
+            }
         }
         if character.is_whitespace() || character.is_control() {
             let advance = match character {
@@ -92,28 +125,87 @@ impl<'a> Lines<'a> {
             };
             return cluster.take(1).for_each(|glyph| self.push(Placed { advance, is_blank: true, ..glyph }));
         }
-        while self.end.pen + advance > self.wrap && self.end.width > 0.0 {
-            let at = self.last_break.take().unwrap_or(self.end);
-            self.end_line(at);
-            (self.end.pen, self.end.width) = (self.end.pen - at.pen, (self.end.width - at.pen).max(0.0));
+        if self.end.pen + advance > self.wrap {
+            self.make_room(advance);
         }
         cluster.for_each(|glyph| self.push(glyph));
         self.end.width = self.end.pen;
+    }
+
+    /// Breaks lines until `advance` fits, no break is left, or a line ends at a soft hyphen.
+    fn make_room(&mut self, advance: f32) {
+        while self.end.pen + advance > self.wrap && self.hyphen.is_none() {
+            match self.last_break.take().or(self.last_resort.map(|at| (at, None))) {
+                Some((at, None)) => {
+                    self.end_line(at);
+                    let moved = |cursor: Cursor| Cursor {
+                        pen: cursor.pen - at.pen,
+                        width: (cursor.width - at.pen).max(0.0),
+                        ..cursor
+                    };
+                    self.end = moved(self.end);
+                    self.last_resort = self.last_resort.map(moved).filter(|cursor| cursor.width > 0.0);
+                }
+                Some((_, hyphen)) => self.hyphen = hyphen,
+                None => return,
+            }
+        }
+    }
+
+    /// Lets the line end here with a hyphen. This place is at `offset` in the spelling.
+    pub(super) fn allow_hyphen(&mut self, offset: usize) {
+        if self.end.width > 0.0 {
+            self.last_break = Some((self.end, Some(offset)));
+        }
+    }
+
+    pub(super) fn waits_for_hyphen(&self) -> bool {
+        self.hyphen.is_some()
+    }
+
+    /// If the current line ends at a soft hyphen, empties it. Returns the index of its first `char`, and the offset of
+    /// its end in the spelling.
+    pub(super) fn take_back_hyphenated_line(&mut self) -> Option<(u32, usize)> {
+        let end = self.hyphen.take()?;
+        let first = self.glyphs.get(self.line_start)?.character;
+        self.restart_line();
+        Some((first, end))
+    }
+
+    /// Makes one line of all that `add` adds, if that fits. Returns whether it did.
+    pub(super) fn try_whole_line(&mut self, add: impl FnOnce(&mut Self)) -> bool {
+        let wrap = std::mem::replace(&mut self.wrap, f32::INFINITY);
+        add(self);
+        self.wrap = wrap;
+        let fits = self.end.width <= wrap;
+        if fits {
+            self.end_line(self.end);
+        }
+        self.restart_line();
+        fits
+    }
+
+    fn restart_line(&mut self) {
+        self.glyphs.truncate(self.line_start);
+        self.end = Cursor { glyph: self.line_start, ..Cursor::default() };
+        self.last_break = None;
+        self.last_resort = None;
     }
 
     #[inline]
     fn push(&mut self, glyph: Placed) {
         let (corner, offset) = (vec2(self.end.pen, 0.0), glyph.offset + vec2(0.0, self.ascent));
         self.glyphs.push(Placed { corner, offset, ..glyph });
-        (self.end.glyph, self.end.pen) = (self.glyphs.len(), self.end.pen + glyph.advance);
+        self.end.glyph = self.glyphs.len();
+        self.end.pen += glyph.advance;
     }
 
-    /// At this `byte` of the text.
-    pub(super) fn end_paragraph(&mut self, byte: usize) {
-        self.push(Placed { byte: byte as u32, is_blank: true, ..Placed::default() });
+    /// Ends the paragraph at this `char` of the text.
+    pub(super) fn end_paragraph(&mut self, character: u32) {
+        self.push(Placed { character, is_blank: true, ..Placed::default() });
         // Spaces that were typed at the end count, so that a caret can follow them.
         self.end_line(Cursor { width: self.end.pen.min(self.wrap).max(self.end.width), ..self.end });
-        (self.end, self.last_break) = (Cursor { glyph: self.line_start, ..Cursor::default() }, None);
+        self.restart_line();
     }
 
     /// Places the glyphs before `at`, and moves the rest to the start of the next line.

@@ -1,5 +1,8 @@
-//! Text. A `font` is a list of faces, each `outline`s or a `bitmap` sheet. `shaper` places their glyphs in
-//! `lines`, `picture` draws each once, and `atlas` keeps those on the GPU.
+//! Text. A `font` is a list of faces, each of `outline`s or a `bitmap` sheet. A text gets one `spelling`, `shaping`
+//! chooses its glyphs, `lines` places them, and `shaper` caches the result. `picture` draws each glyph once, and `atlas`
+//! keeps those pictures on the GPU.
+//!
+//! A position in a game's text is always the index of a `char`. Byte offsets are only used inside a spelling.
 
 mod atlas;
 mod bitmap;
@@ -11,8 +14,10 @@ mod outline;
 mod picture;
 mod runs;
 mod shaper;
+mod shaping;
 mod silhouette;
 mod spans;
+mod spelling;
 #[cfg(feature = "state")]
 mod stored;
 mod style;
@@ -26,5 +31,6 @@ pub use font::Font;
 pub(crate) use lines::Placed;
 pub(crate) use picture::Raster;
 pub(crate) use shaper::{Laid, Shaper};
-pub(crate) use spans::SpanColors;
+pub use spans::TextSpan;
+pub(crate) use spans::{SpanColors, alpha_level};
 pub use style::{Align, TextStyle};

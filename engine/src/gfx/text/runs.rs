@@ -9,8 +9,7 @@ use super::font::Face;
 /// Some of a font's tables take time by the square of a run's length. Past this many bytes one ends at the next
 /// space, and past twice as many anywhere.
 const LONG_RUN: usize = 2048;
-/// In bytes. Unicode's longest has 35.
-const LONGEST_EMOJI: usize = 128;
+pub(super) const SOFT_HYPHEN: char = '\u{ad}';
 const JOINER: char = '\u{200d}';
 const AS_EMOJI: char = '\u{fe0f}';
 const KEYCAP: char = '\u{20e3}';
@@ -22,9 +21,19 @@ pub(super) struct Run {
     pub script: Option<Script>,
 }
 
-pub(super) fn runs<'a>(text: &'a str, faces: &'a [Face]) -> impl Iterator<Item = Run> + 'a {
+/// `origins` has a number for each byte of `text`, which changes where a grapheme begins.
+pub(super) fn runs<'a>(
+    text: &'a str,
+    origins: &'a [u32],
+    faces: &'a [Face],
+) -> impl Iterator<Item = Run> + 'a {
+    let graphemes = origins.chunk_by(|a, b| a == b).scan(text, |rest, bytes| {
+        let (grapheme, after) = rest.split_at_checked(bytes.len())?;
+        *rest = after;
+        Some(grapheme)
+    });
     let mut end = 0;
-    let pieces = clusters(text).flat_map(move |cluster| pieces(cluster, faces)).map(move |(piece, face)| {
+    let pieces = graphemes.flat_map(move |grapheme| pieces(grapheme, faces)).map(move |(piece, face)| {
         end += piece.len();
         Run { bytes: end - piece.len()..end, face, script: piece.chars().next().and_then(script_of) }
     });
@@ -33,54 +42,40 @@ pub(super) fn runs<'a>(text: &'a str, faces: &'a [Face]) -> impl Iterator<Item =
         let mut run = pieces.next()?;
         while let Some(next) = pieces.next_if(|next| {
             let longest = if text[..next.bytes.start].ends_with(' ') { LONG_RUN } else { 2 * LONG_RUN };
-            next.face == run.face
+            (next.face == run.face || text[next.bytes.clone()].chars().all(is_invisible))
                 && run.script.zip(next.script).is_none_or(|(a, b)| a == b)
                 && run.bytes.len() < longest
         }) {
-            (run.bytes.end, run.script) = (next.bytes.end, run.script.or(next.script));
+            run.bytes.end = next.bytes.end;
+            run.script = run.script.or(next.script);
         }
         Some(run)
     })
 }
 
-/// What a reader takes for one character: a letter with its accents, or an emoji of several.
-pub(super) fn clusters(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let mut before = text.chars().next()?;
-        let next = text.char_indices().skip(1).find(|&(at, next)| {
-            let is_flag = at == before.len_utf8() && is_flag_letter(before) && is_flag_letter(next);
-            let is_joined = std::mem::replace(&mut before, next) == JOINER && next.is_extended_pictographic();
-            !(is_flag || (is_joined && at < LONGEST_EMOJI) || clings(next))
-        });
-        let cluster;
-        (cluster, text) = text.split_at(next.map_or(text.len(), |(at, _)| at));
-        Some(cluster)
-    })
-}
-
-/// A cluster goes whole to a face that has all of it: for an emoji, to one with colours. Else each character goes
+/// A grapheme goes whole to a face that has all of it: for an emoji, to one with colours. Else each character goes
 /// where it can.
-fn pieces<'a>(cluster: &'a str, faces: &'a [Face]) -> impl Iterator<Item = (&'a str, usize)> {
-    let has_all =
-        move |face: &Face| cluster.chars().all(|character| is_invisible(character) || face.has(character));
+fn pieces<'a>(grapheme: &'a str, faces: &'a [Face]) -> impl Iterator<Item = (&'a str, usize)> {
+    let has_all = move |face: &Face| has_all(face, grapheme);
     let is_emoji = || {
-        let joins_pictures = cluster.contains(JOINER) && cluster.starts_with(char::is_extended_pictographic);
+        let joins_pictures =
+            grapheme.contains(JOINER) && grapheme.starts_with(char::is_extended_pictographic);
         joins_pictures
-            || cluster.contains(|part| {
+            || grapheme.contains(|part| {
                 [AS_EMOJI, KEYCAP].contains(&part) || is_skin_tone(part) || is_flag_letter(part)
             })
     };
     let colored =
         || is_emoji().then(|| faces.iter().position(|face| face.has_colors() && has_all(face))).flatten();
     let whole = if faces.len() == 1 { Some(0) } else { colored().or_else(|| faces.iter().position(has_all)) };
-    let apart = cluster.split_inclusive(|_| true).take(if whole.is_some() { 0 } else { usize::MAX });
+    let apart = grapheme.split_inclusive(|_| true).take(if whole.is_some() { 0 } else { usize::MAX });
     let apart = apart.scan(None, move |last: &mut Option<usize>, piece| {
         let character = piece.chars().next()?;
         let stays = last.filter(|&face| is_invisible(character) || faces[face].has(character));
         *last = stays.or_else(|| faces.iter().position(|face| face.has(character))).or(Some(0));
         Some((piece, (*last)?))
     });
-    whole.map(|face| (cluster, face)).into_iter().chain(apart)
+    whole.map(|face| (grapheme, face)).into_iter().chain(apart)
 }
 
 fn script_of(character: char) -> Option<Script> {
@@ -88,19 +83,21 @@ fn script_of(character: char) -> Option<Script> {
         .filter(|script| !matches!(script, Script::Common | Script::Inherited | Script::Unknown))
 }
 
-/// Joiners and accents belong to the character before them.
-pub(super) fn clings(character: char) -> bool {
-    use Category::{EnclosingMark, Format, NonspacingMark, SpacingMark};
-    let is_mark = || matches!(character.category(), Format | NonspacingMark | SpacingMark | EnclosingMark);
-    !character.is_ascii() && (is_mark() || is_skin_tone(character))
+/// Whether `face` can draw every character of `text`.
+pub(super) fn has_all(face: &Face, text: &str) -> bool {
+    text.chars().all(|character| is_invisible(character) || face.has(character))
 }
 
-/// Soft hyphens and variation selectors come with pasted text. The shaper would draw them.
+pub(super) fn is_variation_selector(character: char) -> bool {
+    ('\u{fe00}'..='\u{fe0f}').contains(&character)
+}
+
+/// These are kept from the shaper, which would draw them.
 pub(super) fn is_hidden(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{fe00}'..='\u{fe0f}')
+    character == SOFT_HYPHEN || is_variation_selector(character)
 }
 
-fn is_invisible(character: char) -> bool {
+pub(super) fn is_invisible(character: char) -> bool {
     is_hidden(character) || character.category() == Category::Format
 }
 
@@ -117,6 +114,14 @@ mod tests {
     use super::*;
     use crate::assets::Image;
     use crate::gfx::text::font::Font;
+    use crate::gfx::text::spelling::Spelling;
+
+    fn runs_of(text: &str, font: &Font) -> Vec<(String, usize)> {
+        let mut spelling = Spelling::with_capacity(0);
+        spelling.set(text, 0, &font.faces);
+        let found = runs(&spelling.text, &spelling.origins, &font.faces);
+        found.map(|run| (spelling.text[run.bytes].into(), run.face)).collect()
+    }
 
     #[test]
     fn an_emoji_goes_whole_to_a_face_that_has_all_of_it() {
@@ -126,8 +131,14 @@ mod tests {
         let font = grid("7♀x").fallback(&grid("7♀🤷🏽\u{20e3}🇳🇴"));
         for emoji in ["7\u{fe0f}\u{20e3}", "🤷🏽\u{200d}♀\u{fe0f}", "🇳🇴🇳🇴"] {
             let text = format!("x{emoji}7");
-            let found: Vec<_> = runs(&text, &font.faces).map(|run| (&text[run.bytes], run.face)).collect();
-            assert_eq!(found, [("x", 0), (emoji, 1), ("7", 0)]);
+            assert_eq!(runs_of(&text, &font), [("x".into(), 0), (emoji.into(), 1), ("7".into(), 0)]);
         }
+    }
+
+    #[test]
+    fn what_is_shaped_at_once_is_bounded() {
+        assert!(
+            runs_of(&"fi".repeat(10_000), &Font::default()).iter().all(|(run, _)| run.len() <= 2 * LONG_RUN)
+        );
     }
 }

@@ -3,29 +3,23 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use swash::shape::ShapeContext;
-use swash::text::cluster::Boundary;
-use swash::text::{Category, Codepoint, Script, analyze};
 
-use super::font::{Face, Font, Glyphs};
+use super::font::{Face, Font};
 use super::lines::{Lines, Placed};
 use super::outline::guarded;
-use super::runs::{Run, clings, is_hidden, runs};
+use super::shaping::Shaping;
 use super::spans::SpanColors;
 use super::style::{Align, TextStyle};
 use super::triples::{Shaped, Triples};
 use super::usage::Usage;
-use crate::timed::timed;
 
 /// Past this size a stale cache starts afresh in the same memory, so changing text allocates nothing…
 const SMALL_CACHE: usize = 16 * 1024;
 /// …and this far past what the last frame used, any does. A text's size is its bytes and `ENTRY`.
 const LARGEST_CACHE: usize = 4 * 1024 * 1024;
 const ENTRY: usize = 16;
-/// As in Unicode's stream-safe text. Marks beyond these on one letter are left out.
-const MOST_MARKS: usize = 30;
 
 /// Its lengths are ems.
 #[derive(Clone)]
@@ -40,9 +34,9 @@ pub(crate) struct Laid {
 }
 
 pub(crate) struct Shaper {
-    pub(crate) built_in: Font,
+    built_in: Font,
     pub(crate) usage: Usage,
-    pub(crate) span_colors: SpanColors,
+    span_colors: SpanColors,
     cache: FxHashMap<(u64, u64, [u32; 2], Align), Laid>,
     /// The cached texts end to end, to tell apart two with the same hash.
     texts: String,
@@ -50,17 +44,8 @@ pub(crate) struct Shaper {
     triples: Triples,
     /// The id of the last font that was used, its metrics and its reach. Finding them searches its tables.
     measured: Option<(u64, [f32; 3], f32)>,
-    scratch: Scratch,
-}
-
-struct Scratch {
-    context: ShapeContext,
-    /// For each byte of the paragraph, whether a line may begin there.
-    breaks: Vec<bool>,
-    /// The run, less what is left out of it, and where each of its bytes is in the paragraph.
-    shown: String,
-    origins: Vec<usize>,
     recalled: Vec<Shaped>,
+    shaping: Shaping,
 }
 
 impl Default for Shaper {
@@ -74,21 +59,22 @@ impl Default for Shaper {
             glyphs: Vec::with_capacity(2 * SMALL_CACHE),
             triples: Triples::default(),
             measured: None,
-            scratch: Scratch {
-                context: ShapeContext::new(),
-                breaks: Vec::with_capacity(SMALL_CACHE),
-                shown: String::with_capacity(SMALL_CACHE),
-                origins: Vec::with_capacity(SMALL_CACHE),
-                recalled: Vec::with_capacity(256),
-            },
+            recalled: Vec::with_capacity(256),
+            shaping: Shaping::with_capacity(SMALL_CACHE),
         }
     }
 }
 
 impl Shaper {
-    /// Of the last text that was laid out, in its order. The last is blank, and marks its end.
+    /// The glyphs of the text that was laid out last, in order. The last one is blank, and marks the text's end.
     pub(crate) fn glyphs(&self, laid: &Laid) -> &[Placed] {
         &self.glyphs[laid.glyphs.clone()]
+    }
+
+    /// The same glyphs, the font of a style that names none, and a buffer for the text's spans.
+    #[inline]
+    pub(crate) fn for_drawing(&mut self, laid: &Laid) -> (&[Placed], &Font, &mut SpanColors) {
+        (&self.glyphs[laid.glyphs.clone()], &self.built_in, &mut self.span_colors)
     }
 
     pub(crate) fn lay_out(&mut self, text: &str, style: &TextStyle) -> Laid {
@@ -115,11 +101,11 @@ impl Shaper {
         self.measured = Some((font.id, metrics, reach));
         let (first, is_ascii) = (self.glyphs.len(), Triples::suit(text));
         let mut lines = Lines::new(&mut self.glyphs, metrics, wrap, style);
-        let is_known = is_ascii && self.triples.recall(&font.faces[0], text, &mut self.scratch.recalled);
+        let is_known = is_ascii && self.triples.recall(&font.faces[0], text, &mut self.recalled);
         if is_known {
-            self.scratch.place_recalled(text, wrap, &mut lines);
+            self.shaping.place_recalled(text, &self.recalled, wrap, &mut lines);
         } else {
-            self.scratch.shape_all(font, text, wrap, &mut lines);
+            self.shaping.shape(font, text, wrap, &mut lines);
         }
         let size = lines.size;
         if is_ascii && !is_known {
@@ -139,113 +125,10 @@ impl Shaper {
     }
 }
 
-/// Between Unicode's mandatory breaks.
-fn paragraphs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let breaks =
-        text.match_indices(|character| matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}'));
-    let breaks = breaks.filter(|&(at, found)| found != "\n" || !text[..at].ends_with('\r'));
-    let ends =
-        breaks.map(|(at, found)| (at, at + if text[at..].starts_with("\r\n") { 2 } else { found.len() }));
-    ends.chain([(text.len(), 0)]).scan(0, |start, (end, next)| Some(std::mem::replace(start, next)..end))
-}
-
-impl Scratch {
-    fn place_recalled(&mut self, text: &str, wrap: f32, lines: &mut Lines) {
-        self.find_breaks(text, wrap);
-        for ((at, byte), &Shaped { id, advance, .. }) in text.bytes().enumerate().zip(&self.recalled) {
-            let glyph = Placed { id, byte: at as u32, advance, ..Placed::default() };
-            lines.add(byte.into(), self.breaks[at], std::iter::once(glyph));
-        }
-        lines.end_paragraph(text.len());
-    }
-
-    fn shape_all(&mut self, font: &Font, text: &str, wrap: f32, lines: &mut Lines) {
-        let _timed = timed("shaping text");
-        let shaped = guarded(|| {
-            for bytes in paragraphs(text) {
-                let paragraph = &text[bytes.clone()];
-                self.find_breaks(paragraph, wrap);
-                for run in runs(paragraph, &font.faces) {
-                    self.shape(font, paragraph, bytes.start, run, lines);
-                }
-                lines.end_paragraph(bytes.end);
-            }
-        });
-        if shaped.is_none() {
-            self.context = ShapeContext::new();
-        }
-    }
-
-    fn find_breaks(&mut self, paragraph: &str, wrap: f32) {
-        self.breaks.clear();
-        self.breaks.resize(paragraph.len(), false);
-        if wrap.is_finite() {
-            let shown = paragraph.char_indices().filter(|&(_, character)| !is_hidden(character));
-            for ((at, _), (_, boundary)) in shown.clone().zip(analyze(shown.map(|(_, character)| character)))
-            {
-                self.breaks[at] = boundary == Boundary::Line;
-            }
-        }
-    }
-
-    /// The paragraph begins at byte `start` of its text.
-    fn shape(&mut self, font: &Font, paragraph: &str, start: usize, run: Run, lines: &mut Lines) {
-        let Self { context, breaks, shown, origins, .. } = self;
-        shown.clear();
-        origins.clear();
-        let mut marks = 0;
-        for (at, character) in paragraph[run.bytes.clone()].char_indices() {
-            marks = if clings(character) { marks + 1 } else { 0 };
-            if marks <= MOST_MARKS && !is_hidden(character) {
-                shown.push(character);
-                origins.resize(shown.len(), run.bytes.start + at);
-            }
-        }
-        let placed = |at: usize, id, offset, advance| Placed {
-            face: run.face as u16,
-            id,
-            byte: (start + at) as u32,
-            offset,
-            advance,
-            ..Placed::default()
-        };
-        match &font.faces[run.face].glyphs {
-            Glyphs::Outlines(outlines) => {
-                let shaper = context.builder(outlines.as_swash()).normalized_coords(outlines.coords.iter());
-                let mut shaper = shaper.script(run.script.unwrap_or(Script::Latin)).size(1.0).build();
-                shaper.add_str(shown);
-                shaper.shape_with(|cluster| {
-                    let index = cluster.source.start as usize;
-                    let Some(character) = shown.get(index..).and_then(|rest| rest.chars().next()) else {
-                        return;
-                    };
-                    let glyphs = cluster.glyphs.iter();
-                    let glyphs = glyphs.map(|glyph| {
-                        placed(origins[index], glyph.id, vec2(glyph.x, -glyph.y), glyph.advance)
-                    });
-                    lines.add(character, breaks[origins[index]], glyphs);
-                });
-            }
-            Glyphs::Bitmap(sheet) => {
-                for (index, character) in
-                    shown.char_indices().filter(|(_, character)| character.category() != Category::Format)
-                {
-                    // A bitmap font kerns across scripts, and so into the next run.
-                    let (at, id) = (origins[index], sheet.glyph(character));
-                    let next =
-                        paragraph[at..].chars().skip(1).take(MOST_MARKS).find(|&next| !is_hidden(next));
-                    let kerning = next.and_then(|next| sheet.kerning.get(&(character, next))).unwrap_or(&0.0);
-                    let glyph = placed(at, id, Vec2::ZERO, (sheet.advance(id) + kerning) / sheet.em);
-                    lines.add(character, breaks[at], std::iter::once(glyph));
-                }
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gfx::text::spelling::MAX_GRAPHEME;
 
     #[test]
     fn texts_in_use_stay_cached_however_many_and_stale_ones_go() {
@@ -290,7 +173,7 @@ mod tests {
                         shaper
                             .glyphs(&laid)
                             .iter()
-                            .map(|glyph| (glyph.id, glyph.byte, glyph.corner + glyph.offset)),
+                            .map(|glyph| (glyph.id, glyph.character, glyph.corner + glyph.offset)),
                     )
                 });
                 assert_eq!(ours, shaped, "{text:?}");
@@ -300,12 +183,11 @@ mod tests {
     }
 
     #[test]
-    fn what_is_shaped_at_once_is_bounded() {
+    fn a_letter_keeps_a_bounded_number_of_marks() {
         let (mut shaper, style) = (Shaper::default(), TextStyle::new(10.0));
         for mark in ["\u{301}", "\u{301}\u{200d}"] {
             let laid = shaper.lay_out(&format!("e{}", mark.repeat(50_000)), &style);
-            assert!(shaper.glyphs(&laid).len() <= MOST_MARKS + 2);
+            assert!(shaper.glyphs(&laid).len() <= MAX_GRAPHEME + 1);
         }
-        assert!(runs(&"fi".repeat(50_000), &shaper.built_in.faces).all(|run| run.bytes.len() <= 4096));
     }
 }

@@ -54,7 +54,7 @@ impl Triples {
     /// Learns from the shaper's `glyphs` for `text`, if it only kerned them. Their baseline is at `ascent`.
     pub(super) fn learn(&mut self, face: &Face, text: &str, glyphs: &[Placed], ascent: f32) {
         let is_plain = |((at, character), glyph): ((usize, char), &Placed)| {
-            (glyph.face, glyph.byte, glyph.offset.to_array()) == (0, at as u32, [0.0, ascent])
+            (glyph.face, glyph.character, glyph.offset.to_array()) == (0, at as u32, [0.0, ascent])
                 && glyph.id == face.glyph(character)
         };
         if face.max_context() > CONTEXT
