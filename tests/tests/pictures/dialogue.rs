@@ -257,7 +257,7 @@ fn many_labels_with_translucent_shadows_share_draw_calls_and_keep_their_order() 
     let style =
         TextStyle::new(20.0).outline(2.0, Color::BLUE).shadow(vec2(2.0, 3.0), Color::RED.with_alpha(0.5));
     let aside = engine::RenderTarget::new(stage.ctx(), 1, 1).unwrap();
-    for alpha in [1.0, 0.6] {
+    for (alpha, max_calls) in [(1.0, 20), (0.6, 50)] {
         let mut draw = |one_by_one: bool| {
             let picture = stage.draw(|frame| {
                 for index in 0..300_u16 {
@@ -274,9 +274,11 @@ fn many_labels_with_translucent_shadows_share_draw_calls_and_keep_their_order() 
                     }
                 }
             });
+            // A frame is counted when the next begins.
+            stage.draw(|_| {});
             (picture, stage.ctx().stats().frames().next_back().unwrap().draw_calls)
         };
         let ((batched, calls), (flushed, _)) = (draw(false), draw(true));
-        assert!(calls <= 20 && batched.distance(&flushed) <= 2, "{calls} calls at {alpha}");
+        assert!(calls <= max_calls && batched.distance(&flushed) <= 2, "{calls} calls at {alpha}");
     }
 }

@@ -26,7 +26,7 @@ fn a_line_that_ends_at_a_soft_hyphen_looks_as_if_it_were_hyphenated_by_hand() {
             ("Ein Schutz~zauber~trank", "Ein Schutzzauber", "Ein Schutz-\nzaubertrank"),
             ("in of~fice AV~A", "in office AVA", "in office AVA"),
             ("in of~fice", "in offic", "in of-\nfice"),
-            ("WW~~é~WW~W\nWW~WW", "WWé-", "WWé-\nWWW\nWW-\nWW"),
+            ("nn~~é~nn~n\nnn~nnn", "nné-", "nné-\nnnn\nnn-\nnnn"),
             ("ab ~cde~", "ab c", "ab\ncde"),
             ("ab-~cde", "ab-c", "ab-\ncde"),
         ] {

@@ -4,6 +4,7 @@
 
 use swash::text::analyze;
 use swash::text::cluster::Boundary;
+use unicode_normalization::char::{canonical_combining_class as combining_class, compose};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick, is_nfd_quick};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -49,28 +50,41 @@ impl Spelling {
     }
 }
 
-/// Appends the composed form of `grapheme`, or the decomposed form if a face has only that.
+/// Appends `grapheme` in its composed form, or in another form if a face has only that.
 fn spell(grapheme: &str, faces: &[Face], out: &mut String) {
-    type Form = fn(&str, &mut String);
-    let composed: Form = |grapheme, out| out.extend(grapheme.nfc().take(MAX_GRAPHEME));
-    let decomposed: Form = |grapheme, out| out.extend(grapheme.nfd().take(MAX_GRAPHEME));
-    let as_given: Form = |grapheme, out| out.extend(grapheme.chars().take(MAX_GRAPHEME));
-    if is_nfd_quick(grapheme.chars()) == IsNormalized::Yes
-        && is_nfc_quick(grapheme.chars()) == IsNormalized::Yes
-    {
-        return as_given(grapheme, out);
+    let is_yes = |answer| answer == IsNormalized::Yes;
+    if is_yes(is_nfd_quick(grapheme.chars())) && is_yes(is_nfc_quick(grapheme.chars())) {
+        return out.extend(grapheme.chars().take(MAX_GRAPHEME));
     }
-    let normal_forms = faces.iter().flat_map(|face| [(face, composed), (face, decomposed)]);
+    type Form = fn(&str, &Face, &mut String);
+    let composed: Form = |grapheme, _, out| out.extend(grapheme.nfc().take(MAX_GRAPHEME));
     // A font may have only a form that Unicode replaces, such as the ohm sign and no omega.
+    let as_given: Form = |grapheme, _, out| out.extend(grapheme.chars().take(MAX_GRAPHEME));
+    let normal_forms = faces.iter().flat_map(|face| [(face, composed), (face, partly_composed)]);
     let start = out.len();
     for (face, form) in normal_forms.chain(faces.iter().map(|face| (face, as_given))) {
-        form(grapheme, out);
+        form(grapheme, face, out);
         if has_all(face, &out[start..]) {
             return;
         }
         out.truncate(start);
     }
-    composed(grapheme, out);
+    composed(grapheme, &faces[0], out);
+}
+
+/// Appends the letter, joined with each accent for which `face` has the joined letter, and then the other accents.
+fn partly_composed(grapheme: &str, face: &Face, out: &mut String) {
+    let (start, mut parts) = (out.len(), grapheme.nfd().take(MAX_GRAPHEME));
+    let Some(mut letter) = parts.next() else { return };
+    for accent in parts {
+        // Two accents on the same side of a letter keep their order.
+        let is_blocked = out[start..].ends_with(|last| combining_class(last) >= combining_class(accent));
+        match compose(letter, accent).filter(|&joined| !is_blocked && face.has(joined)) {
+            Some(joined) => letter = joined,
+            None => out.push(accent),
+        }
+    }
+    out.insert(start, letter);
 }
 
 /// Fills `breaks` for each byte of `text`, by Unicode's rules. With an infinite `wrap` no line breaks, so it skips them.
