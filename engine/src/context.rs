@@ -13,7 +13,7 @@ use crate::assets::{Asset, Followers, Watched, Watchers};
 use crate::audio::Audio;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling, Tally};
-use crate::input::{Input, Thumbs, TouchControls};
+use crate::input::{Input, Thumbs, Touch, TouchControls};
 use crate::jobs::{Job, Jobs};
 use crate::profile::{Scope, Scopes, Stats};
 use crate::random::Random;
@@ -127,7 +127,12 @@ impl Context {
     /// Shows these sticks and buttons on a touch screen, and removes the earlier ones. By default there are none, as in
     /// `TouchControls::new()`.
     pub fn set_touch_controls(&self, controls: TouchControls) {
-        self.thumbs.borrow_mut().set_controls(controls);
+        let on_ui = |touch: &Touch| Touch { position: self.to_ui(touch.position), ..*touch };
+        self.thumbs.borrow_mut().set_controls(
+            controls,
+            self.input.touches().iter().map(on_ui),
+            self.ui_size(),
+        );
     }
 
     /// Shakes a gamepad at a `strength` from 0 to 1, for up to 5 `seconds`. It replaces any earlier rumble.

@@ -17,11 +17,16 @@ pub(crate) struct Egui {
 impl Egui {
     pub(crate) fn input(&mut self, ctx: &Context, event: &Event) {
         let (pos, modifiers) = (ctx.ui_mouse_position().to_array().into(), self.input.modifiers);
-        let pressed = !matches!(event, Event::MouseReleased { .. } | Event::KeyReleased { .. });
+        let pressed = matches!(
+            event,
+            Event::MousePressed { .. } | Event::KeyPressed { .. } | Event::KeyRepeated { .. }
+        );
         self.input.events.extend(match event {
             Event::MouseMoved { .. } => Some(egui::Event::PointerMoved(pos)),
             Event::MouseLeft => Some(egui::Event::PointerGone),
-            Event::MousePressed { button, .. } | Event::MouseReleased { button, .. } => {
+            Event::MousePressed { button, .. }
+            | Event::MouseReleased { button, .. }
+            | Event::ButtonCancelled { button: engine::Button::Mouse(button), .. } => {
                 let button = if *button == MouseButton::Left {
                     PointerButton::Primary
                 } else {

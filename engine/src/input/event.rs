@@ -15,72 +15,73 @@ pub enum Event {
     /// A key went down.
     #[non_exhaustive]
     KeyPressed {
-        /// Which, by its position: for moving and for bindings.
+        /// The key, by its position. Use it for movement and for bindings.
         key: Key,
-        /// What it means under the player's layout: for shortcuts and text fields.
+        /// What the key means in the player's layout. Use it for shortcuts and text fields.
         meaning: Key,
-        /// What else is held.
+        /// The modifier keys that are held.
         modifiers: Modifiers,
     },
     /// A held key repeats, at the system's rate. This is not a new press.
     #[non_exhaustive]
     KeyRepeated {
-        /// Which, by its position: for moving and for bindings.
+        /// The key, by its position. Use it for movement and for bindings.
         key: Key,
-        /// What it means under the player's layout: for shortcuts and text fields.
+        /// What the key means in the player's layout. Use it for shortcuts and text fields.
         meaning: Key,
-        /// What else is held.
+        /// The modifier keys that are held.
         modifiers: Modifiers,
     },
-    /// A key came up.
+    /// A key came up. If the player did not let it go, a [`ButtonCancelled`](Self::ButtonCancelled) came first.
     #[non_exhaustive]
     KeyReleased {
-        /// Which, by its position: for moving and for bindings.
+        /// The key, by its position. Use it for movement and for bindings.
         key: Key,
-        /// What it means under the player's layout: for shortcuts and text fields.
+        /// What the key means in the player's layout. Use it for shortcuts and text fields.
         meaning: Key,
-        /// What else is held.
+        /// The modifier keys that are held.
         modifiers: Modifiers,
     },
-    /// The player's layout has another character on a key than was known. See [`Input::label`](crate::Input::label).
+    /// The engine learned which character is on a key of the player's keyboard. See [`Input::label`](crate::Input::label).
     #[non_exhaustive]
     KeyLabeled {
-        /// Which, by its position.
+        /// The key, by its position.
         key: Key,
-        /// What it types with no modifier.
+        /// The character that the key types with no modifier.
         character: char,
     },
     /// A character was typed, or repeats.
     #[non_exhaustive]
     Text {
-        /// As the layout and the modifiers make it; never a control character.
+        /// The character, after the layout and the modifiers. It is never a control character.
         character: char,
     },
-    /// An input method's unfinished text changed. What the player settles on comes as [`Text`](Self::Text).
+    /// An input method's unfinished text changed. The finished text comes as [`Text`](Self::Text).
     /// See [`Window::set_text_input`](crate::Window::set_text_input).
     #[non_exhaustive]
     Composing {
-        /// To show at the caret; empty when there is none.
+        /// The text to show at the caret. It is empty when nothing is being composed.
         text: String,
     },
     /// The answer to [`Window::paste`](crate::Window::paste), if the clipboard holds text.
     #[non_exhaustive]
     Pasted {
-        /// With `\n` line ends.
+        /// The text, with `\n` line ends.
         text: String,
     },
     /// A mouse button went down.
     #[non_exhaustive]
     MousePressed {
-        /// Which.
+        /// Which button.
         button: MouseButton,
         /// Where the cursor is, in the coordinates that the game draws in.
         position: Vec2,
     },
-    /// A mouse button came up.
+    /// The player let a mouse button go: this is the end of a click, or the drop of a drag. A press that ends in any
+    /// other way gets a [`ButtonCancelled`](Self::ButtonCancelled) instead.
     #[non_exhaustive]
     MouseReleased {
-        /// Which.
+        /// Which button.
         button: MouseButton,
         /// Where the cursor is, in the coordinates that the game draws in.
         position: Vec2,
@@ -93,7 +94,7 @@ pub enum Event {
     },
     /// The cursor left the window. The next [`MouseMoved`](Self::MouseMoved) is its return.
     MouseLeft,
-    /// The mouse itself moved. This goes on while the cursor is grabbed: use it for mouse-look.
+    /// The mouse itself moved. These events continue while the cursor is grabbed, so use them for mouse-look.
     #[non_exhaustive]
     MouseMotion {
         /// How far, in the device's own units, y down.
@@ -105,8 +106,8 @@ pub enum Event {
         /// How far, in lines. Positive y scrolls up and positive x scrolls left.
         delta: Vec2,
     },
-    /// A finger came down, moved or went. One that comes down alone also acts as the mouse with its left
-    /// button: those events follow this one.
+    /// A finger landed, moved or was lifted. A finger that lands while no other is down also acts as the mouse and
+    /// its left button. Those mouse events follow this event.
     #[non_exhaustive]
     Touch {
         /// Which finger.
@@ -116,13 +117,16 @@ pub enum Event {
         /// Where it is, in the coordinates that the game draws in.
         position: Vec2,
     },
+    /// The device's main pointer is a finger, as on a phone. A browser sends this once, before the first frame.
+    /// See [`Input::uses_touch`](crate::Input::uses_touch).
+    TouchScreenFound,
     /// A gamepad was plugged in, or was there at the start.
     #[non_exhaustive]
     GamepadConnected {
         /// The pad's id.
         gamepad: usize,
     },
-    /// A gamepad was unplugged. All its buttons are now up.
+    /// A gamepad was unplugged. The buttons that it held are [cancelled](Self::ButtonCancelled).
     #[non_exhaustive]
     GamepadDisconnected {
         /// The pad's id.
@@ -133,15 +137,15 @@ pub enum Event {
     GamepadPressed {
         /// The pad's id.
         gamepad: usize,
-        /// Which.
+        /// Which button.
         button: GamepadButton,
     },
-    /// A gamepad button came up.
+    /// A gamepad button came up. If the player did not let it go, a [`ButtonCancelled`](Self::ButtonCancelled) came first.
     #[non_exhaustive]
     GamepadReleased {
         /// The pad's id.
         gamepad: usize,
-        /// Which.
+        /// Which button.
         button: GamepadButton,
     },
     /// A stick or a trigger moved.
@@ -149,10 +153,23 @@ pub enum Event {
     GamepadMoved {
         /// The pad's id.
         gamepad: usize,
-        /// Which.
+        /// Which axis.
         axis: GamepadAxis,
         /// Where it is now.
         value: f32,
+    },
+    /// A held button is now up, although the player did not let it go. Undo what its press began, such as a drag or
+    /// a charged shot. [`Input::was_released`](crate::Input::was_released) stays false.
+    ///
+    /// This happens when the window loses the focus, the system takes a finger or a key over, a gamepad is unplugged,
+    /// a touch control is removed, or a resumed game goes live.
+    ///
+    /// A key, or a button of a connected gamepad, then gets its release event too, so a game that tracks held keys by
+    /// their events needs nothing more. A mouse button does not, because its release would be a click or a drop.
+    #[non_exhaustive]
+    ButtonCancelled {
+        /// Which button.
+        button: Button,
     },
     /// The window's size or scale changed.
     #[non_exhaustive]
@@ -168,9 +185,9 @@ pub enum Event {
         /// Whether it is fullscreen now.
         fullscreen: bool,
     },
-    /// The window has the keyboard.
+    /// The window gained the keyboard focus.
     FocusGained,
-    /// The window lost the keyboard. Everything that was held is released.
+    /// The window lost the keyboard focus. The next events [cancel](Self::ButtonCancelled) every held button and finger.
     FocusLost,
     /// The window is minimised or wholly covered.
     Hidden,
@@ -189,8 +206,8 @@ pub(crate) enum Keystroke {
 }
 
 impl Event {
-    /// What this event presses, for a "press a button" prompt. An axis counts whenever it moves
-    /// while at least half way out.
+    /// The button that this event presses, for a "press a button" prompt. A stick or a trigger counts each time that
+    /// it moves to half of its travel or more.
     pub fn pressed_button(&self) -> Option<Button> {
         match *self {
             Self::KeyPressed { key, .. } => Some(key.into()),
@@ -211,12 +228,12 @@ impl Event {
         }
     }
 
-    /// One that means what it is, with no modifier.
+    /// A key event with no modifier, whose meaning is the key itself.
     pub(crate) fn plain_key(stroke: Keystroke, key: Key) -> Self {
         Self::key(stroke, key, key, Modifiers::default())
     }
 
-    /// Its press and its release.
+    /// The press and the release of `key`.
     #[allow(dead_code, reason = "only a browser makes keys up")]
     pub(crate) fn tap(key: Key) -> [Self; 2] {
         [Keystroke::Press, Keystroke::Release].map(|stroke| Self::plain_key(stroke, key))

@@ -5,11 +5,11 @@ use super::{Button, Event, GamepadAxis, GamepadButton};
 
 /// How far an axis must go to count as a press.
 pub(super) const PRESS_AT: f32 = 0.5;
-/// Lower than [`PRESS_AT`], so that a stick trembling at the threshold is one press.
+/// This is lower than [`PRESS_AT`], so that a stick that trembles at the threshold makes one press.
 pub(super) const RELEASE_BELOW: f32 = 0.4;
 
-/// The event for a button that a pad reports as a travel from 0 to 1, at the same points as for an axis.
-/// It may repeat what is already so; `Input::is_news` drops that.
+/// The event for a button that a pad reports as a value from 0 to 1. The thresholds are those of an axis.
+/// The event may change nothing, and then `Input::is_news` drops it.
 pub(crate) fn button_at(gamepad: usize, button: GamepadButton, travel: f32) -> Option<Event> {
     if travel >= PRESS_AT {
         Some(Event::GamepadPressed { gamepad, button })
@@ -54,7 +54,7 @@ impl Gamepad {
         self.held.went(true, Group(&[button.into()], None))
     }
 
-    /// Whether `button` came up on this pad since the last frame.
+    /// Whether the player let `button` go on this pad since the last frame.
     pub fn was_released(&self, button: impl Into<Button>) -> bool {
         self.held.went(false, Group(&[button.into()], None))
     }
@@ -66,7 +66,7 @@ impl Gamepad {
             Button::AxisNegative(axis) => -self.axis(axis),
             button => f32::from(self.is_down(button)),
         };
-        // Not `max`, which may return either zero: a replay must give the same bits.
+        // `max` may return 0.0 or -0.0, and a replay must give the same bits.
         if travel > 0.0 { travel } else { 0.0 }
     }
 
@@ -75,7 +75,7 @@ impl Gamepad {
         self.axes[axis as usize]
     }
 
-    /// `all` is told of each change too: it merges every device.
+    /// Also makes the change in `all`, which merges every device.
     pub(super) fn set(&mut self, button: Button, down: bool, all: &mut Held) {
         if self.held.set(button, None, down) {
             all.set(button, Some(self.id), down);

@@ -18,7 +18,7 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
-    /// Systems differ on whether a modifier's own event includes it. Here its press does, and its release not.
+    /// Systems differ on whether a modifier key's own event includes that modifier. Here its press does, and its release does not.
     pub(crate) fn after(mut self, meaning: Key, down: bool) -> Self {
         match meaning {
             Key::LeftShift | Key::RightShift => self.shift = down,
@@ -30,7 +30,7 @@ impl Modifiers {
         self
     }
 
-    /// These are in players' files.
+    /// Recordings store this code, so it must not change.
     pub(crate) fn code(self) -> u8 {
         [self.logo, self.alt, self.ctrl, self.shift]
             .into_iter()
@@ -60,8 +60,8 @@ impl Key {
         self.us_character().is_some() || matches!(self, Self::IntlBackslash | Self::IntlRo | Self::IntlYen)
     }
 
-    /// What this key means where it types `character`. One of another alphabet means what a US keyboard has
-    /// in its place, which is how shortcuts work there.
+    /// What this key means in a layout where it types `character`. A key with a non-Latin letter means what a US
+    /// keyboard has at that position, because that is how shortcuts work in such layouts.
     pub(crate) fn typing(self, character: char) -> Self {
         let typist = Self::ALL.iter().find(|key| key.us_character() == Some(character.to_ascii_lowercase()));
         typist.copied().filter(|_| self.follows_layout()).unwrap_or(self)

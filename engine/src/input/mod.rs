@@ -1,4 +1,8 @@
-//! Events in, state out. Nothing here knows of a window.
+//! Turns events into the state that a game polls. Nothing here knows about a window.
+//!
+//! - A button is *released* when the player lets it go. It is *cancelled* when it comes up for any other reason.
+//! - A *thumb* is a finger on the touch controls. The game does not see it as a touch.
+//! - An event is *news* if it changes the state. The runner drops other events, such as a second press.
 
 mod bindings;
 mod button;
@@ -21,6 +25,7 @@ pub(crate) use event::Keystroke;
 pub use gamepad::Gamepad;
 #[allow(unused_imports, reason = "Linux has no pads without the `gamepad` feature")]
 pub(crate) use gamepad::{axis_at, button_at};
+pub(crate) use held::Change;
 pub use keyboard::Modifiers;
 pub use state::Input;
 pub(crate) use steps::Leftover;

@@ -1,13 +1,13 @@
-//! The sum of the events so far, for a game to poll.
+//! The state that the events so far add up to, for a game to poll.
 
 use glam::Vec2;
 
-use super::held::{Group, Held};
+use super::held::{Change, Group, Held};
 use super::steps::StepInputs;
 use super::touch::{Fingers, Touch, TouchPhase};
 use super::{Button, Event, Gamepad, Key, Keystroke, MouseButton};
 
-/// The keyboard, mouse, fingers and gamepads as of this frame. From [`Context::input`](crate::Context::input).
+/// The state of the keyboard, mouse, fingers and gamepads in this frame. It comes from [`Context::input`](crate::Context::input).
 ///
 /// All gamepads count as one here: a button is down while any of them holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,11 +24,11 @@ pub struct Input {
     uses_touch: bool,
     /// How far the touch controls push each button.
     pub(crate) thumb_travel: Vec<(Button, f32)>,
-    /// Where the layout differs from the US one.
+    /// The keys on which the player's layout differs from the US layout.
     labels: Vec<(Key, char)>,
-    /// What the held keys meant when they went down, where that is not themselves.
+    /// What each held key meant when it went down. A key that means itself is left out.
     meanings: Vec<(Key, Key)>,
-    /// A replay from before a short tap counted in `Bindings::direction`.
+    /// True while a recording of version 1 plays. Its engine ignored short taps in `Bindings::direction`.
     pub(crate) ignores_taps: bool,
     pub(crate) steps: StepInputs,
 }
@@ -75,8 +75,10 @@ impl Input {
         self.held.went(true, Group(&[button.into()], None))
     }
 
-    /// Whether `button` came up since the last frame, even if it is down again. A release during a pause
-    /// reaches only `App::input`, so end a hold by [`is_down`](Self::is_down).
+    /// Whether the player let `button` go since the last frame, even if it is down again.
+    ///
+    /// A button can also come up without this: it can be [cancelled](Event::ButtonCancelled), or released while the game
+    /// is paused. So finish a drag when this is true, and otherwise undo it when [`is_down`](Self::is_down) is false.
     pub fn was_released(&self, button: impl Into<Button>) -> bool {
         self.held.went(false, Group(&[button.into()], None))
     }
@@ -119,7 +121,7 @@ impl Input {
         &self.composition
     }
 
-    /// What is printed on a key of the player's keyboard, as far as that is known, or else the button's name.
+    /// The character that is printed on this key of the player's keyboard, if it is known. Otherwise, the button's name.
     pub fn label(&self, button: impl Into<Button>) -> String {
         let button = button.into();
         let Some(character) = (if let Button::Key(key) = button { self.character_on(key) } else { None })
@@ -148,7 +150,8 @@ impl Input {
         &self.fingers.down
     }
 
-    /// Whether the player last used a finger, and not a key, the mouse or a gamepad: for hints.
+    /// Whether the player last used a finger, and not a key, the mouse or a gamepad. Use it to choose hints.
+    /// On a phone or a tablet it is true from the first frame.
     pub fn uses_touch(&self) -> bool {
         self.uses_touch
     }
@@ -163,24 +166,29 @@ impl Input {
         self.find(id).ok().map(|index| &self.gamepads[index])
     }
 
-    /// For what the player did, and not for what the touch controls make of it.
+    /// Updates `uses_touch`. Do not call it for the key events that the touch controls make.
     pub(crate) fn notice_device(&mut self, event: &Event) {
         self.uses_touch = match event {
-            Event::Touch { .. } => true,
+            Event::Touch { .. } | Event::TouchScreenFound => true,
             // A finger clicks too.
             Event::MousePressed { .. } => !self.touches().is_empty(),
             _ => self.uses_touch && event.pressed_button().is_none(),
         };
     }
 
-    /// Presses or releases a button for the touch controls. A key does so by the event that is returned.
-    pub(crate) fn set_by_thumb(&mut self, button: Button, down: bool) -> Option<Event> {
-        let Button::Key(key) = button else {
-            self.held.set(button, None, down);
-            return None;
-        };
-        let stroke = if down { Keystroke::Press } else { Keystroke::Release };
-        Some(Event::plain_key(stroke, key)).filter(|event| self.is_news(event))
+    /// Changes a button for the touch controls. Returns the events that the caller must then deliver.
+    pub(crate) fn change_by_thumb(&mut self, button: Button, change: Change) -> [Option<Event>; 2] {
+        let is_cancelled = change == Change::Cancelled && self.is_down(button);
+        let cancel = is_cancelled.then_some(Event::ButtonCancelled { button });
+        if let Button::Key(key) = button {
+            let stroke = if change == Change::Pressed { Keystroke::Press } else { Keystroke::Release };
+            return [cancel, Some(Event::plain_key(stroke, key)).filter(|event| self.is_news(event))];
+        }
+        // Other buttons have no event that a thumb could send: it has no cursor position and no gamepad id.
+        if !is_cancelled {
+            self.held.set(button, None, change == Change::Pressed);
+        }
+        [cancel, None]
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
@@ -201,6 +209,12 @@ impl Input {
             }
             Event::MousePressed { button, .. } => _ = self.held.set(button.into(), None, true),
             Event::MouseReleased { button, .. } => _ = self.held.set(button.into(), None, false),
+            Event::ButtonCancelled { button } => {
+                let pads = self.gamepads.iter_mut().map(|pad| &mut pad.held);
+                for held in pads.chain([&mut self.held]) {
+                    held.cancel(|hold| hold.0 == button);
+                }
+            }
             Event::Text { character } => self.text.push(character),
             Event::Composing { ref text } => self.composition.clone_from(text),
             Event::KeyLabeled { key, character } => {
@@ -233,7 +247,8 @@ impl Input {
     pub(crate) fn end_frame(&mut self) {
         self.held.end_frame();
         self.gamepads.iter_mut().for_each(|pad| pad.held.end_frame());
-        (self.mouse_motion, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
+        self.mouse_motion = Vec2::ZERO;
+        self.wheel = Vec2::ZERO;
         self.text.clear();
         self.steps.end_frame();
     }
@@ -243,11 +258,12 @@ impl Input {
         self.copy_state(later);
         self.held.absorb(&later.held);
         self.gamepads.iter_mut().zip(&later.gamepads).for_each(|(pad, later)| pad.held.absorb(&later.held));
-        (self.mouse_motion, self.wheel) = (self.mouse_motion + later.mouse_motion, self.wheel + later.wheel);
+        self.mouse_motion += later.mouse_motion;
+        self.wheel += later.wheel;
         self.text.push_str(&later.text);
     }
 
-    /// Makes `step` the input of one fixed step. Returns whether it has anything that the next must not.
+    /// Makes `step` the input of one fixed step. Returns whether `step` got any press, release, motion or text.
     pub(crate) fn hand_over(&mut self, step: &mut Self) -> bool {
         step.copy_state(self);
         self.held.hand_over(&mut step.held);
@@ -255,21 +271,22 @@ impl Input {
             .iter_mut()
             .zip(&mut step.gamepads)
             .for_each(|(pad, step)| pad.held.hand_over(&mut step.held));
-        (step.mouse_motion, step.wheel) =
-            (std::mem::take(&mut self.mouse_motion), std::mem::take(&mut self.wheel));
+        step.mouse_motion = std::mem::take(&mut self.mouse_motion);
+        step.wheel = std::mem::take(&mut self.wheel);
         step.text.clone_from(&self.text);
         self.text.clear();
         step.held.has_changes() || [step.mouse_motion, step.wheel] != [Vec2::ZERO; 2] || !step.text.is_empty()
     }
 
-    /// All but the buttons and what lasts for one frame, into the memory that it has.
+    /// Copies everything except the buttons and the values that last for one frame. It reuses its own memory.
     fn copy_state(&mut self, from: &Self) {
         self.gamepads.retain(|pad| from.find(pad.id).is_ok());
         for pad in &from.gamepads {
             let index = self.connect(pad.id);
             self.gamepads[index].axes = pad.axes;
         }
-        (self.mouse_position, self.ignores_taps) = (from.mouse_position, from.ignores_taps);
+        self.mouse_position = from.mouse_position;
+        self.ignores_taps = from.ignores_taps;
         self.uses_touch = from.uses_touch;
         self.thumb_travel.clone_from(&from.thumb_travel);
         self.composition.clone_from(&from.composition);
@@ -277,35 +294,40 @@ impl Input {
         self.labels.clone_from(&from.labels);
     }
 
-    /// The events that release every button and centre every axis. Positions are already the game's.
-    pub(crate) fn held_releases(&self) -> impl Iterator<Item = Event> {
-        let keys_and_mouse = self.held.buttons().filter_map(|held| match held {
-            Button::Key(key) => {
-                let meaning =
-                    self.meanings.iter().find(|&&(held, _)| held == key).map_or(key, |&(_, meant)| meant);
-                Some(Event::key(Keystroke::Release, key, meaning, Default::default()))
-            }
-            Button::Mouse(button) => Some(Event::MouseReleased { button, position: self.mouse_position }),
-            _ => None,
-        });
-        let cancel = |&Touch { id, position }| Event::Touch { id, phase: TouchPhase::Cancelled, position };
-        self.touches()
-            .iter()
-            .map(cancel)
-            .chain(keys_and_mouse)
-            .chain(self.gamepads.iter().flat_map(Gamepad::releases))
+    /// The events that cancel every finger and button, and centre every axis. Their positions are in the game's coordinates.
+    pub(crate) fn cancellations(&self) -> impl Iterator<Item = Event> {
+        let fingers = self.touches().iter().map(Touch::cancellation);
+        let buttons = self.held.buttons().map(|button| Event::ButtonCancelled { button });
+        let keys = self.held.buttons().filter_map(|button| self.key_release(button));
+        fingers.chain(buttons).chain(keys).chain(self.gamepads.iter().flat_map(Gamepad::releases))
     }
 
-    /// What the mouse does because of `event`, which is not applied yet.
+    /// The release event that follows when `button` is cancelled, if it is a key.
+    pub(crate) fn key_release(&self, button: Button) -> Option<Event> {
+        let Button::Key(key) = button else { return None };
+        let meaning = self.meanings.iter().find(|&&(held, _)| held == key).map_or(key, |&(_, meant)| meant);
+        Some(Event::key(Keystroke::Release, key, meaning, Default::default()))
+    }
+
+    /// The buttons that would come up if `gamepad` were unplugged now: those that nothing else holds.
+    pub(crate) fn held_only_by(&self, gamepad: usize) -> Vec<Button> {
+        let mut others = self.held.clone();
+        others.cancel(|(_, pad)| pad == Some(gamepad));
+        self.held.buttons().filter(|&button| !others.is_down(Group(&[button], None))).collect()
+    }
+
+    /// The mouse events that a finger's `event` causes. Call it before `event` is applied.
     pub(crate) fn as_mouse(&self, event: &Event) -> [Option<Event>; 2] {
         let button = MouseButton::Left;
         let &Event::Touch { id, phase, position } = event else { return [None, None] };
-        let click = match phase {
-            TouchPhase::Began => Some(Event::MousePressed { button, position }),
-            TouchPhase::Moved => None,
-            TouchPhase::Ended | TouchPhase::Cancelled => Some(Event::MouseReleased { button, position }),
-        };
-        [Some(Event::MouseMoved { position }), click].map(|event| event.filter(|_| self.fingers.is_mouse(id)))
+        let moved = Some(Event::MouseMoved { position });
+        match phase {
+            _ if !self.fingers.is_mouse(id) => [None, None],
+            TouchPhase::Began => [moved, Some(Event::MousePressed { button, position })],
+            TouchPhase::Moved => [moved, None],
+            TouchPhase::Ended => [moved, Some(Event::MouseReleased { button, position })],
+            TouchPhase::Cancelled => [None, Some(Event::ButtonCancelled { button: button.into() })],
+        }
     }
 
     /// False for an event that would break the pairs: press and release, connect and disconnect.
@@ -318,6 +340,7 @@ impl Input {
             Event::Composing { ref text } => *text != self.composition,
             Event::MousePressed { button, .. } => !self.is_down(button),
             Event::MouseReleased { button, .. } => self.is_down(button),
+            Event::ButtonCancelled { button } => self.is_down(button),
             Event::Touch { id, phase, .. } => self.fingers.has(id) != (phase == TouchPhase::Began),
             Event::GamepadPressed { gamepad, button } => !pad_holds(gamepad, button),
             Event::GamepadReleased { gamepad, button } => pad_holds(gamepad, button),
@@ -341,11 +364,8 @@ impl Input {
 
     fn disconnect(&mut self, id: usize) {
         if let Ok(index) = self.find(id) {
-            self.gamepads
-                .remove(index)
-                .held
-                .buttons()
-                .for_each(|button| _ = self.held.set(button, Some(id), false));
+            self.gamepads.remove(index);
+            self.held.cancel(|(_, pad)| pad == Some(id));
         }
     }
 }

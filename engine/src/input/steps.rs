@@ -1,14 +1,14 @@
-//! Room in a frame's input for those of its fixed steps, so that a loop over them borrows nothing of the game.
+//! Stores the input of each fixed step inside the frame's input, so that a loop over the steps does not borrow the game.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Input;
 
-/// A chain with a link for each `FixedStep`. It is no part of an input's value.
+/// A linked list with one node for each `FixedStep`. Cloning or comparing an `Input` ignores it.
 #[derive(Default)]
 pub(crate) struct StepInputs {
     lent: OnceLock<Vec<Input>>,
-    /// Last frame's, to be filled again without allocating.
+    /// The last frame's buffer, which is reused so that a frame does not allocate.
     spare: Mutex<Vec<Input>>,
     next: OnceLock<Box<Self>>,
     /// `None` unless the run can go back in time.
@@ -34,7 +34,7 @@ impl StepInputs {
         self.leftovers.lock().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default()
     }
 
-    /// From here on, leftovers are kept.
+    /// Sets the leftovers, and starts to keep them.
     pub(crate) fn set_leftovers(&mut self, leftovers: &[Leftover], is_restored: bool) {
         let restored = leftovers.iter().map(|leftover| Leftover { is_restored, ..leftover.clone() });
         self.leftovers = Mutex::new(Some(restored.collect()));

@@ -30,6 +30,8 @@ pub(crate) fn any_event() -> impl Strategy<Value = Event> {
             Event::Composing { text: character.into() },
             Event::Pasted { text: character.into() },
             Event::MouseLeft,
+            Event::TouchScreenFound,
+            Event::ButtonCancelled { button: [key.into(), mouse.into(), button.into()][gamepad] },
             Event::MousePressed { button: mouse, position },
             Event::MouseReleased { button: mouse, position },
             Event::MouseMoved { position },
@@ -131,7 +133,7 @@ fn a_wild_axis_value_is_tamed() {
 }
 
 #[test]
-fn pads_are_merged_and_apart_and_unplugging_releases() {
+fn pads_are_merged_and_apart_and_unplugging_cancels() {
     let mut input = Input::default();
     frame(&mut input, &[Event::GamepadPressed { gamepad: 4, button: SOUTH }]);
     frame(&mut input, &[Event::GamepadPressed { gamepad: 1, button: SOUTH }]);
@@ -141,7 +143,7 @@ fn pads_are_merged_and_apart_and_unplugging_releases() {
     assert!(input.gamepad(1).unwrap().was_released(SOUTH));
     assert_eq!(state(&input, SOUTH), (false, true, false));
     frame(&mut input, &[Event::GamepadDisconnected { gamepad: 4 }]);
-    assert_eq!(state(&input, SOUTH), (false, false, true));
+    assert_eq!(state(&input, SOUTH), (false, false, false));
     assert!(input.gamepad(4).is_none());
 }
 
@@ -158,21 +160,20 @@ fn a_key_that_is_let_go_for_the_player_means_what_its_press_did() {
     let caps_as_escape = |stroke| Event::key(stroke, Key::CapsLock, Key::Escape, Default::default());
     let mut input = Input::default();
     frame(&mut input, &[caps_as_escape(Keystroke::Press)]);
-    assert_eq!(input.held_releases().collect::<Vec<_>>(), [caps_as_escape(Keystroke::Release)]);
+    assert_eq!(input.cancellations().last(), Some(caps_as_escape(Keystroke::Release)));
 }
 
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_held_releases_bring_everything_to_rest(events in prop::collection::vec(any_event(), 0..80)) {
+    fn the_cancellations_bring_everything_to_rest_and_release_nothing(events in prop::collection::vec(any_event(), 0..80)) {
         let mut input = Input::default();
         frame(&mut input, &events);
-        for release in input.held_releases().collect::<Vec<_>>() {
-            prop_assert!(input.is_news(&release));
-            input.apply(&release);
-        }
-        prop_assert!(Button::all().all(|button| !input.is_down(button) && input.value(button) == 0.0));
+        let cancellations: Vec<_> = input.cancellations().collect();
+        frame(&mut input, &cancellations);
+        prop_assert!(Button::all().all(|button| state(&input, button) == (false, false, false)));
+        prop_assert!(Button::all().all(|button| input.value(button) == 0.0) && input.touches().is_empty());
     }
 
     #[test]

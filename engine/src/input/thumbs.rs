@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::gamepad::{PRESS_AT, RELEASE_BELOW};
-use super::touch_controls::{Control, Kind, TouchControls};
-use super::{Button, Event, TouchPhase};
+use super::touch_controls::{Control, Kind, Side, TouchControls, stick_circle};
+use super::{Button, Change, Event, Touch, TouchPhase};
 
-/// A thumb is not aimed, so a control takes one that lands within this many of its radii.
+/// A player does not look at their thumbs, so a control takes a finger that lands within this many of its radii.
 const REACH: f32 = 1.5;
 
 #[derive(Clone, Default)]
@@ -19,51 +19,116 @@ pub(crate) struct Thumbs {
 #[derive(Clone)]
 struct Thumb {
     id: u64,
-    /// Its place among the controls. `None` once those have changed: it then does nothing until it is lifted.
-    control: Option<usize>,
-    /// From the control's centre, in its radii.
+    grip: Grip,
+    /// The distance from a stick's centre, in the stick's radii.
     offset: Vec2,
 }
 
-pack!(Thumbs { controls, down, held });
-pack!(Thumb { id, control, offset });
+/// The control that a thumb is on. It does not depend on labels or on the other controls, so a game can change those
+/// under the thumb.
+#[derive(Clone, Copy, PartialEq)]
+enum Grip {
+    /// If the stick is removed and comes back, as around a pause, the thumb pushes it again.
+    Stick(Side),
+    /// A button on the screen, known by what it presses.
+    Button(Button),
+    /// The thumb's button was removed. It stays like this, or a thumb that rests on "Pause" would pause again at once.
+    Nothing,
+}
 
-/// Each `window` is the window's size, and each position is within it, in logical pixels.
-impl Thumbs {
-    pub(crate) fn set_controls(&mut self, controls: TouchControls) {
-        if controls != self.controls {
-            self.controls = controls;
-            self.down.iter_mut().for_each(|thumb| thumb.control = None);
+pack!(Thumbs { controls, down, held });
+pack!(Thumb { id, grip, offset });
+pack_as!(
+    Grip as Result<Side, Option<Button>>,
+    |&grip| match grip {
+        Grip::Stick(side) => Ok(side),
+        Grip::Button(button) => Err(Some(button)),
+        Grip::Nothing => Err(None),
+    },
+    |packed| Some(packed.map_or_else(|button| button.map_or(Grip::Nothing, Grip::Button), Grip::Stick))
+);
+
+impl Grip {
+    fn of(control: &Control) -> Self {
+        match control.kind {
+            Kind::Stick(side, _) => Self::Stick(side),
+            Kind::Button(_, button) => Self::Button(button),
         }
     }
 
-    /// Whether `event` is a thumb's, and so not the game's.
+    fn is_in(self, controls: &TouchControls) -> bool {
+        controls.laid_out(Vec2::ZERO).any(|control| Self::of(&control) == self)
+    }
+}
+
+impl Thumb {
+    fn new(id: u64, grip: Grip, position: Vec2, window: Vec2) -> Self {
+        let mut thumb = Self { id, grip, offset: Vec2::ZERO };
+        thumb.move_to(position, window);
+        thumb
+    }
+
+    fn move_to(&mut self, position: Vec2, window: Vec2) {
+        if let Grip::Stick(side) = self.grip {
+            let (center, radius) = stick_circle(side, window);
+            self.offset = ((position - center) / radius).clamp_length_max(1.0);
+        }
+    }
+}
+
+/// In these methods `window` is the window's size. It and all positions are in logical pixels.
+impl Thumbs {
+    /// `fingers` are the game's own touches. A stick that appears under one of them takes it over.
+    pub(crate) fn set_controls(
+        &mut self,
+        controls: TouchControls,
+        fingers: impl Iterator<Item = Touch>,
+        window: Vec2,
+    ) {
+        let before = std::mem::replace(&mut self.controls, controls);
+        for thumb in &mut self.down {
+            if matches!(thumb.grip, Grip::Button(_)) && !thumb.grip.is_in(&self.controls) {
+                thumb.grip = Grip::Nothing;
+            }
+        }
+        for Touch { id, position } in fingers {
+            if let Some(stick @ Grip::Stick(_)) = self.nearest(position, window)
+                && !stick.is_in(&before)
+                && !self.has(id)
+            {
+                self.down.push(Thumb::new(id, stick, position, window));
+            }
+        }
+    }
+
+    pub(crate) fn has(&self, id: u64) -> bool {
+        self.down.iter().any(|thumb| thumb.id == id)
+    }
+
+    /// Whether `event` belongs to a thumb, so that the game must not get it.
     pub(crate) fn claims(&self, event: &Event, window: Vec2) -> bool {
         match *event {
             Event::Touch { phase: TouchPhase::Began, position, .. } => {
                 self.nearest(position, window).is_some()
             }
-            Event::Touch { id, .. } => self.down.iter().any(|thumb| thumb.id == id),
+            Event::Touch { id, .. } => self.has(id),
             _ => false,
         }
     }
 
     pub(crate) fn apply(&mut self, event: &Event, window: Vec2) {
         match *event {
+            Event::Touch { id, phase: TouchPhase::Moved, position } => {
+                if let Some(thumb) = self.down.iter_mut().find(|thumb| thumb.id == id) {
+                    thumb.move_to(position, window);
+                }
+            }
             Event::Touch { id, phase, position } => {
-                if phase != TouchPhase::Moved {
-                    self.down.retain(|thumb| thumb.id != id);
-                }
+                self.down.retain(|thumb| thumb.id != id);
                 if phase == TouchPhase::Began
-                    && let Some(control) = self.nearest(position, window)
+                    && let Some(grip) = self.nearest(position, window)
                 {
-                    self.down.push(Thumb { id, control: Some(control), offset: Vec2::ZERO });
-                }
-                if let Some(thumb) = self.down.iter_mut().find(|thumb| thumb.id == id)
-                    && let Some(control) =
-                        thumb.control.and_then(|index| self.controls.laid_out(window).nth(index))
-                {
-                    thumb.offset = ((position - control.center) / control.radius).clamp_length_max(1.0);
+                    self.down.push(Thumb::new(id, grip, position, window));
                 }
             }
             Event::FocusLost => self.down.clear(),
@@ -71,51 +136,55 @@ impl Thumbs {
         }
     }
 
-    /// The events that lift every thumb.
-    pub(crate) fn releases(&self) -> impl Iterator<Item = Event> {
-        self.down.iter().map(|thumb| Event::Touch {
-            id: thumb.id,
-            phase: TouchPhase::Cancelled,
-            position: Vec2::ZERO,
-        })
+    /// The events that cancel every thumb.
+    pub(crate) fn cancellations(&self) -> impl Iterator<Item = Event> {
+        self.down.iter().map(|thumb| Touch { id: thumb.id, position: Vec2::ZERO }.cancellation())
     }
 
-    fn nearest(&self, position: Vec2, window: Vec2) -> Option<usize> {
-        let distances =
-            self.controls.laid_out(window).map(|control| control.center.distance(position) / control.radius);
-        let within_reach = distances.enumerate().filter(|&(_, distance)| distance <= REACH);
-        within_reach.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    fn nearest(&self, position: Vec2, window: Vec2) -> Option<Grip> {
+        let distance = |control: &Control| control.center.distance(position) / control.radius;
+        let within_reach = self.controls.laid_out(window).filter(|control| distance(control) <= REACH);
+        within_reach.min_by(|a, b| distance(a).total_cmp(&distance(b))).as_ref().map(Grip::of)
     }
 
     /// Each control, with the offset of the thumb on it, if there is one.
     pub(crate) fn controls(&self, window: Vec2) -> impl Iterator<Item = (Control<'_>, Option<Vec2>)> {
-        self.controls.laid_out(window).enumerate().map(|(index, control)| {
-            (control, self.down.iter().find(|thumb| thumb.control == Some(index)).map(|thumb| thumb.offset))
+        self.controls.laid_out(window).map(|control| {
+            let thumb = self.down.iter().find(|thumb| thumb.grip == Grip::of(&control));
+            (control, thumb.map(|thumb| thumb.offset))
         })
+    }
+
+    /// Every button that a control can press, and how far it is pushed. That is 0 or less if it is not pushed.
+    fn pushes(&self) -> impl Iterator<Item = (Button, f32)> {
+        let pushes = |(control, offset): (Control, Option<Vec2>)| match control.kind {
+            Kind::Button(_, button) => [Some((button, f32::from(offset.is_some()))), None, None, None],
+            Kind::Stick(_, [left, right, up, down]) => {
+                let Vec2 { x, y } = offset.unwrap_or_default();
+                [(left, -x), (right, x), (up, -y), (down, y)].map(Some)
+            }
+        };
+        self.controls(Vec2::ZERO).flat_map(pushes).flatten()
     }
 
     /// The buttons that are pushed at all, and how far.
     pub(crate) fn travel(&self) -> impl Iterator<Item = (Button, f32)> {
-        let pushes = |(control, offset): (Control, Option<Vec2>)| match (control.kind, offset) {
-            (_, None) => [None; 4],
-            (Kind::Button(_, button), Some(_)) => [Some((button, 1.0)), None, None, None],
-            (Kind::Stick([left, right, up, down]), Some(Vec2 { x, y })) => {
-                [(left, -x), (right, x), (up, -y), (down, y)].map(Some)
-            }
-        };
-        self.controls(Vec2::ZERO).flat_map(pushes).flatten().filter(|&(_, travel)| travel > 0.0)
+        self.pushes().filter(|&(_, travel)| travel > 0.0)
     }
 
-    /// The next button that has gone down (true) or come up.
-    pub(crate) fn next_change(&mut self) -> Option<(Button, bool)> {
+    /// The next button that has changed. A button that comes up is released if the player `has_acted` and its control
+    /// is still there. Otherwise it is cancelled.
+    pub(crate) fn next_change(&mut self, has_acted: bool) -> Option<(Button, Change)> {
         let is_still_held =
             |held| self.travel().any(|(button, travel)| button == held && travel >= RELEASE_BELOW);
         if let Some(index) = self.held.iter().position(|&held| !is_still_held(held)) {
-            return Some((self.held.remove(index), false));
+            let button = self.held.remove(index);
+            let is_released = has_acted && self.pushes().any(|push| push.0 == button);
+            return Some((button, if is_released { Change::Released } else { Change::Cancelled }));
         }
         let (button, _) =
             self.travel().find(|(button, travel)| *travel >= PRESS_AT && !self.held.contains(button))?;
         self.held.push(button);
-        Some((button, true))
+        Some((button, Change::Pressed))
     }
 }

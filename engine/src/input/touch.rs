@@ -2,23 +2,26 @@
 
 use glam::Vec2;
 
+use super::Event;
+
 /// What a finger did, in [`Event::Touch`](crate::Event::Touch).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum TouchPhase {
-    /// It came down.
+    /// The finger landed on the screen.
     Began,
-    /// It moved.
+    /// The finger moved.
     Moved,
-    /// It was lifted.
+    /// The player lifted the finger.
     Ended,
-    /// The system took it over, or the window lost the focus.
+    /// The touch ended without being lifted: the system or a stick on the screen took the finger over, or the window
+    /// lost the focus. Undo what the touch began.
     Cancelled,
 }
 
 impl TouchPhase {
-    /// By their codes in a recording. These are in players' files: add to the end.
+    /// The index of each is its code in a recording. Players' files hold these codes, so add new ones at the end.
     pub(crate) const ALL: [Self; 4] = [Self::Began, Self::Moved, Self::Ended, Self::Cancelled];
 }
 
@@ -27,10 +30,16 @@ impl TouchPhase {
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Touch {
-    /// The same until it is lifted. A later finger may get it again.
+    /// The id stays the same until the finger is lifted. A later finger may get the same id.
     pub id: u64,
-    /// In the coordinates that the game draws in.
+    /// Where the finger is, in the coordinates that the game draws in.
     pub position: Vec2,
+}
+
+impl Touch {
+    pub(crate) fn cancellation(&self) -> Event {
+        Event::Touch { id: self.id, phase: TouchPhase::Cancelled, position: self.position }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,7 +58,7 @@ impl Fingers {
         self.down.iter().any(|touch| touch.id == id)
     }
 
-    /// Ask before the event is applied.
+    /// Whether this finger acts as the mouse. Call it before the finger's event is applied.
     pub(super) fn is_mouse(&self, id: u64) -> bool {
         self.down.is_empty() || self.first == Some(id)
     }

@@ -6,11 +6,11 @@ use super::label;
 use crate::gfx::{Color, Frame};
 use crate::input::ControlKind;
 
-/// Dark with a light edge, so that they show on any background.
+/// A control is dark with a light edge, so that it shows on any background.
 const FILL: Color = Color::BLACK.with_alpha(0.3);
 const EDGE: Color = Color::WHITE.with_alpha(0.5);
 const TOUCHED: Color = Color::WHITE.with_alpha(0.4);
-/// As shares of a control's radius.
+/// These sizes are shares of a control's radius.
 const KNOB: f32 = 0.45;
 const LABEL: f32 = 0.55;
 
@@ -25,7 +25,7 @@ pub(crate) fn draw_touch_controls(frame: &mut Frame) {
         frame.circle(center, radius, FILL);
         frame.circle_outline(center, radius, 2.0, EDGE);
         match control.kind {
-            ControlKind::Stick(_) => {
+            ControlKind::Stick(..) => {
                 let knob = center + thumb.unwrap_or(Vec2::ZERO) * (1.0 - KNOB) * radius;
                 frame.circle(knob, KNOB * radius, TOUCHED);
             }

@@ -4,10 +4,10 @@ use glam::Vec2;
 
 use crate::input::{Event, Key, Keystroke, Modifiers};
 
-/// In bytes. A longer text on the clipboard is not pasted.
+/// Clipboard text of more bytes than this is not pasted.
 const LONGEST_PASTE: usize = 16 << 20;
 
-/// Pairs the web's names of keys, which winit has too, with ours. One name alone is the same in both.
+/// Maps the web's key names, which winit uses too, to ours. A name with no `=>` is the same in both.
 macro_rules! keys {
     ($($same:ident)*; $($theirs:ident => $ours:ident,)*) => {
         #[cfg(not(target_family = "wasm"))]
@@ -37,7 +37,7 @@ keys! {
     ControlRight => RightCtrl, ShiftRight => RightShift, AltRight => RightAlt, SuperRight => RightSuper,
 }
 
-/// The same for the meanings of keys that type nothing.
+/// Like `keys!`, for the meanings of keys that type nothing.
 macro_rules! meanings {
     ($($same:ident)*; $($theirs:ident => $ours:ident,)*) => {
         #[cfg(not(target_family = "wasm"))]
@@ -62,7 +62,7 @@ meanings! {
 pub(super) struct Keypress<'a> {
     pub stroke: Keystroke,
     pub key: Option<Key>,
-    /// From `MEANINGS`.
+    /// The key's meaning, if it is in `MEANINGS`.
     pub named: Option<Key>,
     /// What it types with no modifier, if that is known.
     pub bare: Option<char>,
@@ -75,8 +75,8 @@ pub(super) struct Keypress<'a> {
 impl Keypress<'_> {
     pub(super) fn push(self, out: &mut Vec<Event>) {
         let Self { stroke, key, named, bare, text, modifiers, is_alt_gr } = self;
-        let (down, bare) =
-            (stroke != Keystroke::Release, bare.filter(|bare| !bare.is_control() && !bare.is_whitespace()));
+        let down = stroke != Keystroke::Release;
+        let bare = bare.filter(|bare| !bare.is_control() && !bare.is_whitespace());
         if let Some(key) = key {
             out.extend(
                 bare.filter(|_| key.follows_layout()).map(|character| Event::KeyLabeled { key, character }),

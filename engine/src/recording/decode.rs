@@ -169,6 +169,8 @@ impl<R: Read> Decoder<R> {
             tag::KEY_LABELED => Event::KeyLabeled { key: self.key()?, character: self.character()? },
             tag::COMPOSING => Event::Composing { text: self.text()? },
             tag::PASTED => Event::Pasted { text: self.text()? },
+            tag::BUTTON_CANCELLED => Event::ButtonCancelled { button: self.packed("a button")? },
+            tag::TOUCH_SCREEN_FOUND => Event::TouchScreenFound,
             tag::MOUSE_LEFT => Event::MouseLeft,
             tag::TEXT => Event::Text { character: self.character()? },
             tag::MOUSE_PRESSED => {

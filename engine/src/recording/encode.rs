@@ -91,6 +91,8 @@ impl Encoder {
             }
             Event::Composing { ref text } => self.byte(tag::COMPOSING).blob(text.as_bytes()),
             Event::Pasted { ref text } => self.byte(tag::PASTED).blob(text.as_bytes()),
+            Event::ButtonCancelled { button } => self.byte(tag::BUTTON_CANCELLED).packed(&button),
+            Event::TouchScreenFound => self.byte(tag::TOUCH_SCREEN_FOUND),
             Event::MouseLeft => self.byte(tag::MOUSE_LEFT),
             Event::Text { character } => self.byte(tag::TEXT).varint(character.into()),
             Event::MousePressed { button, position } => {

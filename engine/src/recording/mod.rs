@@ -212,6 +212,8 @@ mod tag {
     pub(super) const WHEEL: u8 = 0x24;
     pub(super) const TOUCH: u8 = 0x25;
     pub(super) const MOUSE_LEFT: u8 = 0x26;
+    pub(super) const BUTTON_CANCELLED: u8 = 0x27;
+    pub(super) const TOUCH_SCREEN_FOUND: u8 = 0x28;
     pub(super) const GAMEPAD_CONNECTED: u8 = 0x30;
     pub(super) const GAMEPAD_DISCONNECTED: u8 = 0x31;
     pub(super) const GAMEPAD_PRESSED: u8 = 0x32;

@@ -94,6 +94,8 @@ fn every_kind() -> Vec<(Entry, &'static [u8])> {
         (event(Event::Composing { text: "é".into() }), b"\x18\x02\xc3\xa9"),
         (event(Event::Pasted { text: "hi".into() }), b"\x19\x02hi"),
         (event(Event::MouseLeft), b"\x26"),
+        (event(Event::ButtonCancelled { button: MouseButton::Right.into() }), b"\x27\x02\x01\x01"),
+        (event(Event::TouchScreenFound), b"\x28"),
         (event(Event::Text { character: 'é' }), b"\x13\xe9\x01"),
         (event(Event::MousePressed { button: MouseButton::Left, position }), b"\x20\0\0\0\x80\x3f\0\0\0\xc0"),
         (

@@ -7,7 +7,7 @@ use crate::app::App;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{Backbuffer, GpuTimer, LastPicture};
-use crate::input::Event;
+use crate::input::{Event, TouchPhase};
 use crate::overlay::OverlayView;
 use crate::profile::{Hook, Profiler};
 use crate::random::with_fastrand;
@@ -168,25 +168,44 @@ impl Game {
         {
             return Ok(());
         }
+        let as_mouse = self.ctx.input.as_mouse(&event);
+        let unplugged = match event {
+            Event::GamepadDisconnected { gamepad } => self.ctx.input.held_only_by(gamepad),
+            _ => Vec::new(),
+        };
+        // The game hears of the cause first, and then of what that cancels.
+        self.input(app, placed)?;
+        for button in unplugged {
+            self.input(app, Event::ButtonCancelled { button })?;
+        }
         if event == Event::FocusLost {
             self.release_all(app, |_| false)?;
         }
-        let as_mouse = self.ctx.input.as_mouse(&event);
-        self.input(app, placed)?;
-        as_mouse.into_iter().flatten().try_for_each(|event| self.live_event(app, event))
+        if let Event::ButtonCancelled { button } = event
+            && let Some(release) = self.ctx.input.key_release(button)
+        {
+            self.input(app, release)?;
+        }
+        for mouse_event in as_mouse.into_iter().flatten() {
+            // The game may have answered the touch by putting a stick under the finger.
+            if !matches!(event, Event::Touch { id, .. } if self.ctx.thumbs.get_mut().has(id)) {
+                self.live_event(app, mouse_event)?;
+            }
+        }
+        Ok(())
     }
 
-    /// Releases every touch control, and every button except those whose release `is_spared`.
+    /// Cancels every thumb, finger and button, but leaves out the events for which `is_spared` is true.
     pub(super) fn release_all(
         &mut self,
         app: &mut dyn App,
         is_spared: impl Fn(&Event) -> bool,
     ) -> Result<()> {
-        // Release the touch controls first, because they hold keys too.
-        let thumbs: Vec<_> = self.ctx.thumbs.get_mut().releases().collect();
-        thumbs.into_iter().try_for_each(|release| self.input(app, release))?;
-        let releases: Vec<_> = self.ctx.input.held_releases().filter(|release| !is_spared(release)).collect();
-        releases.into_iter().try_for_each(|release| self.input(app, release))
+        // Cancel the touch controls first, because they hold keys too.
+        let thumbs: Vec<_> = self.ctx.thumbs.get_mut().cancellations().collect();
+        thumbs.into_iter().try_for_each(|event| self.input(app, event))?;
+        let others: Vec<_> = self.ctx.input.cancellations().filter(|event| !is_spared(event)).collect();
+        others.into_iter().try_for_each(|event| self.input(app, event))
     }
 
     fn input(&mut self, app: &mut dyn App, event: Event) -> Result<()> {
@@ -196,6 +215,7 @@ impl Game {
         if self.ctx.is_paused() && self.ctx.window.hidden {
             self.ctx.input.end_frame();
         }
+        self.cancel_taken_fingers(app)?;
         self.ctx.input.notice_device(&event);
         let (on_ui, window) = (self.on_ui(&event), self.ctx.ui_size());
         let is_a_thumbs = self.ctx.thumbs.get_mut().claims(&on_ui, window);
@@ -203,21 +223,36 @@ impl Game {
         if !is_a_thumbs {
             self.deliver(app, &event)?;
         }
-        self.press_for_thumbs(app)
+        let has_acted = matches!(event, Event::Touch { phase: TouchPhase::Moved | TouchPhase::Ended, .. });
+        self.press_for_thumbs(app, is_a_thumbs && has_acted)
     }
 
     fn on_ui(&self, event: &Event) -> Event {
         event.clone().map_position(|position| self.ctx.to_ui(position))
     }
 
+    /// Ends the game's touches that a new stick has taken over. A replay does so again, so the tape has no entry for it.
+    fn cancel_taken_fingers(&mut self, app: &mut dyn App) -> Result<()> {
+        while let Some(taken) = self.ctx.input.touches().iter().find(|it| self.ctx.thumbs.borrow().has(it.id))
+        {
+            let cancellation = taken.cancellation();
+            let [_, click] = self.ctx.input.as_mouse(&cancellation);
+            self.deliver(app, &cancellation)?;
+            if let Some(click) = click.filter(|click| self.ctx.input.is_news(click)) {
+                self.deliver(app, &click)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Sends the presses that the touch controls make. They are not recorded: a replay makes them again from the
-    /// touches.
-    fn press_for_thumbs(&mut self, app: &mut dyn App) -> Result<()> {
+    /// touches. `has_acted` says that the player has just moved or lifted a thumb.
+    fn press_for_thumbs(&mut self, app: &mut dyn App, has_acted: bool) -> Result<()> {
         let Context { input, thumbs, .. } = &mut self.ctx;
         input.thumb_travel.clear();
         input.thumb_travel.extend(thumbs.get_mut().travel());
-        while let Some((button, down)) = self.ctx.thumbs.get_mut().next_change() {
-            if let Some(event) = self.ctx.input.set_by_thumb(button, down) {
+        while let Some((button, change)) = self.ctx.thumbs.get_mut().next_change(has_acted) {
+            for event in self.ctx.input.change_by_thumb(button, change).into_iter().flatten() {
                 self.deliver(app, &event)?;
             }
         }
@@ -241,7 +276,8 @@ impl Game {
         };
         self.ctx.tape.record(&Entry::Update(tick));
         // The game may have changed its touch controls.
-        self.press_for_thumbs(app)?;
+        self.cancel_taken_fingers(app)?;
+        self.press_for_thumbs(app, false)?;
         self.ctx.time.advance(tick);
         #[cfg(feature = "audio")]
         self.ctx.audio.advance(tick.dt + tick.dropped);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::input::{Event, Input, Key};
+use crate::input::{Button, Event, Input, Key};
 use crate::window::Window;
 
 /// The capacity of the list of held keys. It is more than ten fingers hold, so that play never allocates.
@@ -39,7 +39,9 @@ impl Surroundings {
             Event::FocusGained => self.tells_focus = true,
             Event::FocusLost => self.presses.clear(),
             Event::KeyPressed { .. } if !self.holds(event) => self.presses.push(event.clone()),
-            Event::KeyReleased { .. } => self.presses.retain(|press| key_of(press) != key_of(event)),
+            Event::KeyReleased { .. } | Event::ButtonCancelled { .. } => {
+                self.presses.retain(|press| key_of(press) != key_of(event));
+            }
             Event::GamepadConnected { gamepad } => _ = self.gamepads.insert(gamepad),
             Event::GamepadDisconnected { gamepad } => _ = self.gamepads.remove(&gamepad),
             Event::KeyLabeled { key, .. } => {
@@ -77,5 +79,10 @@ impl Surroundings {
 }
 
 fn key_of(event: &Event) -> Option<Key> {
-    if let Event::KeyPressed { key, .. } | Event::KeyReleased { key, .. } = *event { Some(key) } else { None }
+    match *event {
+        Event::KeyPressed { key, .. }
+        | Event::KeyReleased { key, .. }
+        | Event::ButtonCancelled { button: Button::Key(key) } => Some(key),
+        _ => None,
+    }
 }

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use engine::prelude::*;
-use engine::{Button, GamepadAxis, GamepadButton, Harness, Input, Scaling, TouchPhase};
+use engine::{
+    Button, FixedStep, GamepadAxis, GamepadButton, Harness, Input, Scaling, TouchControls, TouchPhase,
+};
 
 use crate::common::*;
 
@@ -61,21 +63,140 @@ fn every_kind_of_button_has_edges_that_last_one_frame() {
 
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
-fn losing_focus_releases_everything_and_coming_back_presses_nothing() {
+fn losing_focus_cancels_everything_and_coming_back_presses_nothing() {
     let all = |input: &Input| BUTTONS.map(|button| edges(input, button));
     let (mut game, frame) = polling(config().pause_in_background(false), all);
     BUTTONS.into_iter().for_each(|button| game.press(button));
     assert_eq!(frame(&mut game), ["pressed"; 5]);
     game.send(Event::FocusLost);
-    assert_eq!(frame(&mut game), ["released"; 5]);
-    assert_eq!(game.app().events().len(), 5 + 5 + 1, "each release is an event too");
+    assert_eq!(frame(&mut game), ["up"; 5]);
+    let events = game.app().events();
+    assert_eq!(events[5], Event::FocusLost);
+    assert_eq!(cancelled(&events[6..11]), BUTTONS);
+    let releases = matches!(
+        events[11..],
+        [
+            Event::KeyReleased { key: Key::W, .. },
+            Event::GamepadReleased { .. },
+            Event::GamepadMoved { value: 0.0, .. },
+            Event::GamepadMoved { value: 0.0, .. }
+        ]
+    );
+    assert!(releases, "all but the mouse get their release events too: {events:?}");
 
     // A gamepad is now playing some other window's game.
     game.press(GamepadButton::South);
     game.send(Event::FocusGained);
     game.release(Key::W);
     assert_eq!(frame(&mut game), ["up"; 5]);
-    assert_eq!(game.app().events()[11..], [Event::FocusGained]);
+    assert_eq!(game.app().events()[15..], [Event::FocusGained]);
+}
+
+fn cancelled(events: &[Event]) -> Vec<Button> {
+    let button = |event: &Event| match *event {
+        Event::ButtonCancelled { button, .. } => Some(button),
+        _ => None,
+    };
+    events.iter().filter_map(button).collect()
+}
+
+/// Holds `button` to drag a card, and counts the drops that it sees by events, by polling and in fixed steps.
+struct Hand {
+    button: Button,
+    steps: FixedStep,
+    is_dragging: bool,
+    drops: [u32; 3],
+}
+
+impl App for Hand {
+    fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
+        match event {
+            Event::KeyPressed { key: Key::P, .. } => ctx.set_touch_controls(TouchControls::new()),
+            _ if event.pressed_button() == Some(self.button) => self.is_dragging = true,
+            // The mouse needs no guard.
+            Event::MouseReleased { .. } => self.drops[0] += 1,
+            Event::ButtonCancelled { .. } => self.is_dragging = false,
+            Event::KeyReleased { .. } | Event::GamepadReleased { .. } => {
+                self.drops[0] += u32::from(self.is_dragging);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, ctx: &mut Context, dt: f32) -> AppResult {
+        self.drops[1] += u32::from(ctx.input().was_released(self.button));
+        for (_, input) in self.steps.advance_with(ctx.input(), dt) {
+            self.drops[2] += u32::from(input.was_released(self.button));
+        }
+        Ok(())
+    }
+
+    fn render(&mut self, _: &mut Frame) -> AppResult {
+        Ok(())
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn only_the_player_can_drop_what_they_drag_live_or_in_a_replay() {
+    type Act = fn(&mut Harness<Hand>);
+    let (key, mouse, pad) = (Key::Space.into(), MouseButton::Left.into(), GamepadButton::South.into());
+    let press: Act = |game| game.press(game.app().button);
+    let release: Act = |game| game.release(game.app().button);
+    let land: Act = |game| game.touch(1, TouchPhase::Began, vec2(200.0, 20.0));
+    let thumb: Act = |game| game.touch(1, TouchPhase::Began, vec2(35.0, 35.0));
+    let lift: Act = |game| game.touch(1, TouchPhase::Ended, vec2(200.0, 20.0));
+    let take_finger: Act = |game| game.touch(1, TouchPhase::Cancelled, vec2(200.0, 20.0));
+    let lose_focus: Act = |game| game.send(Event::FocusLost);
+    let cases: [(Button, Act, Act, u32); 14] = [
+        (key, press, release, 1),
+        (mouse, press, release, 1),
+        (pad, press, release, 1),
+        (mouse, land, lift, 1),
+        (key, thumb, lift, 1),
+        (key, press, lose_focus, 0),
+        (mouse, press, lose_focus, 0),
+        (pad, press, lose_focus, 0),
+        (mouse, land, lose_focus, 0),
+        (key, thumb, lose_focus, 0),
+        (mouse, land, take_finger, 0),
+        (key, thumb, take_finger, 0),
+        (pad, press, |game| game.disconnect_gamepad(0), 0),
+        (key, thumb, |game| game.press(Key::P), 0),
+    ];
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let hand = |config: Config, button| {
+        let start = |ctx: &mut Context| {
+            ctx.set_touch_controls(TouchControls::new().top_button("Bow", Key::Space));
+            Ok(Hand { button, steps: FixedStep::new(30.0)?, is_dragging: false, drops: [0; 3] })
+        };
+        Harness::new(config.size(400, 320).pause_in_background(false), start).unwrap()
+    };
+    for (case, (button, begin, end, drops)) in cases.into_iter().enumerate() {
+        let mut game = hand(config().record(file.path()), button);
+        begin(&mut game);
+        game.step(3).unwrap();
+        assert!(game.app().is_dragging, "case {case}");
+        end(&mut game);
+        game.step(3).unwrap();
+        assert!(!game.ctx().input().is_down(button), "case {case}");
+        assert_eq!(game.finish().unwrap().drops, [drops; 3], "case {case}");
+
+        let mut replay = hand(config().replay(file.path()), button);
+        replay.run_to_end().unwrap();
+        assert_eq!(replay.app().drops, [drops; 3], "the replay of case {case}");
+    }
+
+    for button in [key, mouse, pad] {
+        let mut game = hand(config().record(file.path()), button);
+        game.press(button);
+        game.step(3).unwrap();
+        game.finish().unwrap();
+        let mut resumed = hand(config().resume(file.path()), button);
+        resumed.step(3).unwrap();
+        assert_eq!((resumed.app().is_dragging, resumed.app().drops), (false, [0; 3]), "{button}, going live");
+    }
 }
 
 #[test]
@@ -156,7 +277,8 @@ fn gamepads_come_and_go_and_can_be_told_apart() {
     game.move_axis(GamepadAxis::LeftX, 0.25);
     assert_eq!(frame(&mut game), (vec![(1, false, 0.25), (3, true, 0.0)], "pressed"));
     game.disconnect_gamepad(3);
-    assert_eq!(frame(&mut game), (vec![(1, false, 0.25)], "released"));
+    assert_eq!(frame(&mut game), (vec![(1, false, 0.25)], "up"));
+    assert_eq!(cancelled(&game.app().events()), [fire.into()]);
 }
 
 #[test]

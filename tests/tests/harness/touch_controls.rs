@@ -4,18 +4,19 @@ use engine::TouchPhase::{Began, Ended, Moved};
 use engine::prelude::*;
 use engine::{Bindings, GamepadButton, Harness, Scaling, TouchControls};
 
-use crate::common::{Probe, assert_near, config};
+use crate::common::{Call, Probe, assert_near, config, start_with};
 
 /// In a window of 400×320, where a stick's radius is 48.
 const STICK: Vec2 = vec2(60.0, 260.0);
 const JUMP: Vec2 = vec2(360.0, 280.0);
 const FIRE: Vec2 = vec2(292.0, 280.0);
 
+fn stick() -> TouchControls {
+    TouchControls::new().stick([Key::A, Key::D, Key::W, Key::S])
+}
+
 fn start(config: Config) -> Harness<Probe> {
-    let controls = TouchControls::new()
-        .stick([Key::A, Key::D, Key::W, Key::S])
-        .button("Jump", Key::Space)
-        .button("Fire", GamepadButton::South);
+    let controls = stick().button("Jump", Key::Space).button("Fire", GamepadButton::South);
     let game = Harness::new(config.size(400, 320), |ctx| {
         ctx.set_touch_controls(controls);
         Ok(Probe::new(|_, _| Ok(())))
@@ -91,6 +92,10 @@ fn they_show_from_a_finger_until_a_key_and_the_same_in_a_replay() {
         is_drawn
     };
     assert!(!is_shown(&mut game));
+    game.send(Event::TouchScreenFound);
+    assert!(is_shown(&mut game));
+    game.tap(MouseButton::Left);
+    assert!(!is_shown(&mut game));
     game.touch(1, Began, vec2(200.0, 20.0));
     game.touch(1, Ended, vec2(200.0, 20.0));
     assert!(is_shown(&mut game));
@@ -103,4 +108,75 @@ fn they_show_from_a_finger_until_a_key_and_the_same_in_a_replay() {
     let mut replay = start(config().replay(file.path()));
     replay.run_to_end().unwrap();
     assert!(replay.screenshot().unwrap() == picture && replay.app().events() == events);
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_thumb_keeps_its_control_when_labels_or_other_controls_change() {
+    let mut game = start(config());
+    game.touch(1, Began, STICK + vec2(48.0, 0.0));
+    game.touch(2, Began, JUMP);
+    game.step(1).unwrap();
+    let events = game.app().events();
+    for controls in [
+        stick().button("Jump 2", Key::Space),
+        stick().button("Talk", Key::E).button("Jump", Key::Space),
+        stick().right_stick([Key::J, Key::L, Key::I, Key::K]).top_button("Jump", Key::Space),
+    ] {
+        game.ctx().set_touch_controls(controls);
+        game.step(1).unwrap();
+        game.touch(1, Moved, STICK + vec2(60.0, 0.0));
+        game.step(1).unwrap();
+        assert_eq!([Key::D, Key::Space, Key::E].map(|key| game.ctx().input().value(key)), [1.0, 1.0, 0.0]);
+        assert_eq!(game.app().events(), events);
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn after_a_pause_a_stick_follows_the_thumb_on_it_and_a_button_waits_for_a_new_press() {
+    for lands_in_the_pause in [false, true] {
+        let mut game = start(config());
+        let land = |game: &mut Harness<Probe>| {
+            game.touch(1, Began, STICK + vec2(48.0, 0.0));
+            game.touch(2, Began, JUMP);
+            game.step(1).unwrap();
+        };
+        if !lands_in_the_pause {
+            land(&mut game);
+        }
+        game.ctx().set_touch_controls(TouchControls::new());
+        if lands_in_the_pause {
+            land(&mut game);
+        }
+        game.touch(1, Moved, STICK - vec2(48.0, 0.0));
+        game.step(1).unwrap();
+        let held =
+            |game: &Harness<Probe>| [Key::A, Key::D, Key::Space].map(|key| game.ctx().input().is_down(key));
+        assert_eq!(held(&game), [false; 3]);
+
+        game.ctx().set_touch_controls(stick().button("Jump", Key::Space));
+        game.step(1).unwrap();
+        assert_eq!(held(&game), [true, false, false]);
+        let input = game.ctx().input();
+        assert!(!input.is_down(MouseButton::Left) && input.touches().iter().all(|touch| touch.id != 1));
+        game.touch(1, Ended, STICK);
+        game.step(1).unwrap();
+        assert_eq!(held(&game), [false; 3]);
+        assert!(!game.app().events().iter().any(|event| matches!(event, Event::MouseReleased { .. })));
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn the_touch_that_brings_a_stick_can_push_it_and_leaves_the_mouse_up() {
+    let mut game = start_with(config().size(400, 320), |call, ctx| {
+        if let Call::Input(Event::Touch { .. }) = call {
+            ctx.set_touch_controls(stick());
+        }
+        Ok(())
+    });
+    game.touch(1, Began, STICK + vec2(48.0, 0.0));
+    game.step(1).unwrap();
+    assert!(game.ctx().input().is_down(Key::D) && !game.ctx().input().is_down(MouseButton::Left));
 }

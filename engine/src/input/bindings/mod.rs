@@ -51,7 +51,7 @@ impl<A> Default for Bindings<A> {
 }
 
 impl<A: Copy + Eq + Debug> Bindings<A> {
-    /// No bindings, and a dead zone of 0.15.
+    /// Makes an empty set of bindings.
     pub fn new() -> Self {
         Self::default()
     }
@@ -64,14 +64,15 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
     }
 
     /// Sets the share of a stick's travel that [`value`](Self::value) and [`direction`](Self::direction)
-    /// read as 0. It is held to 0 to 0.95.
+    /// read as 0. It is clamped to between 0 and 0.95. Defaults to 0.15.
     #[must_use]
     pub fn dead_zone(mut self, share: f32) -> Self {
         self.dead_zone = if share > 0.0 { share.min(0.95) } else { 0.0 };
         self
     }
 
-    /// Listens to this gamepad only, for one player of several. Its keys and mouse buttons still count.
+    /// Listens to this gamepad only, for one player of several. Keys and mouse buttons still count.
+    /// Defaults to all gamepads.
     #[must_use]
     pub fn gamepad(mut self, id: usize) -> Self {
         self.gamepad = Some(id);
@@ -107,7 +108,8 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
         input.held.went(true, self.group(action))
     }
 
-    /// Whether the last held button of `action` came up since the last frame.
+    /// Whether the player let the last held button of `action` go since the last frame. As for
+    /// [`Input::was_released`], a cancelled button does not count.
     pub fn was_released(&self, input: &Input, action: A) -> bool {
         input.held.went(false, self.group(action))
     }
@@ -117,8 +119,9 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
         self.past_dead_zone(self.travel(input, action))
     }
 
-    /// Four actions as a vector, y down. It is never longer than 1, so diagonals are no faster, and its
-    /// dead zone is round, so a stick keeps its angle. A tap shorter than a frame counts for that frame.
+    /// Combines four actions into a vector, with y pointing down. The vector is never longer than 1, so moving
+    /// diagonally is not faster. The dead zone is round, so a stick keeps its angle. A tap that is shorter than
+    /// a frame counts for that whole frame.
     pub fn direction(&self, input: &Input, left: A, right: A, up: A, down: A) -> Vec2 {
         let was_tapped =
             |action| !input.ignores_taps && self.was_pressed(input, action) && !self.is_down(input, action);

@@ -36,6 +36,8 @@ impl Translator {
             WindowEvent::KeyboardInput { is_synthetic: true, ref event, .. } if event.state.is_pressed() => {
                 self.held_over.push(event.physical_key);
             }
+            // winit makes up releases just before the focus is lost. The runner cancels those keys instead.
+            WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}
             WindowEvent::KeyboardInput { ref event, .. } => self.keystroke(event, out),
             WindowEvent::Focused(false) => self.held_over.clear(),
             WindowEvent::ModifiersChanged(modifiers) => {

@@ -143,7 +143,10 @@ impl Trial {
         if !was_live && self.session.runner().timeline.is_live() {
             self.script.truncate(self.session.frame() as usize);
             self.pending = vec![thumb(TouchPhase::Cancelled)];
-            self.pending.extend(KEYS.map(|key| stroke(key, self.held.contains(&key))));
+            self.pending.extend(KEYS.map(|key| match self.held.contains(&key) {
+                true => stroke(key, true),
+                false => Event::ButtonCancelled { button: key.into() },
+            }));
         }
     }
 
