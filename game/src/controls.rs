@@ -1,4 +1,4 @@
-//! From keys, mouse, gamepad and fingers to what the player means.
+//! Turns keys, the mouse, a gamepad and fingers into the actions of the game.
 
 use engine::prelude::*;
 use engine::{Bindings, Button, GamepadAxis as Axis, GamepadButton as Pad, Input, TouchControls};
@@ -32,8 +32,8 @@ pub(crate) enum Device {
     Touch,
 }
 
-/// They press the keys that are bound below.
-pub(crate) fn on_a_touch_screen() -> TouchControls {
+/// The sticks and buttons on a touch screen. They press the keys that `Controls::new` binds.
+pub(crate) fn touch_controls() -> TouchControls {
     TouchControls::new()
         .stick([Key::A, Key::D, Key::W, Key::S])
         .right_stick([Key::J, Key::L, Key::I, Key::K])
@@ -44,7 +44,7 @@ pub(crate) fn on_a_touch_screen() -> TouchControls {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Controls {
     bindings: Bindings<Action>,
-    /// The last that was not a finger.
+    /// The last device that was used, not counting touch.
     device: Device,
 }
 
@@ -68,7 +68,9 @@ impl Controls {
         ];
         let mut bindings = Bindings::new();
         for (action, buttons) in table {
-            buttons.iter().for_each(|&button| bindings.bind(action, button));
+            for &button in buttons {
+                bindings.bind(action, button);
+            }
         }
         Self { bindings, device: Device::Keyboard }
     }
@@ -78,7 +80,7 @@ impl Controls {
             Event::MouseMoved { .. } | Event::MousePressed { .. } => Device::Mouse,
             Event::GamepadPressed { .. } => Device::Gamepad,
             Event::GamepadMoved { value, .. } if value.abs() > 0.5 => Device::Gamepad,
-            // The left hand is on the keys while the right one aims with the mouse.
+            // Most keys do not replace the mouse, because a player steers with keys while aiming with the mouse.
             Event::KeyPressed { .. } if self.device == Device::Gamepad => Device::Keyboard,
             Event::KeyPressed { key: Key::I | Key::J | Key::K | Key::L, .. } => Device::Keyboard,
             _ => self.device,
@@ -97,7 +99,7 @@ impl Controls {
         self.bindings.was_pressed(input, action)
     }
 
-    /// `to_mouse` leads from the ship to the mouse. With nothing to aim by, the ship shoots where it flies.
+    /// `to_mouse` is the vector from the ship to the mouse. If the player is not aiming, the ship shoots where it flies.
     pub(crate) fn steering(&self, input: &Input, to_mouse: Vec2) -> Steering {
         use Action::*;
         let thrust = self.bindings.direction(input, Left, Right, Up, Down);

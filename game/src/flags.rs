@@ -7,7 +7,8 @@ use std::str::FromStr;
 use game::Launch;
 use lexopt::Arg::{Long, Short};
 
-pub(crate) const HELP: &str = "\
+const VERSION: &str = concat!("Critters ", env!("CARGO_PKG_VERSION"));
+const HELP: &str = "\
 Critters: pop them before they get you. The sample game of the Pageflip engine.
 
 Usage: game [OPTIONS]
@@ -26,26 +27,28 @@ RUST_LOG=engine=debug says how frames are paced, and why.";
 pub(crate) enum Command {
     Play(Launch),
     GlInfo,
-    Version,
-    Help,
+    Print(&'static str),
 }
 
 pub(crate) fn parse() -> Result<Command, lexopt::Error> {
-    let (mut parser, mut launch, mut gl_info) = (lexopt::Parser::from_env(), Launch::default(), false);
+    let mut parser = lexopt::Parser::from_env();
+    let mut launch = Launch::default();
+    let mut gl_info = false;
     while let Some(argument) = parser.next()? {
         match argument {
             Long("seed") => launch.seed = Some(number("--seed", &mut parser, 0..=u64::MAX)?),
             Long("critters") => launch.critters = Some(number("--critters", &mut parser, 1..=100_000)?),
             Long("demo") => launch.demo = true,
             Long("gl-info") => gl_info = true,
-            Long("version") | Short('V') => return Ok(Command::Version),
-            Long("help") | Short('h') => return Ok(Command::Help),
+            Long("version") | Short('V') => return Ok(Command::Print(VERSION)),
+            Long("help") | Short('h') => return Ok(Command::Print(HELP)),
             _ => return Err(argument.unexpected()),
         }
     }
     Ok(if gl_info { Command::GlInfo } else { Command::Play(launch) })
 }
 
+/// Reads the value that follows `flag`.
 fn number<T>(flag: &str, parser: &mut lexopt::Parser, range: RangeInclusive<T>) -> Result<T, String>
 where
     T: FromStr + PartialOrd + Display,

@@ -10,13 +10,16 @@
 
 mod app;
 mod controls;
+mod fullscreen;
 mod menu;
 mod profile;
 pub mod rules;
+mod save;
 mod sounds;
 mod view;
 
 pub use app::{Critters, Launch};
+pub use fullscreen::FullscreenState;
 pub use menu::Screen;
 pub use profile::Profile;
 

@@ -1,24 +1,27 @@
-//! The high score and the options, and their file.
+//! The high score and the options, and the text of their file. README.md shows the format.
+
+use std::fmt;
+use std::mem::discriminant;
 
 use engine::{AppResult, Asset, Pacing};
 use serde::{Deserialize, Serialize};
 
-/// The file's first line is this word and the format's version.
-const MAGIC: &str = "critters";
+/// The file starts with this word and the format's version.
+const SIGNATURE: &str = "critters";
 const VERSION: u32 = 1;
 
 /// What is kept between runs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// The best score that a person has made.
+    /// The best score that a player has made. The autopilot's scores do not count.
     pub high_score: u32,
-    /// Of all sound, in percent.
+    /// The volume of all sound, in percent. Defaults to 70.
     pub volume: u32,
-    /// Of the music alone, in percent.
+    /// The volume of the music, in percent. Defaults to 70.
     pub music: u32,
-    /// Whether the game fills the screen.
+    /// Whether the game starts in fullscreen. Defaults to false.
     pub fullscreen: bool,
-    /// How the engine paces frames.
+    /// How the engine paces frames. Defaults to the engine's default.
     pub pacing: Pacing,
 }
 
@@ -29,82 +32,130 @@ impl Default for Profile {
 }
 
 impl Profile {
-    /// Its name in the save folder.
+    /// The file's name in the save folder.
     pub const FILE: &str = "profile.txt";
 
-    /// `theirs`, with the better score, and with each option that has changed here since `before`.
-    pub(crate) fn merged(&self, before: &Self, theirs: &Self) -> Self {
-        fn latest<T: PartialEq>(ours: T, before: T, theirs: T) -> T {
-            if ours == before { theirs } else { ours }
-        }
-        Self {
-            high_score: self.high_score.max(theirs.high_score),
-            volume: latest(self.volume, before.volume, theirs.volume),
-            music: latest(self.music, before.music, theirs.music),
-            fullscreen: latest(self.fullscreen, before.fullscreen, theirs.fullscreen),
-            pacing: latest(self.pacing, before.pacing, theirs.pacing),
-        }
-    }
-
-    /// With a player's `comments`, each a whole line.
-    pub(crate) fn to_text(&self, comments: &str) -> String {
-        let Self { high_score, volume, music, fullscreen, pacing } = self;
-        format!(
-            "{MAGIC} {VERSION}\n{comments}high-score {high_score}\nvolume {volume}\nmusic {music}\n\
-             fullscreen {fullscreen}\npacing {}\n",
-            pacing.name()
-        )
-    }
-
-    /// Reads the file, also after an editor has been at it. A missing setting keeps its default.
+    /// Reads the file. A line that is not a valid setting is skipped, and a missing setting keeps its default.
     ///
     /// # Errors
-    /// If it is not a profile, is of a newer version, or has a line that makes no sense.
+    /// If the file is not a profile, or is from a newer version of the game.
     pub fn parse(bytes: &[u8]) -> AppResult<Self> {
-        Ok(Self::parse_with_comments(bytes)?.0)
+        Ok(Self::from_text(&decode(bytes)?))
     }
 
-    pub(crate) fn parse_with_comments(bytes: &[u8]) -> AppResult<(Self, String)> {
-        let text = Asset::from_bytes(Self::FILE, bytes.to_vec()).read_text()?;
-        let comments = text.lines().filter(|line| line.trim_start().starts_with('#'));
-        let (comments, text) = (comments.flat_map(|line| [line, "\n"]).collect(), text.to_lowercase());
-        let mut lines = (1..)
-            .zip(text.lines())
-            .map(|(number, line)| (number, line.split_whitespace().collect::<Vec<_>>()))
-            .filter(|(_, words)| words.first().is_some_and(|word| !word.starts_with('#')));
+    pub(crate) fn from_text(text: &str) -> Self {
+        text.lines().filter_map(Setting::parse).fold(Self::default(), Self::with)
+    }
 
-        match lines.next().as_ref().map(|(_, words)| words.as_slice()) {
-            Some([MAGIC, version]) if version.parse() == Ok(VERSION) => {}
-            Some([MAGIC, version]) => {
-                return Err(
-                    format!("it is of version {version}, and this game reads version {VERSION}").into()
-                );
+    pub(crate) fn to_text(self) -> String {
+        let settings = [
+            Setting::HighScore(self.high_score),
+            Setting::Volume(self.volume),
+            Setting::Music(self.music),
+            Setting::Fullscreen(self.fullscreen),
+            Setting::Pacing(self.pacing),
+        ];
+        settings.into_iter().fold(format!("{SIGNATURE} {VERSION}\n"), |text, setting| edit(&text, setting))
+    }
+
+    /// This profile with one setting changed. The high score can only go up.
+    pub(crate) fn with(mut self, setting: Setting) -> Self {
+        match setting {
+            Setting::HighScore(score) => self.high_score = self.high_score.max(score),
+            Setting::Volume(percent) => self.volume = percent,
+            Setting::Music(percent) => self.music = percent,
+            Setting::Fullscreen(is_on) => self.fullscreen = is_on,
+            Setting::Pacing(mode) => self.pacing = mode,
+        }
+        self
+    }
+}
+
+/// One value of the profile, and one line of the file.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Setting {
+    HighScore(u32),
+    Volume(u32),
+    Music(u32),
+    Fullscreen(bool),
+    Pacing(Pacing),
+}
+
+impl Setting {
+    fn parse(line: &str) -> Option<Self> {
+        let (name, value) = name_and_value(line)?;
+        let percent = || value.parse().ok().filter(|&percent| percent <= 100);
+        match name.as_str() {
+            "high-score" => value.parse().ok().map(Self::HighScore),
+            "volume" => percent().map(Self::Volume),
+            "music" => percent().map(Self::Music),
+            "fullscreen" => value.parse().ok().map(Self::Fullscreen),
+            "pacing" => Pacing::ALL.iter().find(|mode| mode.name() == value).copied().map(Self::Pacing),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::HighScore(score) => write!(f, "high-score {score}"),
+            Self::Volume(percent) => write!(f, "volume {percent}"),
+            Self::Music(percent) => write!(f, "music {percent}"),
+            Self::Fullscreen(is_on) => write!(f, "fullscreen {is_on}"),
+            Self::Pacing(mode) => write!(f, "pacing {}", mode.name()),
+        }
+    }
+}
+
+/// The file's text, however an editor has saved it. Fails if it is not a profile that this version can read.
+pub(crate) fn decode(bytes: &[u8]) -> AppResult<String> {
+    let text = Asset::from_bytes(Profile::FILE, bytes.to_vec()).read_text();
+    // One comment in an old encoding must not cost the player their high score.
+    let text = text.unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+    match text.lines().find_map(version) {
+        Some(found) if found.parse() == Ok(VERSION) => Ok(text),
+        Some(found) => Err(format!("it is of version {found}, and this game reads version {VERSION}").into()),
+        None => Err(format!("it does not start with \"{SIGNATURE} {VERSION}\"").into()),
+    }
+}
+
+/// `text` with one setting changed or added. All other lines stay as they are, including those that the game cannot read.
+pub(crate) fn edit(text: &str, setting: Setting) -> String {
+    let mut edited = String::new();
+    let mut is_written = false;
+    for line in text.lines() {
+        match (Setting::parse(line), setting) {
+            // Another copy of the game has saved a better score.
+            (Some(Setting::HighScore(old)), Setting::HighScore(new)) if old > new => return text.into(),
+            (Some(old), new) if discriminant(&old) == discriminant(&new) => {
+                let comment = &line[without_comment(line).len()..];
+                edited += &format!("{new}{comment}\n");
+                is_written = true;
             }
-            _ => return Err(format!("it does not start with \"{MAGIC} {VERSION}\"").into()),
+            _ => edited += &format!("{line}\n"),
         }
-        let mut profile = Self::default();
-        for (number, words) in lines {
-            profile
-                .set(&words)
-                .map_err(|wanted| format!("line {number} is {:?}: {wanted}", words.join(" ")))?;
-        }
-        Ok((profile, comments))
     }
+    if is_written { edited } else { format!("{edited}{setting}\n") }
+}
 
-    fn set(&mut self, words: &[&str]) -> Result<(), &'static str> {
-        let percent =
-            |value: &str| value.parse().ok().filter(|&v| v <= 100).ok_or("it must be from 0 to 100");
-        match *words {
-            ["high-score", value] => self.high_score = value.parse().or(Err("it must be a whole number"))?,
-            ["volume", value] => self.volume = percent(value)?,
-            ["music", value] => self.music = percent(value)?,
-            ["fullscreen", value] => self.fullscreen = value.parse().or(Err("it must be true or false"))?,
-            ["pacing", value] => {
-                let mode = Pacing::ALL.iter().find(|mode| mode.name() == value);
-                self.pacing = *mode.ok_or("there is no such mode")?;
-            }
-            _ => return Err("it must be high-score, volume, music, fullscreen or pacing, and one value"),
-        }
-        Ok(())
-    }
+/// The lines that are not blank, a comment, the version or a valid setting.
+pub(crate) fn unknown_lines(text: &str) -> impl Iterator<Item = &str> {
+    let is_known =
+        |line| without_comment(line).is_empty() || version(line).is_some() || Setting::parse(line).is_some();
+    text.lines().filter(move |&line| !is_known(line))
+}
+
+fn version(line: &str) -> Option<String> {
+    name_and_value(line).filter(|(name, _)| name == SIGNATURE).map(|(_, version)| version)
+}
+
+/// Both are in lower case.
+fn name_and_value(line: &str) -> Option<(String, String)> {
+    let (name, value) = without_comment(line).trim_start().split_once(char::is_whitespace)?;
+    Some((name.to_lowercase(), value.trim_start().to_lowercase()))
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(before, _)| before).trim_end()
 }

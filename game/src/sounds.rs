@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use crate::Profile;
 use crate::rules::{Happening, Kind, World};
 
-/// Room for many pops at once, at full volume.
+/// Full volume is this gain, so that many pops at once do not clip.
 const HEADROOM: f32 = 0.7;
 const MUSIC: &str = "music";
 
 pub(crate) fn set_volumes(ctx: &Context, profile: &Profile) {
-    // Squared, so that the steps sound about equal.
+    // The gain is squared, so that the steps sound about equal.
     let gain = |percent: u32| (percent as f32 / 100.0).powi(2);
     ctx.audio().set_volume(HEADROOM * gain(profile.volume));
     ctx.audio().set_group_volume(MUSIC, gain(profile.music));
@@ -55,7 +55,7 @@ impl Sounds {
             Happening::Dashed => self.dash.clone(),
             Happening::Hit(at) => self.hit.clone().pan(pan(at.x)),
             Happening::Popped(kind, at, _) => {
-                // Big critters pop low, and a streak climbs.
+                // A big critter pops at a lower pitch, and the pitch rises with the score multiplier.
                 let size = if matches!(kind, Kind::BigBlob | Kind::Shell) { 0.6 } else { 0.9 };
                 self.pop.clone().pan(pan(at.x)).pitch(size + 0.08 * world.multiplier() as f32)
             }
@@ -67,7 +67,13 @@ impl Sounds {
         ctx.audio().play(&sound);
     }
 
-    pub(crate) fn play_menu(&self, ctx: &Context, pitch: f32) {
-        ctx.audio().play(&self.menu.clone().pitch(pitch));
+    /// For moving to another row of a menu.
+    pub(crate) fn play_selection(&self, ctx: &Context) {
+        ctx.audio().play(&self.menu);
+    }
+
+    /// For choosing a row.
+    pub(crate) fn play_choice(&self, ctx: &Context) {
+        ctx.audio().play(&self.menu.clone().pitch(1.5));
     }
 }

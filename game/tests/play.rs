@@ -73,9 +73,9 @@ fn no_shot_passes_through_the_smallest_critter_at_max_dt() -> Result<()> {
 #[ignore = "needs OpenGL; run tests/run"]
 fn keys_steer_and_the_mouse_aims_at_any_window_size() -> Result<()> {
     for (width, height, scale) in [(400, 300, 1.0), (900, 300, 1.25), (300, 600, 2.0)] {
-        let mut game = playing(None)?;
+        let mut game = start(Launch { seed: Some(7), ..Launch::default() }, None)?;
         game.resize(width, height, scale);
-        game.step(1)?;
+        tap(&mut game, [Key::Enter])?;
         game.move_mouse(game.ctx().size() / 2.0 + vec2(-40.0, 30.0));
         tap(&mut game, [MouseButton::Left])?;
         assert!(game.app().world.shots[0].velocity.normalize().distance(vec2(-0.8, 0.6)) < 0.01);

@@ -52,9 +52,11 @@ impl OverlayView {
     pub(crate) fn input(&mut self, ctx: &Context, event: &Event) {
         match *event {
             Event::KeyPressed { key: Key::LeftShift | Key::RightShift, .. } => self.shift = true,
-            Event::KeyReleased { key: Key::LeftShift | Key::RightShift, .. } | Event::FocusLost => {
-                self.shift = false
+            Event::KeyReleased { key: Key::LeftShift | Key::RightShift, .. }
+            | Event::ButtonCancelled {
+                button: crate::input::Button::Key(Key::LeftShift | Key::RightShift),
             }
+            | Event::FocusLost => self.shift = false,
             Event::KeyPressed { key, .. } if Some(key) != self.key => {}
             Event::KeyPressed { .. } if self.shift && ctx.overlay() != Overlay::Off => {
                 self.frozen = self.frozen.is_none().then(|| ctx.stats.clone());

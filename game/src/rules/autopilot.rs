@@ -1,4 +1,4 @@
-//! The player behind the title screen.
+//! Plays the game behind the title screen, and in the demo.
 
 use engine::prelude::Vec2;
 

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct Body {
     /// Its centre.
     pub position: Vec2,
-    /// In units a second.
+    /// Its velocity, in world units a second.
     pub velocity: Vec2,
-    /// Half its width.
+    /// Its radius, in world units.
     pub radius: f32,
     previous: Vec2,
 }
@@ -36,7 +36,7 @@ impl Body {
         self.velocity = self.velocity.lerp(wanted, (agility * dt).min(1.0));
     }
 
-    /// Moves it back inside `arena`, and returns the way that it was pushed, if it was.
+    /// Moves it back inside `arena`, and returns the direction of that push, if there was one.
     pub(super) fn confine(&mut self, arena: Rect) -> Option<Vec2> {
         let inside = arena.inflate(-self.radius);
         let allowed = self.position.clamp(inside.position(), inside.position() + inside.size());
@@ -60,7 +60,7 @@ impl Body {
             .filter(|&time| time <= 1.0)
     }
 
-    /// If the two overlap, parts them with an elastic bounce. Mass goes with area.
+    /// If the two overlap, separates them with an elastic bounce. Mass is proportional to area.
     pub(super) fn bounce(&mut self, other: &mut Self) {
         let (offset, reach) = (other.position - self.position, self.radius + other.radius);
         if offset.length_squared() >= reach * reach {

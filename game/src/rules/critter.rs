@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, any_direction};
 
-/// No critter is wider or faster, which bounds every search of the grid.
+/// No critter is wider or faster than these limits, so a search of the grid knows how far to look.
 pub(super) const MAX_RADIUS: f32 = 0.4;
 pub(super) const MAX_SPEED: f32 = 6.0;
 /// Further from the ship than this, every kind wanders.
@@ -67,11 +67,11 @@ pub struct Critter {
     pub health: u8,
     /// The seconds until it has hatched. Until then it stays put and does no harm.
     pub hatching: f32,
-    /// From 1 when it is hit, down to 0.
+    /// The brightness of its flash: 1 when it is hit, and then falling to 0.
     pub flash: f32,
-    /// From 0 up to 1 as it gets ready to attack.
+    /// How ready it is to attack, from 0 to 1.
     pub wind_up: f32,
-    /// A random angle that sets it apart from its kin.
+    /// A random angle that makes it move differently from others of its kind.
     pub quirk: f32,
     heading: Vec2,
     /// The seconds until it next turns or attacks.

@@ -22,7 +22,7 @@ pub use waves::HATCH_SECONDS;
 
 /// The game steps this often on every display, and is drawn between its last two steps.
 pub const STEPS_PER_SECOND: f32 = 120.0;
-/// How long the spread and rapid gifts last.
+/// How long the spread and rapid gifts last, in seconds.
 pub const POWER_SECONDS: f32 = 9.0;
 /// How soon the next pop must come to keep the streak.
 pub const STREAK_SECONDS: f32 = 2.5;
@@ -49,7 +49,7 @@ pub struct Gift {
     pub power: Power,
     /// Where it lies.
     pub position: Vec2,
-    /// Until it is gone.
+    /// The seconds until it disappears.
     pub seconds: f32,
 }
 
@@ -91,7 +91,7 @@ pub struct World {
     pub score: u32,
     /// At 0 the game is over, and the critters have the pond to themselves.
     pub lives: u32,
-    /// From 1.
+    /// The wave's number. The first is 1.
     pub wave: u32,
     /// The seconds left to keep the streak going.
     pub streak_left: f32,

@@ -14,9 +14,9 @@ const DASH_RECHARGE_SECONDS: f32 = 1.2;
 /// What a player, or the autopilot, asks of the ship for one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Steering {
-    /// Where to go, at most 1 long.
+    /// The direction to fly in. Its length is at most 1.
     pub thrust: Vec2,
-    /// Where to face, of any length. Zero keeps the way that it faces.
+    /// The direction to face, of any length. With zero, the ship does not turn.
     pub aim: Vec2,
     /// Shoot, if the gun is ready.
     pub fire: bool,
@@ -29,13 +29,13 @@ pub struct Steering {
 pub struct Ship {
     /// Where it is. The body is smaller than the picture, so a near miss is a miss.
     pub body: Body,
-    /// Where it shoots, 1 long.
+    /// The direction that it shoots in, as a unit vector.
     pub facing: Vec2,
-    /// Safe from harm, after losing a life.
+    /// The time left in which it is safe from harm, after losing a life.
     pub shield: f32,
-    /// Shooting three ways.
+    /// The time left in which it shoots three ways.
     pub spread: f32,
-    /// Shooting faster.
+    /// The time left in which it shoots faster.
     pub rapid: f32,
     recharge: f32,
     reload: f32,

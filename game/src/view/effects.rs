@@ -42,7 +42,7 @@ pub(super) struct Effects {
     particles: Vec<Particle>,
     words: Vec<Word>,
     exhaust_due: f32,
-    /// Not the world's: how many sparks fly must not change the game.
+    /// The effects have their own generator, so that the number of sparks cannot change the game.
     random: Random,
 }
 
@@ -162,7 +162,7 @@ impl Effects {
     }
 
     pub(super) fn draw_words(&self, frame: &mut Frame) {
-        // In the world's units, and no smaller than can be read on a phone.
+        // The size is in world units, and is large enough to read on a phone.
         let size = (13.0 * (view(frame.ctx()) / frame.ctx().size()).max_element()).max(0.15);
         for word in &self.words {
             let done = word.age / WORD_SECONDS;

@@ -1,4 +1,4 @@
-//! The picture. It reads the world, and never changes it.
+//! Draws the game. This code reads the world, and never changes it.
 
 mod art;
 mod effects;
@@ -17,7 +17,7 @@ use effects::Effects;
 pub(crate) use hud::Hud;
 pub(crate) use layout::Layout;
 
-/// At least this much of the world is on show, whatever the window's size and shape. An upright one turns it.
+/// At least this much of the world is on show, in world units. In an upright window, the width and the height are swapped.
 const VIEW: Vec2 = vec2(7.6, 5.7);
 /// The most pixels that a software renderer can post-process at a playable rate.
 const SOFTWARE_POST_PIXELS: u32 = 1024 * 768;
@@ -29,7 +29,7 @@ pub(crate) struct View {
     effects: Effects,
     /// Where the camera looks, before any shake.
     focus: Vec2,
-    /// How far this frame is from the world's last step but one to its last.
+    /// Where this frame is between the world's last two steps, from 0 to 1.
     alpha: f32,
     /// The clock of the animations, which stops when the game does.
     seconds: f64,
@@ -61,11 +61,22 @@ impl View {
         self.alpha = alpha;
         self.seconds += f64::from(dt);
         self.effects.update(world, dt);
-        // The camera follows the ship, but shows only a little of the shore.
-        let room =
+        self.follow(ctx, world, dt);
+    }
+
+    /// Moves the camera after the ship.
+    fn follow(&mut self, ctx: &Context, world: &World, dt: f32) {
+        let ship = world.ship.body.at(self.alpha);
+        // The camera stops where it would show more than a little of the shore.
+        let reach =
             (world.arena.inflate(0.6).size() - visible(self.camera(ctx), ctx).size()).max(Vec2::ZERO) / 2.0;
-        let wanted = world.ship.body.at(alpha).clamp(-room, room);
-        self.focus = wanted.lerp(self.focus, (-5.0 * dt).exp());
+        self.focus = ship.clamp(-reach, reach).lerp(self.focus, (-5.0 * dt).exp());
+
+        // But it goes further when the ship would hide under the HUD.
+        let room = Layout::new(ctx).room_for_the_ship();
+        let top_left = self.to_world(ctx, room.position());
+        let bottom_right = self.to_world(ctx, room.position() + room.size());
+        self.focus += ship - ship.max(top_left).min(bottom_right);
     }
 
     pub(crate) fn to_world(&self, ctx: &Context, point: Vec2) -> Vec2 {
@@ -83,12 +94,12 @@ impl View {
         Camera::new(self.focus + tremble * 0.16 * self.effects.shake.powi(2), view(ctx))
     }
 
-    /// On a software renderer a pass over every pixel is the dearest thing in the frame.
+    /// On a software renderer a pass over every pixel is the slowest part of the frame.
     /// There it runs only for a shock wave, only in a small window, and without the vignette.
     fn post_process(&self, frame: &mut Frame, camera: Camera) -> engine::Result<()> {
         let (ctx, effects) = (frame.ctx(), &self.effects);
         let (software, pixels) = (ctx.gl_info().software, ctx.window().pixel_size().element_product());
-        // The driver compiles a shader when it is first used, which is better not left to mid-game.
+        // The driver compiles a shader when it is first used, so use it in the first frame and not in the middle of play.
         let needed = effects.ripple > 0.0 || ctx.time().frame_count() <= 1;
         if software && (!needed || pixels > SOFTWARE_POST_PIXELS) {
             return Ok(());
@@ -112,8 +123,13 @@ impl View {
     }
 }
 
+/// Whether a window of this size is taller than it is wide.
+pub(crate) fn is_upright(window: Vec2) -> bool {
+    window.y > window.x
+}
+
 fn view(ctx: &Context) -> Vec2 {
-    if ctx.size().y > ctx.size().x { vec2(VIEW.y, VIEW.x) } else { VIEW }
+    if is_upright(ctx.size()) { vec2(VIEW.y, VIEW.x) } else { VIEW }
 }
 
 /// The part of the world that `camera` shows.

@@ -1,6 +1,10 @@
 //! Starts the game in the engine's harness.
 
+#![allow(dead_code, reason = "each test file uses only some of these")]
+
+use engine::prelude::Vec2;
 use engine::{Button, Harness};
+use game::rules::Body;
 use game::{Critters, Launch, Profile};
 
 pub(crate) type Game = Harness<Critters>;
@@ -23,4 +27,17 @@ pub(crate) fn tap<B: Into<Button>>(
         game.tap(button);
         game.step(1)
     })
+}
+
+pub(crate) fn saved(game: &Game) -> engine::Result<Option<Profile>> {
+    game.ctx().saves().load(Profile::FILE, Profile::parse)
+}
+
+/// Ends the game with this score, by spitting on the ship on its last life.
+pub(crate) fn lose(game: &mut Game, score: u32) -> engine::Result<()> {
+    let world = &mut game.app_mut().world;
+    world.lives = 1;
+    world.score = score;
+    world.spit.push(Body::new(world.ship.body.position, Vec2::ZERO, 0.1));
+    game.step(1)
 }
