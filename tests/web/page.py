@@ -53,6 +53,14 @@ class Page(unittest.TestCase):
         said = wait_for("a message", self.message)
         self.assertTrue(all(text in said for text in texts), said)
 
+    def expect_failure(self, sentence: str, *causes: str) -> None:
+        """The player sees only the sentence. The causes are behind the fold."""
+        self.assertEqual(wait_for("a message", self.message), sentence)
+        notice = "document.getElementById('pageflip-notice').innerText"
+        self.assertFalse([cause for cause in causes if cause in self.browser.evaluate(notice)])
+        self.browser.evaluate("document.querySelector('summary').click()")
+        self.assertEqual([cause for cause in causes if cause not in self.browser.evaluate(notice)], [], self.browser.evaluate(notice))
+
     def press_button(self, label: str) -> None:
         button = self.browser.ask("element", {"using": "xpath", "value": f"//button[. = '{label}']"})
         self.browser.ask(f"element/{button.popitem()[1]}/click", {})

@@ -2,27 +2,33 @@
 
 import re
 
-from chromium import wait_for
+from chromium import ENTER
 from page import ADDRESS, Page
 
 NO_WEBGL2 = "HTMLCanvasElement.prototype.getContext = () => null"
+STOPPED = "The game has stopped because of an error."
 
 
 class Endings(Page):
     def test_a_panic(self) -> None:
         self.play().hold("p")
-        self.expect_message("crashed", "told to panic", "main.rs")
+        self.expect_failure("The game has crashed.", "told to panic", "main.rs")
+        self.browser.evaluate("document.title = ''")
+        self.browser.hold(ENTER)
+        self.expect("frames=")
 
     def test_a_hooks_error(self) -> None:
         self.play().hold("e")
-        self.expect_message("the game's input failed: the disk is made of <cheese>")
+        self.expect_failure(STOPPED, "the game's input failed: the disk is made of <cheese>")
 
-    def test_an_ended_game_is_played_again(self) -> None:
-        self.play().hold("q")
-        self.expect_message("The game has ended")
-        seed = self.number("seed")
-        self.press_button("Play again")
-        wait_for("a new game", lambda: "seed=" in self.title() and self.number("seed") != seed)
+    def test_an_ended_game_is_played_again_by_a_click_or_by_enter(self) -> None:
+        browser = self.play()
+        for press in (lambda: self.press_button("Play again"), lambda: browser.hold(ENTER)):
+            browser.hold("q")
+            self.expect_message("The game has ended")
+            browser.evaluate("document.title = ''")
+            press()
+            self.expect("frames=")
 
     def test_a_lost_context_restarts_the_game_with_what_exit_saved(self) -> None:
         lose = "pageflip.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()"
@@ -48,11 +54,11 @@ class Endings(Page):
         page = self.changed_copy("forgetful") / "index.html"
         page.write_text(re.sub(r'\["assets/\\u003cb>', '["other', page.read_text()))
         self.browse().open(f"{ADDRESS}/forgetful/")
-        self.expect_message("cannot find assets/<b> #1 100%.txt")
+        self.expect_failure("The game could not start.", "cannot find assets/<b> #1 100%.txt")
 
     def test_a_query_is_checked_and_fetches_nothing(self) -> None:
         self.browse().open(f"{ADDRESS}/probe/?ENGINE_PACING=<i>fast")
-        self.expect_message('ENGINE_PACING is "<i>fast"')
+        self.expect_failure(STOPPED, 'ENGINE_PACING is "<i>fast"')
         self.browser.open(f"{ADDRESS}/probe/?ENGINE_REPLAY={ADDRESS}/elsewhere.rec")
         self.expect_message("Choose a recording")
         self.assertFalse(self.browser.evaluate("performance.getEntriesByType('resource').some(r => /elsewhere/.test(r.name))"))

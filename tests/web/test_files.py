@@ -21,6 +21,7 @@ class Files(Page):
     def test_full_storage_is_an_error_for_the_game(self) -> None:
         self.play().hold("h")
         self.expect("cannot write this save: the browser's storage is full")
+        self.assertNotIn("QuotaExceededError", self.title())
 
     def test_forbidden_storage_is_an_error_for_the_game(self) -> None:
         self.browse(preferences={"profile.default_content_setting_values.cookies": 2}).open(f"{ADDRESS}/probe/")

@@ -21,8 +21,8 @@ class Input(Page):
         # The test's own listener comes after the game's, and keeps the page from really reloading.
         browser = self.play()
         browser.evaluate("addEventListener('keydown', e => { window.kept = e.defaultPrevented; e.preventDefault() })")
-        games = [(" ",), (RIGHT,), ("/",), (F3,), (CONTROL, "d")]
-        for keys in [*games, (F5,), (F12,), (CONTROL, "r"), (CONTROL, SHIFT, "i")]:
+        games = [(" ",), (RIGHT,), ("/",), (F3,), ("2",), (CONTROL, "d")]
+        for keys in [*games, (F5,), (F12,), (CONTROL, "r"), (CONTROL, "2"), (CONTROL, SHIFT, "i")]:
             browser.hold(*keys)
             self.assertEqual(browser.evaluate("kept"), keys in games, keys)
         self.expect("overlay=Compact")
@@ -46,6 +46,13 @@ class Input(Page):
         browser.touch("touchEnd")
         self.expect("touches=0", "MouseReleased")
         self.assertEqual(self.title().count("MousePressed"), 1)
+
+    def test_only_a_phone_uses_touch_before_its_first_finger(self) -> None:
+        browser = self.play()
+        self.assertNotIn("TouchScreenFound", self.title())
+        browser.devtools("Emulation.setTouchEmulationEnabled", enabled=True)
+        browser.ask("refresh", {})
+        self.expect("TouchScreenFound")
 
     def test_text_is_composed_copied_and_pasted(self) -> None:
         browser = self.play()
@@ -161,8 +168,8 @@ class RealKeys(Page):
         self.xdotool("mousemove", "400", "500", "click", "1")
         self.expect("MouseReleased")
 
-    def test_no_key_sticks_when_the_player_leaves_fullscreen(self) -> None:
-        for enter, leave, escapes in [("F11", "F11", 0), ("f", "Escape", 1), ("f", "F11", 2)]:
+    def test_leaving_fullscreen_leaves_no_key_held_and_presses_none(self) -> None:
+        for enter, leave in [("F11", "F11"), ("f", "Escape"), ("f", "F11")]:
             with self.subTest(enter=enter, leave=leave):
                 self.xdotool("key", enter)
                 self.expect("size=[900, ")
@@ -172,7 +179,34 @@ class RealKeys(Page):
                 self.expect("held=false", "fullscreen=false")
                 wait_for("a window", lambda: "size=[900, " not in self.title())
                 self.wait_frames(10)
-                self.assertEqual(self.title().count("KeyPressed { key: Escape"), escapes)
+                self.assertNotIn("Escape", self.title())
+
+    def test_the_escape_that_frees_the_pointer_reaches_the_game_once(self) -> None:
+        self.xdotool("key", "g")
+        wait_for("the pointer lock", lambda: self.browser.evaluate("document.pointerLockElement?.id"))
+        self.xdotool("key", "Escape")
+        self.expect("KeyReleased { key: Escape")
+        self.wait_frames(10)
+        self.assertEqual(self.title().count("KeyPressed { key: Escape"), 1)
+
+    def test_the_keys_for_tabs_work_and_leave_no_key_held(self) -> None:
+        # With one tab the page keeps the focus, and hears nothing more until the next event.
+        self.xdotool("keydown", "a")
+        self.expect("held=true")
+        self.xdotool("key", "ctrl+Tab", "keyup", "a", "mousemove", "410", "510")
+        self.expect("held=false", "ButtonCancelled { button: Key(LeftCtrl) }")
+
+        self.browser.devtools("Target.createTarget", url="about:blank", background=True)
+        for hides, keys in enumerate(["ctrl+2", "ctrl+Tab"], start=1):
+            self.xdotool("keydown", "a")
+            self.expect("held=true")
+            self.xdotool("key", keys, "keyup", "a")
+            wait_for("the other tab", lambda: self.browser.evaluate("document.hidden"))
+            self.xdotool("key", "ctrl+1")
+            self.expect("held=false")
+            wait_for("the game's tab", lambda: not self.browser.evaluate("document.hidden"))
+            self.wait_frames(2)
+            self.assertEqual(self.title().count("Hidden"), hides)
 
     def test_a_game_that_leaves_fullscreen_or_ends_gets_no_escape(self) -> None:
         for key in ("l", "q"):

@@ -12,6 +12,8 @@ from chromium import wait_for
 from page import ADDRESS, SITES, Page
 from server import Server
 
+NO_DOWNLOAD = "The game could not be downloaded. Check your connection."
+
 
 class Download(Page):
     def test_a_site_is_few_files_named_by_their_contents_and_each_is_fetched_once(self) -> None:
@@ -34,9 +36,24 @@ class Download(Page):
             file = next(self.changed_copy(f"broken-{suffix}").glob(f"*.{suffix}"))
             away = file.rename(file.with_name("away"))
             self.browser.open(f"{ADDRESS}/broken-{suffix}/")
-            self.expect_message(f"could not download {file.name}")
+            self.expect_failure(NO_DOWNLOAD, file.name)
             away.rename(file)
             self.press_button("Try again")
+            self.expect("frames=")
+
+    def test_a_damaged_file_of_the_right_length_does_not_stay_in_the_cache(self) -> None:
+        browser = self.browse()
+        for suffix in ("bin", "wasm", "js"):
+            site = self.changed_copy(f"damaged-{suffix}")
+            file, server = next(site.glob(f"*.{suffix}")), Server(site, {"Cache-Control": "max-age=86400"})
+            whole = file.read_bytes()
+            file.write_bytes(b"?" + whole[1:] if suffix != "js" else whole[:-2] + b"((")
+            browser.open(server.address)
+            self.expect_failure(NO_DOWNLOAD, file.name)
+            file.write_bytes(whole)
+            # The next visit finds the damaged copy in the cache, and needs no click.
+            browser.open("about:blank")
+            browser.open(f"{server.address}/?again")
             self.expect("frames=")
 
     def test_a_stalled_download_says_so_and_is_tried_again(self) -> None:

@@ -3,12 +3,18 @@
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(`pageflip-${id}`));
 
-/** A reload of this document alone, also inside an iframe. */
+/** Reloads only this document, even inside an iframe. */
 const restart = () => location.reload();
 
-/** Covers the game with a sentence and a button. @param {string} text @param {string} label @param {() => void} act */
-function showNotice(text, label, act) {
+/**
+ * Covers the game with a sentence and a button. The sentence is for a player. A developer's words, such as a file's
+ * name or an error's text, go in `cause`, which is folded away.
+ * @param {string} text @param {string} label @param {() => void} act
+ */
+function showNotice(text, label, act, cause = "") {
   element("message").textContent = text;
+  element("cause").textContent = cause;
+  element("details").hidden = !cause;
   Object.assign(element("action"), { textContent: label, onclick: act, hidden: !label });
   element("notice").hidden = false;
 }
@@ -17,24 +23,33 @@ function hideNotice() {
   element("notice").hidden = true;
 }
 
+// Enter presses the notice's button, unless a link or another control has the focus.
+addEventListener("keydown", (event) => {
+  const isShown = !element("notice").hidden && !element("action").hidden;
+  const isForAnother = document.activeElement?.matches("a, button, summary");
+  // The player may still be holding the Enter that ended the game.
+  if (event.key === "Enter" && !event.repeat && isShown && !isForAnother) element("action").click();
+}, { capture: true });
+
 let hasStopped = false;
 
-/** The first sentence stays, since it names the cause. @param {string} text */
-function stop(text, label = "Play again") {
+/** Shows why the game stopped. Only the first call counts, because later errors follow from the first. @param {string} text */
+function stop(text, cause = "", label = "Play again") {
   if (hasStopped) return;
   hasStopped = true;
-  console.log(text);
-  showNotice(text, label, restart);
+  console.log(`${text} ${cause}`.trim());
+  // A damaged copy of the game's script in the cache would cause the same failure again.
+  showNotice(text, label, cause ? () => refreshScript().then(restart) : restart, cause);
   if (document.fullscreenElement) document.exitFullscreen();
   if (document.pointerLockElement) document.exitPointerLock();
 }
 
-/** Tells the player when their keys go elsewhere. Taking them back would interrupt whoever is typing there. */
+/** Tells the player when the game lacks the keyboard focus. It does not take the focus, because they may be typing elsewhere. */
 function watchFocus() {
   const show = () => (element("unfocused").hidden = document.hasFocus());
   addEventListener("focus", show);
   addEventListener("blur", show);
-  // A touch that the game keeps from scrolling does not bring the keyboard by itself.
+  // The game prevents a touch's default action, so the touch does not bring the focus by itself.
   element("container").addEventListener("pointerdown", () => focus());
   show();
 }
@@ -49,11 +64,11 @@ function offer(name, contents) {
   element("downloads").append(link);
 }
 
-/** The game keeps every key from the browser, so Tab and Enter are made to work on the links by hand. */
+// The game prevents each key's default action, so this makes Tab and Enter work on the links.
 addEventListener("keydown", (event) => {
   const links = [...element("downloads").querySelectorAll("a")];
   const focused = links.findIndex((link) => link === document.activeElement);
-  if (hasStopped || event.key === "Shift") return;
+  if (hasStopped || event.key === "Shift" || event.ctrlKey || event.metaKey) return;
   if (event.key === "Enter" && focused >= 0) {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -64,7 +79,7 @@ addEventListener("keydown", (event) => {
   if (event.key === "Tab") links[focused + (event.shiftKey ? -1 : 1)]?.focus();
 });
 
-/** Asks the player for a file, chosen or dropped. It stays on their machine. @param {string} text */
+/** Asks the player for a file, chosen or dropped. The file is not uploaded. @param {string} text */
 async function askForFile(text) {
   const input = /** @type {HTMLInputElement} */ (element("recording"));
   showNotice(text, "", () => {});

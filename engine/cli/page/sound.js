@@ -7,7 +7,7 @@ const STARTING_MS = 300;
 let speakers;
 let askedAt = -Infinity;
 
-/** There is none while Firefox says that sound may not start, since making one then gets a warning. */
+/** Returns no context while Firefox forbids sound, because making one then logs a warning. */
 function audioContext() {
   const isRefused = /** @type {any} */ (navigator).getAutoplayPolicy?.("audiocontext") === "disallowed";
   return (speakers ??= isRefused ? undefined : new AudioContext());
@@ -17,7 +17,7 @@ function wakeSpeakers() {
   if (!hasStopped && !document.hidden && audioContext()?.state !== "running") speakers?.resume();
 }
 
-/** Whether they were asked for a moment ago. It asks again, since a gamepad's press gives leave and fires no event. */
+/** Whether the speakers were woken a moment ago. It also wakes them, because a gamepad's press allows sound but fires no event. */
 function speakersAreStarting() {
   if (navigator.userActivation.isActive) wakeSpeakers();
   return performance.now() - askedAt < STARTING_MS;

@@ -3,10 +3,10 @@
 /** A game that loses its graphics sooner than this after a restart would only lose them again. */
 const STEADY_MS = 15_000;
 
-/** Restarts the game once it can be seen. It has saved by now. */
+/** Restarts the game when its page is visible. The game's `exit` has already run. */
 function lostGraphics() {
   const isSteady = !history.state?.restarted || performance.now() > STEADY_MS;
-  stop("The browser took the game's graphics away.", "Restart");
+  stop("The browser took the game's graphics away.", "", "Restart");
   // A restart would lose the files behind the links.
   if (!isSteady || element("downloads").childElementCount) return;
   history.replaceState({ ...history.state, restarted: true }, "");
@@ -14,7 +14,7 @@ function lostGraphics() {
   else restart();
 }
 
-/** Safari, and so each browser on iOS, forgets what a page stores inside that of another site. */
+/** Safari, and so every browser on iOS, forgets what a page stores while it is embedded in another site. */
 function storageIsTemporary() {
   const isEmbedded = [...(location.ancestorOrigins ?? [])].some((origin) => origin !== location.origin);
   return isEmbedded && navigator.vendor.startsWith("Apple");
@@ -34,13 +34,16 @@ const writeInMonospace = (text, size, width, height) => {
 };
 
 async function start() {
-  if (location.protocol === "file:") throw "a browser runs it only from a web server. Try: cargo pageflip web --serve";
+  if (location.protocol === "file:") {
+    return stop("This game runs only from a web server, and not from a file.", "Try: cargo pageflip web --serve", "");
+  }
   const { script, wasm, assets } = await downloadGame();
   element("progress").remove();
   const replay = new URLSearchParams(location.search).get("ENGINE_REPLAY");
   if (replay && !assets.has(replay)) assets.set(replay, await askForFile("Choose a recording to replay, or drop it here."));
 
-  let [hasStarted, printed] = [false, ""];
+  let hasStarted = false;
+  let printed = "";
   const pageflipPage = {
     asset: (/** @type {string} */ path) => assets.get(path),
     started: () => (hasStarted = true),
@@ -58,15 +61,15 @@ async function start() {
   watchFocus();
   wakeSpeakersOnInput();
   await script.default({ module_or_path: wasm });
-  if (!hasStarted) stop(printed ? `The game has stopped: ${printed}` : "The game ended before it opened its window.");
+  if (!hasStarted) stop("The game could not start.", printed || "`main` returned before it opened a window.", "Try again");
 }
 
-// What Rust cannot report itself, such as running out of memory.
+// Reports the failures that Rust cannot, such as running out of memory.
 addEventListener("error", ({ error, filename }) => {
   // Other scripts, such as a host's own, may fail without harm.
   const isOurs = error instanceof WebAssembly.RuntimeError || filename.includes(site.script) || filename.includes("wasm");
-  if (isOurs) stop(`The game has crashed: ${error}`);
+  if (isOurs) stop("The game has crashed.", `${error}`);
 });
 // The back button can bring a page back as it was left, with its game ended.
 addEventListener("pageshow", ({ persisted }) => persisted && restart());
-start().catch((error) => stop(`The game could not start: ${error}`, "Try again"));
+start().catch((error) => stop("The game could not start.", `${error}`, "Try again"));

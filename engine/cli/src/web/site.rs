@@ -13,7 +13,7 @@ use crate::cargo::Built;
 use crate::flags::Flags;
 use crate::{Result, assets, at};
 
-/// All that itch.io takes. A page holds its assets in memory, too.
+/// The most bytes that itch.io accepts. A page also holds all its assets in memory.
 const LARGEST_SITE: u64 = 500_000_000;
 /// The page's script, in the order in which its parts use each other.
 const SCRIPTS: [&str; 5] = [
@@ -44,9 +44,12 @@ pub(crate) fn assemble(built: &Built, flags: &Flags, site: &Path) -> Result {
 
     let contents = assets.iter().map(|asset| fs::read(&asset.path).map_err(at(&asset.path)));
     let Packed { packs, pieces } = pack(&wasm, &contents.collect::<std::result::Result<Vec<_>, _>>()?)?;
-    let mut files = vec![json!({ "name": store(&draft, "game", "wasm", &wasm)?, "length": wasm.len() })];
+    // The page checks each download against its length and its checksum.
+    let describe =
+        |name, bytes: &[u8]| json!({ "name": name, "length": bytes.len(), "crc": crc32fast::hash(bytes) });
+    let mut files = vec![describe(store(&draft, "game", "wasm", &wasm)?, &wasm)];
     for pack in packs {
-        files.push(json!({ "name": store(&draft, "assets", "bin", &pack)?, "length": pack.len() }));
+        files.push(describe(store(&draft, "assets", "bin", &pack)?, &pack));
     }
     let pieces = assets.iter().zip(&pieces).flat_map(|(asset, pieces)| {
         pieces.iter().map(|piece| json!([asset.name, piece.file, piece.start, piece.length]))
@@ -97,7 +100,7 @@ fn name_snippets(site: &Path, script: String) -> Result<String> {
 }
 
 fn page(title: &str, listing: &Value) -> String {
-    // No `{` is left that could pass for the next blank.
+    // Escape `{` too, so that a title cannot look like one of the template's placeholders.
     let title = title.replace('&', "&amp;").replace('<', "&lt;").replace('{', "&#123;");
     // Only `<` could end the script that holds this, and JSON can spell it another way.
     let listing = listing.to_string().replace('<', "\\u003c");

@@ -39,12 +39,12 @@ pub(super) struct Canvas {
     pub reports: VecDeque<Report>,
     /// The logical size of a game that is not resizable.
     fixed_size: Option<UVec2>,
-    /// A browser grants these two only just after a key or a click, so they wait for one.
+    /// A browser grants fullscreen and the pointer lock only just after a key or a click, so these two requests wait for one.
     wants_fullscreen: bool,
     cursor: Cursor,
-    /// The game itself has asked to, since fullscreen last began.
+    /// The game itself has asked to leave fullscreen.
     is_leaving_fullscreen: bool,
-    /// As CSS.
+    /// The pointer's shape or image, as a CSS `cursor` value.
     pointer: String,
     caret: Option<Rect>,
     screen_lock: Option<ScreenLock>,
@@ -111,7 +111,7 @@ impl Canvas {
         self.page.document.fullscreen_element().is_some()
     }
 
-    /// Ask when fullscreen has begun or ended.
+    /// Whether the player, and not the game, ended fullscreen. Call it at each `fullscreenchange`.
     pub(super) fn player_left_fullscreen(&mut self) -> bool {
         self.is_leaving_fullscreen &= !self.is_fullscreen();
         !self.is_fullscreen() && !self.is_leaving_fullscreen
@@ -129,13 +129,12 @@ impl Canvas {
         }
         // A click takes the focus from the field, and a phone shows its keyboard only now.
         self.place_text_field();
-        // The lock first: going fullscreen uses the player's consent up.
-        // An iPhone has none.
+        // Ask for the lock first, because going fullscreen uses up the player's activation. An iPhone has no pointer lock.
         let can_lock = || js_sys::Reflect::has(&self.element, &"requestPointerLock".into()) == Ok(true);
         if self.awaits_lock() && can_lock() {
             self.element.request_pointer_lock();
         }
-        // The whole page, so that the canvas keeps its shape and stays clear of a notch.
+        // The whole page goes fullscreen, so that the canvas keeps its shape and stays clear of a notch.
         if std::mem::take(&mut self.wants_fullscreen) && self.page.document.fullscreen_enabled() {
             self.page.document.document_element().map(|page| page.request_fullscreen());
         }

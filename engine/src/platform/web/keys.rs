@@ -1,4 +1,4 @@
-//! A browser's key events, as the engine's, with those that it keeps from a page.
+//! Translates a browser's key events, and makes up for the releases that a browser hides from a page.
 
 use web_sys::KeyboardEvent;
 
@@ -6,7 +6,7 @@ use crate::input::{Event, Key, Keystroke, Modifiers};
 use crate::platform::input::{KEYS, Keypress, MEANINGS};
 use crate::time::{Moment, Span};
 
-/// One Escape can end both fullscreen and the pointer's lock, this far apart, and may also reach the page.
+/// The Escape that ends the pointer lock may also reach the page, up to this long before.
 const SAME_ESCAPE: Span = Span::millis(700);
 /// The `keyCode` of a key that an input method has taken. Safari sends the Enter that confirms a choice after the
 /// composition has ended, so only this marks it.
@@ -14,13 +14,16 @@ const INPUT_METHOD: u32 = 229;
 
 #[derive(Default)]
 pub(super) struct Keys {
-    /// Each with its meaning.
+    /// Each held key, with its meaning.
     held: Vec<(Key, Key)>,
     escaped_at: Option<Moment>,
 }
 
 impl Keys {
     pub(super) fn event(&mut self, event: &KeyboardEvent, down: bool, now: Moment, out: &mut Vec<Event>) {
+        if event.key() != "Control" {
+            self.check_ctrl(event.ctrl_key() || event.get_modifier_state("AltGraph"), out);
+        }
         let first = out.len();
         translate(event, down, out);
         for event in &out[first..] {
@@ -36,26 +39,33 @@ impl Keys {
         }
         // A Mac sends no release while Command is down, except for modifiers. So any other key may be up by now.
         if !down && event.key() == "Meta" {
-            out.extend(self.held.extract_if(.., |&mut (_, meaning)| !is_modifier(meaning)).map(release));
+            out.extend(self.held.extract_if(.., |&mut (_, meaning)| !is_modifier(meaning)).map(cancel));
         }
     }
 
-    /// After a key that Chromium has kept to itself, it sends no release until the next press.
-    pub(super) fn release_all(&mut self, out: &mut Vec<Event>) {
-        out.extend(self.held.drain(..).map(release));
+    /// After Chromium has taken a key for itself, it sends no releases until the next press. So any key may be up.
+    pub(super) fn cancel_all(&mut self, out: &mut Vec<Event>) {
+        out.extend(self.held.drain(..).map(cancel));
+    }
+
+    /// A page hears nothing of a shortcut such as Ctrl+Tab. The first sign is a later event in which Ctrl is up.
+    pub(super) fn check_ctrl(&mut self, is_down: bool, out: &mut Vec<Event>) {
+        if !is_down && self.held.iter().any(|held| matches!(held.1, Key::LeftCtrl | Key::RightCtrl)) {
+            self.cancel_all(out);
+        }
     }
 
     /// Makes up for an Escape that the browser has kept.
     pub(super) fn escape(&mut self, now: Moment, out: &mut Vec<Event>) {
-        self.release_all(out);
+        self.cancel_all(out);
         if self.escaped_at.replace(now).is_none_or(|before| now - before > SAME_ESCAPE) {
             out.extend(Event::tap(Key::Escape));
         }
     }
 }
 
-fn release((key, meaning): (Key, Key)) -> Event {
-    Event::key(Keystroke::Release, key, meaning, Modifiers::default())
+fn cancel((key, _): (Key, Key)) -> Event {
+    Event::ButtonCancelled { button: key.into() }
 }
 
 fn is_modifier(meaning: Key) -> bool {
@@ -110,11 +120,18 @@ fn is_paste(event: &KeyboardEvent) -> bool {
         || (event.shift_key() && event.key() == "Insert")
 }
 
-/// Reloading, fullscreen, zooming, the address bar and the developer tools.
+/// The shortcuts for reloading, fullscreen, zooming, changing tabs, the address bar and the developer tools.
 fn belongs_to_browser(event: &KeyboardEvent) -> bool {
     let (command, second) = (event.ctrl_key() || event.meta_key(), event.shift_key() || event.alt_key());
+    // Some layouts, such as the French one, have other characters on the digit keys. With Alt as well, Ctrl stands for AltGr.
+    if command && !event.alt_key() && event.code().starts_with("Digit") {
+        return true;
+    }
     match event.key().to_lowercase().as_str() {
         "f5" | "f11" | "f12" => true,
+        "tab" | "pageup" | "pagedown" => command,
+        // On Linux, Alt with a digit changes tabs too.
+        "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" => command != event.alt_key(),
         "r" | "l" | "+" | "=" | "-" | "0" => command,
         _ => command && second && matches!(event.code().as_str(), "KeyI" | "KeyJ" | "KeyC" | "KeyK"),
     }

@@ -22,7 +22,7 @@ use crate::system::page::{self, Listener, Page};
 use crate::window::Window;
 
 struct Session {
-    /// First, so that the game is dropped while the engine still stands.
+    /// This field is first, so that the game is dropped before the engine.
     app: Restartable,
     runner: Runner,
     gl: Rc<WebGl>,
@@ -43,7 +43,10 @@ struct Shared {
 pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
     logger::install();
     let canvas = Canvas::new(&config)?;
-    let (gl, (pixel_size, scale_factor)) = (Rc::new(WebGl::on(&canvas.element)?), canvas.fit());
+    let tell_the_player =
+        |_: &_| page::stop("This game needs WebGL 2, which this browser lacks or has turned off.", "");
+    let gl = Rc::new(WebGl::on(&canvas.element).inspect_err(tell_the_player)?);
+    let (pixel_size, scale_factor) = canvas.fit();
     let random = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
     let equipment = Equipment {
         device: Device::new(gl.clone(), config.msaa)?,
@@ -54,8 +57,11 @@ pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
         stopwatch: now,
     };
     let mut app = Restartable::new(start);
-    let runner = Runner::open(&config, canvas.abilities(), equipment, &mut app)?;
+    let mut runner = Runner::open(&config, canvas.abilities(), equipment, &mut app)?;
     let (page, element) = (canvas.page.clone(), canvas.element.clone());
+    if matches!(page.window.match_media("(pointer: coarse)"), Ok(Some(query)) if query.matches()) {
+        runner.inbox().push(Event::TouchScreenFound);
+    }
     let mut visibility = Visibility::default();
     visibility.set_focus(page.document.has_focus().unwrap_or(false));
     let (keys, gamepads, failure) = Default::default();
@@ -69,7 +75,7 @@ pub(crate) fn run_windowed(config: Config, start: Start) -> Result<()> {
 }
 
 pub(crate) fn show_error(error: &Error) {
-    page::stop(&format!("The game has stopped: {error}"));
+    page::stop("The game has stopped because of an error.", &error.to_string());
 }
 
 impl Session {
@@ -82,7 +88,7 @@ impl Session {
     }
 
     fn frame(&mut self) {
-        // The event that says so may still be on its way.
+        // The `webglcontextlost` event may not have arrived yet.
         if self.gl.is_lost() {
             return self.runner.close();
         }
@@ -105,8 +111,8 @@ impl Session {
         }
     }
 
-    /// The browser has kept an Escape to itself, but games pause on it.
-    fn escaped(&mut self) {
+    /// The player ended the pointer lock. The browser keeps that Escape to itself, but the game needs it to pause.
+    fn lock_ended(&mut self) {
         if self.visibility.focused() != Some(false) {
             self.keys.escape(now(), self.runner.inbox());
         }
@@ -115,10 +121,10 @@ impl Session {
     fn end(mut self) {
         let outcome = self.runner.stop(&mut self.app, now(), self.failure.take().map_or(Ok(()), Err));
         match outcome {
-            // Any error is only a sign of that.
+            // An error at this point was caused by the lost context.
             _ if self.gl.is_lost() => page::lost_graphics(),
             Ok(()) => {
-                page::stop(self.runner.how_the_replay_ended().as_deref().unwrap_or("The game has ended."))
+                page::stop(self.runner.how_the_replay_ended().as_deref().unwrap_or("The game has ended."), "")
             }
             Err(error) => show_error(&error),
         }
@@ -171,7 +177,9 @@ impl Shared {
                 session.canvas.claim();
             });
         }
-        self.on(window, "mousemove", |session, event| {
+        self.on(window, "mousemove", |session, event: web_sys::MouseEvent| {
+            let is_ctrl_down = event.ctrl_key() || event.get_modifier_state("AltGraph");
+            session.keys.check_ctrl(is_ctrl_down, session.runner.inbox());
             events::mouse_move(&event, &session.canvas, session.runner.inbox())
         });
         self.on(canvas, "mouseleave", |session, _: web_sys::Event| {
@@ -193,6 +201,9 @@ impl Shared {
         for (kind, focused) in [("focus", true), ("blur", false)] {
             self.on(&page.window, kind, move |session, _: web_sys::Event| {
                 session.runner.inbox().extend(session.visibility.set_focus(focused));
+                if !focused {
+                    session.keys.cancel_all(session.runner.inbox());
+                }
             });
         }
         self.on(&page.document, "visibilitychange", |session, _: web_sys::Event| {
@@ -200,20 +211,21 @@ impl Shared {
         });
         self.on(&page.document, "pointerlockchange", |session, _: web_sys::Event| {
             if session.canvas.awaits_lock() {
-                session.escaped();
+                session.lock_ended();
             }
         });
         self.on(&page.document, "fullscreenchange", |session, _: web_sys::Event| {
+            // The game gets no Escape for this: it would resume a paused game, or end a game that quits on Escape.
             if session.canvas.player_left_fullscreen() {
-                session.escaped();
+                session.keys.cancel_all(session.runner.inbox());
             }
         });
-        // F11 is the browser's own fullscreen, of which only this tells.
+        // F11 is the browser's own fullscreen. Only this media query reports it.
         if let Ok(Some(query)) = page.window.match_media("(display-mode: fullscreen)") {
             let fullscreen = query.clone();
             self.on(&query, "change", move |session, _: web_sys::Event| {
                 if !fullscreen.matches() {
-                    session.keys.release_all(session.runner.inbox());
+                    session.keys.cancel_all(session.runner.inbox());
                 }
             });
         }

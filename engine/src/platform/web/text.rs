@@ -1,4 +1,4 @@
-//! The clipboard and input methods, which a browser gives only to a text field: an unseen one.
+//! The clipboard and input methods, which a browser gives only to a text field. So the page has an invisible one.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::input::{Event, Key};
 use crate::platform::input::{pasted, push_text};
 use crate::system::page::{Listener, Page};
 
-/// Unseen, and large enough that a phone does not zoom in on it.
+/// The field is invisible, and its font is large enough that a phone does not zoom in on it.
 const STYLE: &str =
     "position: fixed; width: 1px; padding: 0; border: 0; opacity: 0; font-size: 16px; pointer-events: none";
 
@@ -21,7 +21,7 @@ const ATTRIBUTES: [(&str, &str); 4] =
 #[derive(Default)]
 struct Heard {
     events: Vec<Event>,
-    /// What the player pasted since the last frame. Reading the clipboard at any other time needs their leave.
+    /// What the player pasted since the last frame. Reading the clipboard at any other time needs their permission.
     offered: Option<String>,
 }
 
@@ -56,7 +56,7 @@ impl TextField {
                 // Android's keyboards would compose what is left in the field again.
                 js_sys::Reflect::set(&field, &"value".into(), &"".into()).ok();
             }),
-            // What comes with no key: from a phone's keyboard, or a picker.
+            // A phone's keyboard or an emoji picker sends text with no key event.
             Listener::new(&element, "beforeinput", move |event: InputEvent| {
                 let events = &mut c.borrow_mut().events;
                 match event.input_type().as_str() {

@@ -23,8 +23,8 @@ extern "C" {
         height: u32,
     ) -> Option<HtmlCanvasElement>;
     pub(crate) fn started();
-    /// Covers the game with a sentence, and offers to play again.
-    pub(crate) fn stop(text: &str);
+    /// Covers the game with `text`, for the player, and offers to play again. `cause` is for a developer, and may be empty.
+    pub(crate) fn stop(text: &str, cause: &str);
     #[wasm_bindgen(js_name = lostGraphics)]
     pub(crate) fn lost_graphics();
 }
@@ -42,7 +42,7 @@ impl Page {
         HOOK.call_once(|| {
             let games_own = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
-                stop(&format!("The game has crashed. It {panic}"));
+                stop("The game has crashed.", &panic.to_string());
                 games_own(panic);
             }));
         });

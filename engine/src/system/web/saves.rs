@@ -83,7 +83,7 @@ impl SaveFolder {
     }
 
     fn set(&self, name: &str, value: &str) -> io::Result<()> {
-        let full = |thrown| io::Error::other(format!("the browser's storage is full ({})", explain(thrown)));
+        let full = |_| io::Error::other("the browser's storage is full");
         storage()?.set_item(&format!("{}{name}", self.prefix), value).map_err(full)
     }
 }
