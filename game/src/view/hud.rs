@@ -58,7 +58,7 @@ impl View {
         draw_meters(frame, hud.world, layout);
         if self.effects.banner > 0.0 {
             let color = Color::WHITE.with_alpha((self.effects.banner * 4.0).min(1.0));
-            let height = (0.2 * layout.size.y).min(150.0) - 30.0 * self.effects.banner.powi(8);
+            let height = (0.25 * layout.size.y).min(150.0) - 30.0 * self.effects.banner.powi(8);
             let position = layout.size / 2.0 - vec2(0.0, height);
             label(frame, &format!("WAVE {}", hud.world.wave), position, 48.0, Align::Center, color);
         }

@@ -83,7 +83,7 @@ impl Layout {
             // It stands beside the pause button, which grows with the window's shorter side.
             return Rect::new((0.2 * self.size.min_element()).max(68.0), 8.0, 88.0, 66.0);
         }
-        let size = vec2(132.0, 99.0);
+        let size = vec2(128.0, 96.0);
         rect_at(self.size - self.margin() - size, size)
     }
 
@@ -98,8 +98,8 @@ impl Layout {
     pub(super) fn room_for_the_ship(self) -> Rect {
         let (score, last_meter, map) = (self.score(), self.meter(MAX_METERS - 1), self.minimap());
         let (top_left, bottom_right) = if self.is_upright {
-            // The lowest fifth has the sticks, or the hints and the minimap.
-            (vec2(0.0, last_meter.y + last_meter.h), self.size * vec2(1.0, 0.79))
+            // The lowest third has the touch controls, or the hints and the minimap.
+            (vec2(0.0, last_meter.y + last_meter.h), self.size * vec2(1.0, 0.68))
         } else if self.uses_touch {
             (vec2(map.x + map.w, 0.0), vec2(score.x, last_meter.y))
         } else {

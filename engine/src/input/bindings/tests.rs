@@ -159,14 +159,17 @@ proptest! {
         let (bindings, mut input) = (defaults(), Input::default());
         for events in frames {
             input.end_frame();
-            let mut states = vec![bindings.is_down(&input, Fire)];
+            let (mut was_pressed, mut was_released) = (false, false);
             for event in &events {
+                let before = bindings.is_down(&input, Fire);
                 input.apply(event);
-                states.push(bindings.is_down(&input, Fire));
+                let after = bindings.is_down(&input, Fire);
+                let cancels = matches!(event, Event::ButtonCancelled { .. } | Event::GamepadDisconnected { .. });
+                was_pressed |= !before && after;
+                was_released |= before && !after && !cancels;
             }
-            let went = |change: [bool; 2]| states.windows(2).any(|pair| pair == change);
-            prop_assert_eq!(bindings.was_pressed(&input, Fire), went([false, true]));
-            prop_assert_eq!(bindings.was_released(&input, Fire), went([true, false]));
+            prop_assert_eq!(bindings.was_pressed(&input, Fire), was_pressed);
+            prop_assert_eq!(bindings.was_released(&input, Fire), was_released);
         }
     }
 
