@@ -91,6 +91,14 @@ impl Error {
         Self::NotFound { path: path.into(), tried }.traced()
     }
 
+    /// The message, without the places where a missing file was looked for.
+    pub(crate) fn in_short(&self) -> String {
+        match self {
+            Self::NotFound { path, .. } => format!("cannot find {}", path.display()),
+            _ => self.to_string(),
+        }
+    }
+
     fn traced(self) -> Self {
         crate::origin::note_error(&self);
         self

@@ -62,7 +62,7 @@ pub(crate) fn place_of(message: Option<&str>) -> Option<String> {
     })
 }
 
-fn first_of_the_game(backtrace: &str) -> Option<String> {
+pub(crate) fn first_of_the_game(backtrace: &str) -> Option<String> {
     let mut places = backtrace.lines().filter_map(|line| line.trim().strip_prefix("at "));
     let place = places.find(|place| is_the_games(place))?.trim_start_matches("./").trim_start_matches(".\\");
     // A column follows the line, where the debug information has one.

@@ -67,6 +67,8 @@ pub(crate) struct Recipe {
     pub flags: Flags,
     pub triple: String,
     pub workspace: Metadata,
+    /// For Cargo's environment.
+    pub variables: Vec<(&'static str, PathBuf)>,
     target: Option<String>,
     host: String,
     flags_for_players: String,
@@ -80,13 +82,14 @@ impl Recipe {
         let triple = config.build_target_for_cli(target)?.pop().unwrap_or(host.clone());
         let workspace = members()?;
         let (flags_for_players, target) = (flags_for_players(&config, &triple)?, target.map(String::from));
-        Ok(Self { flags: flags.clone(), triple, workspace, target, host, flags_for_players })
+        Ok(Self { flags: flags.clone(), triple, workspace, variables: Vec::new(), target, host, flags_for_players })
     }
 
     pub(crate) fn command(&self, message_format: &str) -> Command {
         let (mut build, flags) = (command(), &self.flags);
         build.args(["build", "--message-format", message_format]).args(&flags.choice).args(&flags.resolution);
         build.args(default_run(&self.workspace).filter(|_| flags.choice.is_empty()).into_iter().flatten());
+        build.envs(self.variables.iter().cloned());
         build.args(self.target.as_ref().map(|target| format!("--target={target}")));
         if flags.release {
             build.arg("--release").env("CARGO_ENCODED_RUSTFLAGS", &self.flags_for_players);
@@ -155,6 +158,19 @@ pub(crate) fn members() -> Result<Metadata> {
 
 fn describe(metadata: &mut Command) -> Result<Metadata> {
     Ok(MetadataCommand::parse(printed_by(metadata.arg("--format-version=1"))?)?)
+}
+
+/// Among several programs, this is the one of that `name`, or else the one from `src/main.rs`.
+pub(crate) fn main_program<'a>(artifacts: &'a [Artifact], name: Option<&str>) -> Result<&'a Artifact> {
+    let is_it = |artifact: &&Artifact| match name {
+        Some(name) => artifact.target.name == name,
+        None => artifact.target.src_path.ends_with("src/main.rs"),
+    };
+    let mut chosen = artifacts.iter().filter(|artifact| artifact.executable.is_some()).filter(is_it);
+    match (chosen.next(), chosen.next()) {
+        (Some(artifact), None) => Ok(artifact),
+        _ => Ok(only_program(artifacts)?.0),
+    }
 }
 
 pub(crate) fn only_program(artifacts: &[Artifact]) -> Result<(&Artifact, &Path)> {

@@ -30,6 +30,12 @@ impl Flags {
         Ok(name.ok_or_else(|| argument.unexpected())?)
     }
 
+    /// As they were given.
+    pub(crate) fn words(&self) -> Vec<OsString> {
+        let release = self.release.then(|| "--release".into());
+        release.into_iter().chain(self.choice.clone()).chain(self.resolution.clone()).collect()
+    }
+
     pub(crate) fn add(&mut self, name: &str, parser: &mut lexopt::Parser) -> Result {
         let flag = format!("--{name}").into();
         match name {

@@ -1,4 +1,4 @@
-//! `cargo pageflip`: starts a game, runs it as it is edited, builds it for the browser, and ships it.
+//! `cargo pageflip`: starts a game, runs it as it is edited, playtests it, builds it for the browser, and ships it.
 
 mod assets;
 mod cargo;
@@ -6,11 +6,14 @@ mod dev;
 mod flags;
 mod lock;
 mod new;
+mod playtest;
+mod program;
 mod settings;
 mod ship;
 mod watch;
 mod web;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,10 +25,11 @@ use crate::flags::Flags;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const HELP: &str = "\
-Starts a Pageflip game, runs it as it is edited, builds it for the browser, and ships it.
+Starts a Pageflip game, runs it as it is edited, playtests it, builds it for the browser, and ships it.
 
 Usage: cargo pageflip new NAME [--from EXAMPLE] [--engine PATH_OR_GIT_URL]
        cargo pageflip dev [--continue[=N]] [--target TRIPLE] [BUILD OPTIONS] [-- ARGUMENTS]
+       cargo pageflip playtest [--seconds N] [--seed S] [--runs N] [--jobs N] [BUILD OPTIONS] [-- ARGUMENTS]
        cargo pageflip web [--serve] [--port N] [BUILD OPTIONS]
        cargo pageflip ship [--web | --target TRIPLE] [--no-check] [BUILD OPTIONS]
 
@@ -36,6 +40,13 @@ new    makes a crate that runs on the desktop and the web. It depends on the eng
 dev    builds and runs the game. Whenever a source is saved it builds again, and the new game goes on
        from where the old one was. F3 in the game lists the keys that pause, go back and loop.
   --continue     go on with the last run, or with =N an earlier one, in place of a new run
+
+playtest
+       plays the game without a window, in a scratch copy, and reports each way in which it fails.
+  --seconds N    for this long; the default is 30
+  --seed S       with this seed; the default is a new one
+  --runs N       for this many runs. With --seed, the result is the same on any number of cores
+  --jobs N       on this many cores; the default is all of them
 
 web    leaves a static site in pageflip/web under Cargo's target folder.
   --serve        then serve it on this machine only; each save builds it again, and reloads the page
@@ -57,27 +68,38 @@ fn main() -> ExitCode {
     // Cargo passes the subcommand's own name first.
     let mut arguments = std::env::args_os().skip(1).peekable();
     arguments.next_if(|first| first == "pageflip");
-    run(lexopt::Parser::from_args(arguments)).map_or_else(
-        |error| {
-            let hint = if error.is::<lexopt::Error>() { "; see cargo pageflip --help" } else { "" };
-            eprintln!("error: {error}{hint}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let outcome = playtest::wrap_rustc().unwrap_or_else(|| run(lexopt::Parser::from_args(arguments)));
+    outcome.unwrap_or_else(|error| {
+        let hint = if error.is::<lexopt::Error>() { "; see cargo pageflip --help" } else { "" };
+        eprintln!("error: {error}{hint}");
+        ExitCode::FAILURE
+    })
 }
 
-fn run(mut parser: lexopt::Parser) -> Result {
+fn run(mut parser: lexopt::Parser) -> Result<ExitCode> {
     match parser.next()? {
-        Some(Value(command)) if command == "new" => return new(parser),
-        Some(Value(command)) if command == "dev" => return dev(parser),
-        Some(Value(command)) if command == "web" => return web(parser),
-        Some(Value(command)) if command == "ship" => return ship(parser),
+        Some(Value(command)) if command == "new" => new(parser)?,
+        Some(Value(command)) if command == "dev" => dev(parser)?,
+        Some(Value(command)) if command == "playtest" => return playtest(parser),
+        Some(Value(command)) if command == "web" => web(parser)?,
+        Some(Value(command)) if command == "ship" => ship(parser)?,
         Some(Long("version") | Short('V')) => println!("cargo-pageflip {}", env!("CARGO_PKG_VERSION")),
-        Some(Long("help") | Short('h')) | None => println!("{HELP}\n\nExamples:{}", new::list_examples()),
+        Some(Long("help") | Short('h')) | None => help()?,
         Some(other) => return Err(other.unexpected().into()),
     }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn help() -> Result {
+    println!("{HELP}\n\nExamples:{}", new::list_examples());
     Ok(())
+}
+
+/// Takes all that follows a `--`, if that comes next.
+fn take_game_arguments(parser: &mut lexopt::Parser, arguments: &mut Vec<OsString>) {
+    if let Some(mut rest) = parser.try_raw_args().filter(|rest| rest.peek().is_some_and(|next| next == "--")) {
+        arguments.extend(rest.by_ref().skip(1));
+    }
 }
 
 fn new(mut parser: lexopt::Parser) -> Result {
@@ -86,7 +108,7 @@ fn new(mut parser: lexopt::Parser) -> Result {
         match argument {
             Long("from") => from = Some(parser.value()?.string()?),
             Long("engine") => engine = Some(parser.value()?.string()?),
-            Long("help") | Short('h') => return run(lexopt::Parser::from_args(["--help"])),
+            Long("help") | Short('h') => return help(),
             Value(name) if folder.is_none() => folder = Some(name),
             other => return Err(other.unexpected().into()),
         }
@@ -98,23 +120,35 @@ fn new(mut parser: lexopt::Parser) -> Result {
 fn dev(mut parser: lexopt::Parser) -> Result {
     let (mut target, mut options, mut flags) = (None, dev::Options::default(), Flags::default());
     loop {
-        if let Some(mut rest) =
-            parser.try_raw_args().filter(|rest| rest.peek().is_some_and(|next| next == "--"))
-        {
-            options.arguments.extend(rest.by_ref().skip(1));
-        }
+        take_game_arguments(&mut parser, &mut options.arguments);
         match parser.next()? {
             Some(Long("continue")) => {
                 let number = parser.optional_value().map(|number| number.parse::<u64>()).transpose()?;
                 options.run = Some(number.map_or("last".into(), |number| number.to_string()));
             }
             Some(Long("target")) => target = Some(parser.value()?.string()?),
-            Some(Long("help") | Short('h')) => return run(lexopt::Parser::from_args(["--help"])),
+            Some(Long("help") | Short('h')) => return help(),
             Some(other) => flags.add(Flags::name_of(other)?, &mut parser)?,
             None if target.as_deref() == Some(cargo::WEB) => {
                 return Err("for the browser, use: cargo pageflip web --serve".into());
             }
             None => return dev::run(cargo::Recipe::new(&flags, target.as_deref())?, options),
+        }
+    }
+}
+
+fn playtest(mut parser: lexopt::Parser) -> Result<ExitCode> {
+    let (mut options, mut flags) = (playtest::Options::default(), Flags::default());
+    loop {
+        take_game_arguments(&mut parser, &mut options.arguments);
+        match parser.next()? {
+            Some(Long("seconds")) => options.seconds = Some(parser.value()?.parse()?),
+            Some(Long("seed")) => options.seed = Some(parser.value()?.parse()?),
+            Some(Long("runs")) => options.runs = Some(parser.value()?.parse()?),
+            Some(Long("jobs") | Short('j')) => options.jobs = Some(parser.value()?.parse()?),
+            Some(Long("help") | Short('h')) => return help().map(|()| ExitCode::SUCCESS),
+            Some(other) => flags.add(Flags::name_of(other)?, &mut parser)?,
+            None => return playtest::run(cargo::Recipe::new(&flags, None)?, options),
         }
     }
 }
@@ -125,7 +159,7 @@ fn web(mut parser: lexopt::Parser) -> Result {
         match argument {
             Long("serve") => serve = true,
             Long("port") => (serve, port) = (true, parser.value()?.parse()?),
-            Long("help") | Short('h') => return run(lexopt::Parser::from_args(["--help"])),
+            Long("help") | Short('h') => return help(),
             other => flags.add(Flags::name_of(other)?, &mut parser)?,
         }
     }
@@ -147,7 +181,7 @@ fn ship(mut parser: lexopt::Parser) -> Result {
             Long("web") if target.is_none() => target = Some(cargo::WEB.into()),
             Long("target") if target.is_none() => target = Some(parser.value()?.string()?),
             Long("no-check") => check = false,
-            Long("help") | Short('h') => return run(lexopt::Parser::from_args(["--help"])),
+            Long("help") | Short('h') => return help(),
             other => flags.add(Flags::name_of(other)?, &mut parser)?,
         }
     }

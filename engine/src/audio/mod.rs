@@ -28,6 +28,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use player::Audio;
 pub use sound::Sound;
+pub(crate) use tracks::WeakTracks;
 pub use voice::Voice;
 
 /// Why a file failed. It ends up in a sentence.

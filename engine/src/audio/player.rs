@@ -9,7 +9,7 @@ use super::mixer::{Inbox, MAX_VOICES, Mixer};
 use super::orders::Orders;
 use super::playing::{Level, Master, Playing};
 use super::track::Track;
-use super::tracks::{Cues, Tracks};
+use super::tracks::{Cues, Tracks, WeakTracks};
 use super::voice::Clock;
 use super::{Sound, Voice, limits, lock};
 use crate::assets::Followers;
@@ -148,6 +148,17 @@ impl Audio {
         let mut tracks = lock(&self.tracks);
         tracks.as_mut()?.prune(self.clock.seconds());
         Some((self.clock.get(), tracks.as_ref()?.cues(self.started.load(Ordering::Relaxed))).packed())
+    }
+
+    /// The tracks behind the game's `Voice`s, for [`set_tracks`](Self::set_tracks).
+    pub(crate) fn weak_tracks(&self) -> WeakTracks {
+        lock(&self.tracks).get_or_insert_default().downgrade()
+    }
+
+    /// Call it before [`restore`](Self::restore) to go to a moment that is not in this run's past. The `Voice`s of that
+    /// moment then work again.
+    pub(crate) fn set_tracks(&self, tracks: &WeakTracks) {
+        lock(&self.tracks).get_or_insert_default().set(tracks);
     }
 
     /// Each voice that is playing, with its file and its position.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::lock;
 use super::sound::Sound;
@@ -31,6 +31,9 @@ pub(super) struct Tracks {
     sounds: HashMap<PathBuf, Sound>,
 }
 
+/// The tracks of one moment. It keeps none of them alive: a state that was stored then holds those that matter.
+pub(crate) struct WeakTracks(Vec<Weak<Mutex<Track>>>);
+
 fn is_held(track: &Shared) -> bool {
     Arc::strong_count(track) > 1
 }
@@ -50,6 +53,14 @@ impl Tracks {
     pub(super) fn end_opening(&mut self) {
         self.opening = self.all.iter().map(|track| lock(track).cue.path.clone()).collect();
         self.all.iter().for_each(|track| lock(track).cue.is_opening = true);
+    }
+
+    pub(super) fn downgrade(&self) -> WeakTracks {
+        WeakTracks(self.all.iter().map(Arc::downgrade).collect())
+    }
+
+    pub(super) fn set(&mut self, tracks: &WeakTracks) {
+        self.all = tracks.0.iter().filter_map(Weak::upgrade).collect();
     }
 
     pub(super) fn cues(&self, started: u64) -> Cues {

@@ -72,6 +72,8 @@ pub struct Config {
     pub(crate) go_to: Option<u64>,
     /// Under `cargo pageflip dev`.
     pub(crate) plan: Option<Plan>,
+    /// Under `cargo pageflip playtest`, how to reach the tool.
+    pub(crate) playtest: Option<String>,
     /// `None` lets the engine choose.
     pub(crate) scale_share: Option<f32>,
     pub(crate) least_render_scale: f32,
@@ -114,6 +116,7 @@ impl Config {
             resume: None,
             go_to: None,
             plan: None,
+            playtest: None,
             scale_share: Some(1.0),
             least_render_scale: 0.5,
             read_env: true,

@@ -20,6 +20,9 @@ impl Config {
         {
             self.join_session(folder.into(), lookup("ENGINE_DEV_RUN"));
         }
+        if HAS_DEV {
+            self.playtest = lookup("ENGINE_PLAYTEST").map(|tool| tool.to_string_lossy().into());
+        }
         self.checked()
     }
 

@@ -23,7 +23,7 @@ mod text;
 pub use color::Color;
 pub use flat::{Sprite, Vertex2d};
 pub use frame::Frame;
-pub(crate) use frame::Tally;
+pub(crate) use frame::{Sighting, Tally};
 #[allow(unused_imports, reason = "only a browser has its own")]
 pub(crate) use gl::Bindings;
 pub use gl::{Blend, Filter, GlInfo, GlProgram, RenderTarget, Shader, Texture, Uniform};

@@ -1,5 +1,6 @@
 //! The state of one gamepad.
 
+use super::asked::note_asked;
 use super::held::{Group, Held};
 use super::{Button, Event, GamepadAxis, GamepadButton};
 
@@ -72,6 +73,7 @@ impl Gamepad {
 
     /// Where `axis` is, from -1 to 1.
     pub fn axis(&self, axis: GamepadAxis) -> f32 {
+        axis.halves().into_iter().for_each(|half| note_asked(&[half]));
         self.axes[axis as usize]
     }
 

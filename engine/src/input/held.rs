@@ -1,6 +1,7 @@
 //! Which buttons are down, and how that changed during this frame.
 
 use super::Button;
+use super::asked::note_asked;
 
 /// This is more than ten fingers can hold or change in a frame, so play never allocates.
 const CAPACITY: usize = 32;
@@ -78,11 +79,13 @@ impl Held {
     }
 
     pub(super) fn is_down(&self, group: Group) -> bool {
+        note_asked(group.0);
         self.down.iter().any(|&hold| group.has(hold))
     }
 
     /// Whether, in this frame, the group's first button was pressed (`down`) or its last button was released.
     pub(super) fn went(&self, down: bool, group: Group) -> bool {
+        note_asked(group.0);
         let wanted = if down { Change::Pressed } else { Change::Released };
         // Undo the changes, newest first, and count the group's buttons that are down before and after each.
         let mut after = self.down.iter().filter(|&&hold| group.has(hold)).count();

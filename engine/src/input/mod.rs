@@ -4,6 +4,7 @@
 //! - A *thumb* is a finger on the touch controls. The game does not see it as a touch.
 //! - An event is *news* if it changes the state. The runner drops other events, such as a second press.
 
+mod asked;
 mod bindings;
 mod button;
 mod event;
@@ -18,6 +19,7 @@ mod thumbs;
 mod touch;
 mod touch_controls;
 
+pub(crate) use asked::{Asked, with_asked};
 pub use bindings::Bindings;
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 pub use event::Event;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::asked::note_asked;
 use super::held::{Change, Group, Held};
 use super::steps::StepInputs;
 use super::touch::{Fingers, Touch, TouchPhase};
@@ -86,6 +87,7 @@ impl Input {
     /// How far `button` is pushed, from 0 to 1. Only an axis, or a [stick on the screen](crate::TouchControls), gives values in between.
     pub fn value(&self, button: impl Into<Button>) -> f32 {
         let button = button.into();
+        note_asked(&[button]);
         let thumbs =
             self.thumb_travel.iter().filter(|&&(pushed, _)| pushed == button).map(|&(_, travel)| travel);
         match button {

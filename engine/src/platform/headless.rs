@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use super::host::{Offscreen, Signals, now};
 use super::input::pasted;
@@ -12,13 +13,13 @@ use crate::error::{AppResult, Result};
 use crate::gfx::{Backbuffer, Device};
 use crate::input::Event;
 use crate::pacer::{Abilities, Presents};
-use crate::runner::{Equipment, Host, Platform, Restartable, Runner, Start};
+use crate::runner::{Activity, Equipment, Host, Platform, Restartable, Runner, Start};
 use crate::saves::{Store, folder_of};
 use crate::time::{Moment, Span};
 use crate::window::{Request, Window};
 
 /// The commonest display.
-const REFRESH_RATE: f64 = 60.0;
+pub(super) const REFRESH_RATE: f64 = 60.0;
 
 const ABILITIES: Abilities = Abilities::without_swaps(Presents::Nowhere);
 
@@ -89,6 +90,10 @@ impl Headless {
         Runner::open(config, ABILITIES, Self::equipment(config, saves)?, host).map(Self::new)
     }
 
+    pub(super) fn for_playtest(config: &Config, saves: Store, activity: Arc<Mutex<Activity>>) -> Result<Self> {
+        Runner::for_playtest(config, ABILITIES, Self::equipment(config, saves)?, activity).map(Self::new)
+    }
+
     fn new(runner: Runner) -> Self {
         let (platform, clipboard, rumbles) = Default::default();
         Self { runner, platform, clipboard, rumbles }
@@ -138,6 +143,14 @@ impl Headless {
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn forget_requests(&mut self) {
+        self.platform.unanswered.clear();
+    }
+
+    pub(super) fn renew_pacer(&mut self, hz: f64) {
+        self.runner.renew_pacer(ABILITIES, hz, self.platform.now);
     }
 
     pub(crate) fn rumble(&self, gamepad: usize) -> f32 {

@@ -1,12 +1,15 @@
 //! The outside world. Each platform pushes events into the runner, and implements its `Platform`.
 
+mod hands;
 mod headless;
 mod input;
 #[cfg(not(target_family = "wasm"))]
 mod native;
+mod playtest;
 #[cfg(target_family = "wasm")]
 mod web;
 
+pub(crate) use hands::Hands;
 pub(crate) use headless::Headless;
 
 use self::headless::run_headless;
@@ -16,7 +19,7 @@ use self::native as host;
 #[cfg(target_family = "wasm")]
 use self::web as host;
 use crate::app::App;
-use crate::config::Config;
+use crate::config::{Config, HAS_DEV};
 use crate::context::Context;
 use crate::error::{AppResult, Result};
 use crate::runner::Start;
@@ -49,6 +52,9 @@ pub fn run<A: App + 'static>(
 /// Not generic, so that a game does not compile the platforms again with each change.
 fn run_boxed(config: Config, mut start: Start) -> Result<()> {
     let settled = config.clone().with_variables(variable);
+    if HAS_DEV && let Some(tool) = settled.as_ref().ok().and_then(|config| config.playtest.clone()) {
+        return playtest::serve(settled?, &tool, start);
+    }
     let start: Start = Box::new(move |ctx| {
         note_driver(ctx.gl_info());
         start(ctx)

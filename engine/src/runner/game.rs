@@ -2,8 +2,10 @@
 
 use std::cell::Cell;
 
+use super::playtest::Observer;
 use super::witness::Witness;
 use crate::app::App;
+use crate::config::HAS_DEV;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{Backbuffer, GpuTimer, LastPicture};
@@ -39,15 +41,26 @@ pub(super) struct Hooks {
     pub fastrand: Cell<u64>,
     /// Whether this frame's drawing calls go into a fingerprint.
     tallies: bool,
+    pub observer: Option<Observer>,
 }
 
 impl Hooks {
     pub(super) fn call(&self, hook: &'static str, code: impl FnOnce() -> AppResult) -> Result<()> {
-        with_fastrand(&self.fastrand, code).map_err(|error| Error::from_hook(hook, error))
+        let code = || with_fastrand(&self.fastrand, code);
+        let outcome = match self.observer() {
+            Some(observer) => observer.during(hook, code),
+            None => code(),
+        };
+        outcome.map_err(|error| Error::from_hook(hook, error))
+    }
+
+    /// `None` outside a playtest. A shipped game holds none of the code that this guards.
+    pub(super) fn observer(&self) -> Option<&Observer> {
+        self.observer.as_ref().filter(|_| HAS_DEV)
     }
 
     pub(super) fn draw(&self, ctx: &Context, code: impl FnOnce() -> AppResult) -> Result<()> {
-        ctx.tally.set_on(self.tallies);
+        ctx.tally.set_on(self.tallies || ctx.tally.wants_sightings());
         let drawn = self.call("render", code);
         ctx.tally.set_on(false);
         drawn

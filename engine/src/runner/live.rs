@@ -45,11 +45,12 @@ impl Runner {
             self.pacer.configure(self.game.ctx.time.settings());
             self.game.update(app, self.pacer.begin_frame(now), self.transport.speed())?;
         }
+        let is_seen = self.observer().is_none();
         if !hidden {
-            self.game.draw(app, backbuffer, true)?;
+            self.game.draw(app, backbuffer, is_seen)?;
         }
         self.game.ctx.input.end_frame();
-        Ok(!hidden)
+        Ok(!hidden && is_seen)
     }
 }
 

@@ -25,6 +25,7 @@ mod host;
 mod live;
 mod measuring;
 mod playback;
+mod playtest;
 mod present;
 mod seam;
 #[cfg(test)]
@@ -44,7 +45,10 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 
 pub(crate) use host::{Host, Restartable, Start};
+pub(crate) use playtest::{Activity, Bookmark};
 pub(crate) use seam::{Equipment, Platform};
+pub(crate) use suspects::suspects_and_cure;
+pub(crate) use timeline::{Beginning, SaveFiles};
 pub(crate) use visibility::Visibility;
 
 use self::dev::Dev;

@@ -46,6 +46,10 @@ pub(super) fn suspects() -> String {
     if lines.is_empty() { lines } else { format!("These lines may be why:\n{lines}") }
 }
 
+pub(crate) fn suspects_and_cure() -> String {
+    format!("{}{CURE}", suspects())
+}
+
 /// The game's source files. Cargo lists them in a `.d` file beside the program, as a rule for `make`.
 fn sources() -> Vec<PathBuf> {
     let rule = env::current_exe().and_then(|program| fs::read_to_string(program.with_extension("d")));

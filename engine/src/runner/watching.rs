@@ -68,16 +68,20 @@ impl Runner {
     }
 
     pub(super) fn halt(&mut self, failure: Failure) {
+        self.stop_game();
+        if let Some(dev) = &mut self.dev {
+            dev.fail(failure);
+            self.game.overlay.errors = dev.errors();
+        }
+    }
+
+    pub(super) fn stop_game(&mut self) {
         self.timeline.halt(&mut self.game);
         // The game may have stopped in the middle of its drawing, or of its own GL calls.
         self.ctx().tally.set_on(false);
         self.ctx().renderer().abandon_frame();
         self.ctx().window.set_cursor(Default::default());
         self.ctx().cancel_quit();
-        if let Some(dev) = &mut self.dev {
-            dev.fail(failure);
-            self.game.overlay.errors = dev.errors();
-        }
     }
 
     /// Shows this frame's messages, and updates the plan, so that the next build can go on even after a crash.

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::suspects::{CURE, suspects};
+use super::suspects::{CURE, suspects, suspects_and_cure};
 use crate::app::App;
 use crate::context::Context;
 use crate::recording::{Cursor, Entry, Fingerprint, digest};
@@ -117,7 +117,7 @@ impl Witness {
         let sign = field.map_or("what is drawn differs".into(), |field| format!("`{field}` differs first"));
         let message = format!("This is another game from second {second} on, with no edit: {sign}.");
         if !std::mem::replace(&mut self.has_warned, true) {
-            warn!("{message}\n{}{CURE}", suspects());
+            warn!("{message}\n{}", suspects_and_cure());
         }
         self.message = Some(format!("{message} The terminal has the cure."));
     }

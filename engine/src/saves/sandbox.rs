@@ -41,6 +41,14 @@ impl Sandbox {
         Self { found, reads_folder, ..Self::default() }
     }
 
+    /// Every save that the run has now.
+    pub(crate) fn files(&self) -> BTreeMap<String, Contents> {
+        let mut files = self.found.clone();
+        files.extend(self.changes.changed.clone());
+        files.retain(|_, contents| matches!(contents, Ok(Some(_))));
+        files
+    }
+
     /// `None` if only the folder knows.
     pub(super) fn read(&mut self, name: &str) -> Option<Contents> {
         self.changes.used.insert(name.into());

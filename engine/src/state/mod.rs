@@ -13,6 +13,7 @@
 mod fields;
 #[macro_use]
 mod handles;
+mod landmarks;
 mod loader;
 mod merge;
 mod problem;
@@ -29,6 +30,7 @@ pub use self::handles::fresh;
 pub(crate) use self::handles::{
     Handles, Object, address_of, deserialize_handle, postpone, serialize_handle, source,
 };
+pub(crate) use self::landmarks::{Landmark, for_each_landmark};
 use self::loader::Loader;
 pub(crate) use self::merge::{Change, Merge};
 use self::problem::Problem;

@@ -1,8 +1,5 @@
-use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-
-use glam::Vec2;
 
 use super::picture::{Tolerance, match_picture};
 use crate::app::App;
@@ -10,9 +7,8 @@ use crate::assets::Image;
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{AppResult, Error, Result};
-use crate::input::{Key, Modifiers};
 use crate::pacer::PLAUSIBLE_RATES;
-use crate::platform::Headless;
+use crate::platform::{Hands, Headless};
 use crate::saves::Store;
 use crate::time::Span;
 
@@ -41,12 +37,7 @@ pub struct Harness<A> {
     /// This is declared first, so that the game is dropped before the engine.
     app: A,
     pub(super) game: Headless,
-    /// The pointer's position, in the window's pixels.
-    pub(super) mouse: Vec2,
-    pub(super) gamepad: usize,
-    pub(super) modifiers: Modifiers,
-    /// The keys that have been given another key's meaning.
-    pub(super) layout: HashMap<Key, Key>,
+    pub(super) hands: Hands,
     failed: bool,
 }
 
@@ -72,9 +63,8 @@ impl<A: App> Harness<A> {
         let config =
             config.with_variables(|name| std::env::var_os(name).filter(|_| name == "ENGINE_REPLAY"))?;
         let saves = Store::memory(saves);
-        let (mouse, gamepad, modifiers, layout, failed) = Default::default();
         let (app, game) = Headless::start(&config, saves, start)?;
-        let mut harness = Self { app, game, mouse, gamepad, modifiers, layout, failed };
+        let mut harness = Self { app, game, hands: Hands::default(), failed: false };
         while harness.is_running() && harness.game.runner.is_catching_up() {
             harness.step(1)?;
         }

@@ -8,7 +8,7 @@ use super::harness::Harness;
 use crate::app::App;
 use crate::assets::Image;
 use crate::gfx::Rect;
-use crate::input::{Button, Event, GamepadAxis, Key, Keystroke, TouchPhase};
+use crate::input::{Button, Event, GamepadAxis, Key, TouchPhase};
 use crate::jobs::Patience;
 use crate::window::{CursorShape, Pointer};
 
@@ -37,42 +37,21 @@ impl<A: App> Harness<A> {
     }
 
     fn set(&mut self, button: Button, down: bool) {
-        let (position, gamepad) = (self.mouse, self.gamepad);
-        match (button, down) {
-            (Button::Key(key), _) => {
-                let meaning = *self.layout.get(&key).unwrap_or(&key);
-                self.modifiers = self.modifiers.after(meaning, down);
-                self.send(Event::key(
-                    if down { Keystroke::Press } else { Keystroke::Release },
-                    key,
-                    meaning,
-                    self.modifiers,
-                ));
-            }
-            (Button::Mouse(button), true) => {
-                self.game.runner.inbox().push(Event::MousePressed { button, position })
-            }
-            (Button::Mouse(button), false) => {
-                self.game.runner.inbox().push(Event::MouseReleased { button, position })
-            }
-            (Button::Gamepad(button), true) => self.send(Event::GamepadPressed { gamepad, button }),
-            (Button::Gamepad(button), false) => self.send(Event::GamepadReleased { gamepad, button }),
-            (Button::AxisPositive(axis), _) => self.move_axis(axis, if down { 1.0 } else { 0.0 }),
-            (Button::AxisNegative(axis), _) => self.move_axis(axis, if down { -1.0 } else { 0.0 }),
-        }
+        let event = self.hands.push(button, down.into());
+        self.game.runner.inbox().push(event);
     }
 
     /// Moves a stick, from -1 to 1, or a trigger, from 0 to 1.
     pub fn move_axis(&mut self, axis: GamepadAxis, value: f32) {
         let is_trigger = matches!(axis, GamepadAxis::LeftTrigger | GamepadAxis::RightTrigger);
         let value = if value.is_nan() { 0.0 } else { value.clamp(if is_trigger { 0.0 } else { -1.0 }, 1.0) };
-        self.send(Event::GamepadMoved { gamepad: self.gamepad, axis, value });
+        self.send(Event::GamepadMoved { gamepad: self.hands.gamepad, axis, value });
     }
 
     /// Plugs in a gamepad, if it is not plugged in already. Later gamepad input comes from this one. The default is
     /// gamepad 0.
     pub fn connect_gamepad(&mut self, gamepad: usize) {
-        self.gamepad = gamepad;
+        self.hands.gamepad = gamepad;
         self.send(Event::GamepadConnected { gamepad });
     }
 
@@ -83,7 +62,7 @@ impl<A: App> Harness<A> {
 
     /// Moves the pointer to `position`, in the game's coordinates.
     pub fn move_mouse(&mut self, position: Vec2) {
-        self.mouse = self.ctx().layout().to_window(position);
+        self.hands.mouse = self.ctx().layout().to_window(position);
         self.send(Event::MouseMoved { position });
     }
 
@@ -122,7 +101,7 @@ impl<A: App> Harness<A> {
 
     /// Gives a key the meaning of another, as a player who makes Caps Lock an Escape does.
     pub fn map_key(&mut self, key: Key, meaning: Key) {
-        self.layout.insert(key, meaning);
+        self.hands.layout.insert(key, meaning);
     }
 
     /// The clipboard, to read or to change. Each harness has its own, and never uses the system's.

@@ -6,8 +6,8 @@ use std::net::TcpStream;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use super::program::Program;
 use crate::Result;
+use crate::program::Program;
 
 /// A game that has not left or ended by then is taken to hang. Its jobs are promised five seconds.
 const PATIENCE: Duration = Duration::from_secs(8);

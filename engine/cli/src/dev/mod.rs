@@ -3,7 +3,6 @@
 
 mod folder;
 mod game;
-mod program;
 
 use std::ffi::OsString;
 use std::process::ExitStatus;
@@ -15,9 +14,9 @@ use cargo_metadata::Artifact;
 
 use self::folder::Folder;
 use self::game::{Connection, Game, Stage};
-use self::program::{Program, built_at};
 use crate::Result;
-use crate::cargo::{Recipe, check_engine_version, only_program};
+use crate::cargo::{Recipe, check_engine_version, main_program};
+use crate::program::{Program, built_at};
 use crate::watch::{Builds, Made, News};
 
 /// How soon a game is heard: usually, and while one is taking over from another.
@@ -94,17 +93,9 @@ impl Session {
             .is_some_and(|game| !game.has_failed && game.stage != Stage::Left && game.program.is_none())
     }
 
-    /// A package that gains a second program goes on with the one that it had, or starts with the one of its own name.
+    /// A package that gains a second program goes on with the one that it had.
     fn choose<'a>(&self, made: &'a Made) -> Result<&'a Artifact> {
-        let is_it = |artifact: &&Artifact| match &self.target {
-            Some(name) => artifact.target.name == *name,
-            None => artifact.target.src_path.ends_with("src/main.rs"),
-        };
-        let mut chosen = made.artifacts.iter().filter(|artifact| artifact.executable.is_some()).filter(is_it);
-        match (chosen.next(), chosen.next()) {
-            (Some(artifact), None) => Ok(artifact),
-            _ => Ok(only_program(&made.artifacts)?.0),
-        }
+        main_program(&made.artifacts, self.target.as_deref())
     }
 
     fn replace(&mut self, recipe: &Recipe, made: &Made) -> Result {

@@ -20,7 +20,7 @@ pub(crate) struct Made {
     pub libraries: Vec<PathBuf>,
 }
 
-pub(super) struct Broken {
+pub(crate) struct Broken {
     /// The first errors, in short.
     pub errors: String,
     /// The files that the compiler could not read.
@@ -36,11 +36,11 @@ enum State {
 }
 
 #[derive(Default)]
-pub(super) struct Compiler(Mutex<State>);
+pub(crate) struct Compiler(Mutex<State>);
 
 impl Compiler {
     /// The inner error is the game's own.
-    pub(super) fn build(&self, recipe: &Recipe) -> Result<std::result::Result<Made, Broken>> {
+    pub(crate) fn build(&self, recipe: &Recipe) -> Result<std::result::Result<Made, Broken>> {
         let mut cargo = recipe.command(if std::io::stderr().is_terminal() {
             "json-diagnostic-rendered-ansi"
         } else {
@@ -96,7 +96,7 @@ impl Compiler {
         Ok(if is_built { Ok(made) } else { Err(Broken { errors: shown, missed }) })
     }
 
-    pub(super) fn end(&self) {
+    pub(crate) fn end(&self) {
         let State::Building(mut cargo) = std::mem::replace(&mut *self.state(), State::Ended) else { return };
         if matches!(cargo.try_wait(), Ok(None)) {
             // With its compilers and linkers. On Windows, Cargo takes those along by itself.

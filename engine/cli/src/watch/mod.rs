@@ -8,9 +8,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-pub(crate) use compile::Made;
+pub(crate) use compile::{Compiler, Made};
+pub(crate) use sources::prerequisites;
 
-use self::compile::{Broken, Compiler};
+use self::compile::Broken;
 use self::sources::Sources;
 use crate::Result;
 use crate::cargo::{Recipe, WEB};

@@ -168,7 +168,7 @@ fn real(path: &Path) -> PathBuf {
     path.ancestors().find_map(resolved).unwrap_or_else(|| path.into())
 }
 
-fn prerequisites(rule: &str) -> Vec<PathBuf> {
+pub(crate) fn prerequisites(rule: &str) -> Vec<PathBuf> {
     let (_, paths) = rule.split_once(": ").unwrap_or_default();
     paths.trim().replace("\\ ", "\0").split(' ').map(|path| path.replace('\0', " ").into()).collect()
 }

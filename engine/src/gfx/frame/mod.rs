@@ -4,6 +4,7 @@ mod layer;
 mod mesh;
 mod raw;
 mod shapes;
+mod sightings;
 mod sprites;
 mod tally;
 mod text;
@@ -14,6 +15,7 @@ use std::fmt;
 
 use glam::{Affine2, Vec2};
 
+pub(crate) use self::sightings::Sighting;
 pub(crate) use self::tally::Tally;
 use super::color::Color;
 use super::gl::{Blend, Paint, Pass, RenderTarget, Shader};

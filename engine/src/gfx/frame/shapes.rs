@@ -14,13 +14,13 @@ impl Frame<'_> {
     /// Fills a rectangle. Those that touch leave no seam, and an upright one lands on whole pixels; for
     /// one that glides between pixels, use [`rounded_rect`](Self::rounded_rect) with a radius of 0.
     pub fn rect(&mut self, rect: Rect, color: Color) {
-        let _tally = self.tally(color, || [rect.position(), rect.size()]);
+        let _tally = self.tally_shape(color, || rect, || [rect.position(), rect.size()]);
         self.shape(color, |shape| shape.rect(rect));
     }
 
     /// Draws a rectangle's border, inside its edges.
     pub fn rect_outline(&mut self, rect: Rect, width: f32, color: Color) {
-        let _tally = self.tally(color, || [rect.position(), rect.size(), Vec2::splat(width)]);
+        let _tally = self.tally_shape(color, || rect, || [rect.position(), rect.size(), Vec2::splat(width)]);
         self.shape(color, |shape| shape.rect_outline(rect, width));
     }
 
@@ -31,13 +31,12 @@ impl Frame<'_> {
 
     /// Draws its border, inside its edges.
     pub fn rounded_rect_outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
-        let _tally = self.tally(color, || [rect.position(), rect.size(), Vec2::new(radius, width)]);
+        let _tally = self.tally_shape(color, || rect, || [rect.position(), rect.size(), Vec2::new(radius, width)]);
         self.shape(color, |shape| shape.rounded_rect(rect, radius, width));
     }
 
     /// Fills a circle.
     pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
-        let _tally = self.tally(color, || [center, Vec2::splat(radius)]);
         self.ellipse(center, Vec2::splat(radius), color);
     }
 
@@ -53,7 +52,7 @@ impl Frame<'_> {
 
     /// Draws its border: what lies outside an ellipse whose radii are less by `width`.
     pub fn ellipse_outline(&mut self, center: Vec2, radii: Vec2, width: f32, color: Color) {
-        let _tally = self.tally(color, || [center, radii, Vec2::splat(width)]);
+        let _tally = self.tally_shape(color, || Rect::from_center(center, radii * 2.0), || [center, radii, Vec2::splat(width)]);
         self.shape(color, |shape| shape.ellipse(center, radii, width));
     }
 
@@ -61,13 +60,13 @@ impl Frame<'_> {
     /// `width` of the whole radius it is a slice of pie. Those whose ends touch leave no seam.
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>, width: f32, color: Color) {
         let _tally =
-            self.tally(color, || [center, Vec2::new(radius, width), Vec2::new(angles.start, angles.end)]);
+            self.tally_shape(color, || Rect::from_center(center, Vec2::splat(radius * 2.0)), || [center, Vec2::new(radius, width), Vec2::new(angles.start, angles.end)]);
         self.shape(color, |shape| shape.arc(center, radius, angles.clone(), width));
     }
 
     /// Draws a line with square ends at `from` and `to`.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
-        let _tally = self.tally(color, || [from, to, Vec2::splat(width)]);
+        let _tally = self.tally_shape(color, || Rect::at(from, to - from), || [from, to, Vec2::splat(width)]);
         self.shape(color, |shape| shape.line(from, to, width));
     }
 
@@ -76,7 +75,7 @@ impl Frame<'_> {
     /// # Performance
     /// A translucent one that touches itself takes a draw call of its own.
     pub fn polyline(&mut self, points: &[Vec2], stroke: impl Into<Stroke>, color: Color) {
-        let _tally = self.tally(color, || points.iter().copied());
+        let _tally = self.tally_points(color, || points.iter().copied());
         let stroke = stroke.into();
         self.shape(color, |shape| shape.stroke(points, stroke, false));
     }
@@ -87,13 +86,13 @@ impl Frame<'_> {
     /// # Performance
     /// One that touches or crosses itself takes time in proportion to its visible size.
     pub fn polygon(&mut self, points: &[Vec2], color: Color) {
-        let _tally = self.tally(color, || points.iter().copied());
+        let _tally = self.tally_points(color, || points.iter().copied());
         self.shape(color, |shape| shape.polygon(points));
     }
 
     /// Draws a closed line through `points`.
     pub fn polygon_outline(&mut self, points: &[Vec2], width: f32, color: Color) {
-        let _tally = self.tally(color, || points.iter().copied());
+        let _tally = self.tally_points(color, || points.iter().copied());
         self.shape(color, |shape| shape.stroke(points, width.into(), true));
     }
 

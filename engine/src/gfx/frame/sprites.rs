@@ -17,7 +17,9 @@ impl Frame<'_> {
     #[inline(always)]
     pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
         let sprite = sprite.into();
-        drop(self.tally(Color::WHITE, || sprite.settings_at(position)));
+        if self.tally(Color::WHITE, || sprite.settings_at(position)).is_some_and(|it| it.wants_sightings()) {
+            self.sight_sprite(sprite, position);
+        }
         let quad = sprite.quad(position, &self.transform, self.grid == Grid::Moved);
         self.renderer.borrow_mut().batch().quad(self.id, &self.pass, sprite.texture, quad);
     }
@@ -35,7 +37,7 @@ impl Frame<'_> {
     /// The same, but its edges and its middle repeat, at the scale of the borders, instead of stretching.
     pub fn nine_slice_tiled<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
         let (sprite, area) = (sprite.into(), area.upright());
-        let _tally = self.tally(Color::WHITE, || [area.position(), area.size()]);
+        let _tally = self.tally_shape(Color::WHITE, || area, || [area.position(), area.size()]);
         let (scale, visible) =
             (sprite.border_scale(middle, area), self.pass.visible().transformed(self.transform.inverse()));
         // Tiles of under a pixel would be countless, and look the same stretched.
@@ -49,7 +51,7 @@ impl Frame<'_> {
     /// Draws a triangle for each three `indices` into `vertices`, in the same batches as sprites. Their
     /// edges are hard, so those that touch leave no seam. A bad index is the frame's error.
     pub fn triangles(&mut self, vertices: &[Vertex2d], indices: &[u32], texture: Option<&Texture>) {
-        let _tally = self.tally(Color::WHITE, || vertices.iter().map(|vertex| vertex.position));
+        let _tally = self.tally_points(Color::WHITE, || vertices.iter().map(|vertex| vertex.position));
         let mut renderer = self.renderer.borrow_mut();
         let batch = renderer.batch();
         if batch.check(check_indices(indices, vertices.len())).is_none() || indices.is_empty() {

@@ -3,12 +3,13 @@
 //! It is taken from the calls' arguments, so it is the same on every driver, and for a frame that is not seen. The
 //! order of the calls does not count, and neither does text, which may show such things as the frame rate.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
 
-use super::Frame;
+use super::{Frame, Sighting};
 use crate::gfx::color::Color;
+use crate::gfx::space::Rect;
 
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -16,10 +17,18 @@ pub(crate) struct Tally {
     sum: Cell<u64>,
     /// The game has read its frame times, which differ in each replay.
     pub has_read_stats: Cell<bool>,
+    /// `None` unless a playtest is looking at this frame.
+    sightings: RefCell<Option<Vec<Sighting>>>,
 }
 
 /// While this lives, nothing is added: one public drawing call may make others.
 pub(super) struct Muted<'a>(&'a Tally);
+
+impl Muted<'_> {
+    pub(super) fn wants_sightings(&self) -> bool {
+        self.0.wants_sightings()
+    }
+}
 
 impl Drop for Muted<'_> {
     fn drop(&mut self) {
@@ -30,6 +39,26 @@ impl Drop for Muted<'_> {
 impl Tally {
     pub(crate) fn set_on(&self, is_on: bool) {
         self.is_on.set(is_on);
+    }
+
+    pub(crate) fn wants_sightings(&self) -> bool {
+        cfg!(debug_assertions) && self.sightings.borrow().is_some()
+    }
+
+    /// Starts a new digest too.
+    pub(crate) fn begin_sightings(&self) {
+        self.take();
+        self.sightings.replace(Some(Vec::new()));
+    }
+
+    pub(crate) fn end_sightings(&self) -> Vec<Sighting> {
+        self.sightings.take().unwrap_or_default()
+    }
+
+    pub(super) fn add_sighting(&self, sighting: Sighting) {
+        if let Some(sightings) = &mut *self.sightings.borrow_mut() {
+            sightings.push(sighting);
+        }
     }
 
     /// Returns the digest, and starts the next.
@@ -70,6 +99,33 @@ impl<'a> Frame<'a> {
         let common = [axes.x_axis, axes.y_axis, self.transform.translation, Vec2::new(r, g), Vec2::new(b, a)];
         muted.0.add(&mut common.into_iter().chain(arguments()));
         Some(muted)
+    }
+
+    /// The same for a shape, which lies within `area`.
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn tally_shape<I: IntoIterator<Item = Vec2>>(
+        &self,
+        color: Color,
+        area: impl FnOnce() -> Rect,
+        arguments: impl FnOnce() -> I,
+    ) -> Option<Muted<'a>> {
+        let muted = self.tally(color, arguments)?;
+        if muted.wants_sightings() {
+            self.sight_shape(area(), color);
+        }
+        Some(muted)
+    }
+
+    /// The same for a shape that is made of `points`.
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn tally_points<I: Iterator<Item = Vec2>>(
+        &self,
+        color: Color,
+        points: impl Fn() -> I,
+    ) -> Option<Muted<'a>> {
+        self.tally_shape(color, || Rect::around(points()), &points)
     }
 
     /// The same for a call that does not count.

@@ -49,8 +49,11 @@ impl Frame<'_> {
     /// every frame is rasterised every frame. A translucent outline or shadow is first drawn into a texture, and so is
     /// translucent text that has one. Many texts share those draw calls, and your own shader sees each as one sprite.
     pub fn text<'f>(&mut self, text: &str, position: Vec2, style: impl Into<TextStyle<'f>>, color: Color) {
-        let _tally = self.untallied();
-        self.styled_text(text, position, &style.into(), color);
+        let (tally, style) = (self.untallied(), style.into());
+        if tally.as_ref().is_some_and(|tally| tally.wants_sightings()) {
+            self.sight_text(text, position, &style);
+        }
+        self.styled_text(text, position, &style, color);
     }
 
     fn styled_text(&self, text: &str, position: Vec2, style: &TextStyle, color: Color) {

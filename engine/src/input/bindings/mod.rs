@@ -8,6 +8,7 @@ use std::fmt::Debug;
 
 use glam::{Vec2, vec2};
 
+use super::asked::note_asked;
 use super::held::Group;
 use super::{Button, Input};
 
@@ -133,6 +134,7 @@ impl<A: Copy + Eq + Debug> Bindings<A> {
     }
 
     fn travel(&self, input: &Input, action: A) -> f32 {
+        note_asked(self.buttons(action));
         let value = |&button: &Button| match (button, self.gamepad) {
             (Button::Key(_) | Button::Mouse(_), _) | (_, None) => input.value(button),
             (_, Some(id)) => input.gamepad(id).map_or(0.0, |pad| pad.value(button)),

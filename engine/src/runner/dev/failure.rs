@@ -22,14 +22,13 @@ impl Failure {
         let message = error.to_string();
         let place = place_of(Some(&message)).map(|place| format!("{place}: ")).unwrap_or_default();
         say(format_args!("error: {place}{message}"));
-        let (message, files) = match error {
-            // The terminal has the places that were tried.
-            Error::NotFound { path, tried } => (format!("cannot find {}", path.display()), tried.clone()),
-            Error::File { path, .. } => (message, vec![path.clone()]),
-            _ => (message, Vec::new()),
+        let files = match error {
+            Error::NotFound { tried, .. } => tried.clone(),
+            Error::File { path, .. } => vec![path.clone()],
+            _ => Vec::new(),
         };
         let files = files.into_iter().map(|file| (modified(&file), file)).map(|(time, file)| (file, time));
-        Self { text: format!("{place}{message}"), files: files.collect() }
+        Self { text: format!("{place}{}", error.in_short()), files: files.collect() }
     }
 
     /// This prints nothing, since Rust has printed the panic already.

@@ -9,6 +9,7 @@
 //! - A *derived* state is one from `App::state`, and not from `App::save_state`.
 //! - To *commit* is to replace the rest of the tape with the live frames that were played since.
 
+mod bookmark;
 mod commands;
 #[cfg_attr(not(feature = "state"), path = "underived.rs")]
 mod derived;
@@ -26,6 +27,8 @@ mod wishes;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub(super) use self::bookmark::Bookmark;
+pub(crate) use self::bookmark::{Beginning, SaveFiles};
 pub(super) use self::commands::Command;
 pub(super) use self::opening::Opening;
 use self::reel::Reel;

@@ -57,7 +57,7 @@ impl Reel {
             return Ok(Opened {
                 reel: Self::Blank,
                 header: live,
-                sandbox: None,
+                sandbox: config.playtest.as_ref().map(|_| Sandbox::default()),
                 shelf: Shelf::default(),
                 goal: 0,
                 last_frame: 0,
@@ -153,7 +153,7 @@ impl Reel {
         Ok(Opened { goal, ..Self::reopen(run)? })
     }
 
-    fn create(path: &Path, header: &Header, found: &BTreeMap<String, Contents>) -> Result<Writer> {
+    pub(super) fn create(path: &Path, header: &Header, found: &BTreeMap<String, Contents>) -> Result<Writer> {
         let mut writer = Writer::create(path, header)?;
         found
             .iter()

@@ -37,8 +37,7 @@ impl Restorer {
         self.starts += 1;
         game.ctx.jobs.clear();
         game.ctx.watchers.clear();
-        game.ctx.seed = self.header.seed;
-        game.ctx.jobs.seed = self.header.seed;
+        self.give_seed(game);
         game.ctx.saves.will_last = self.header.saves_will_last;
         let mut held = Held::at_start(&self.header);
         held.saves = saves;
@@ -59,6 +58,22 @@ impl Restorer {
             self.start = Derived::of(host.app());
         }
         Ok(())
+    }
+
+    fn give_seed(&self, game: &mut Game) {
+        game.ctx.seed = self.header.seed;
+        game.ctx.jobs.seed = self.header.seed;
+    }
+
+    pub(super) fn has_derived_state(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// Goes over to the run that `snapshot` is of, so that it loads in place although it is of another start.
+    pub(super) fn adopt(&mut self, game: &mut Game, header: Header, snapshot: &Snapshot) {
+        self.header = header;
+        self.starts = snapshot.local.as_ref().map_or(self.starts, |local| local.starts);
+        self.give_seed(game);
     }
 
     fn force_pacing(&self, ctx: &Context) {

@@ -24,7 +24,7 @@ const LIBRARY_PATH: &str = match () {
 };
 
 /// Each has a folder of its own, since Windows may refuse to replace a program even after it has ended.
-pub(super) struct Program {
+pub(crate) struct Program {
     pub built_at: SystemTime,
     pub command: Command,
     _folder: TempDir,
@@ -32,7 +32,7 @@ pub(super) struct Program {
 
 impl Program {
     /// Makes its folder within `session`.
-    pub(super) fn set_aside(
+    pub(crate) fn set_aside(
         recipe: &Recipe,
         made: &Made,
         artifact: &Artifact,
@@ -59,7 +59,7 @@ fn executable(artifact: &Artifact) -> &Path {
     artifact.executable.as_ref().map_or(Path::new(""), |path| path.as_std_path())
 }
 
-pub(super) fn built_at(artifact: &Artifact) -> Result<SystemTime> {
+pub(crate) fn built_at(artifact: &Artifact) -> Result<SystemTime> {
     Ok(fs::metadata(executable(artifact))
         .and_then(|file| file.modified())
         .map_err(at(executable(artifact)))?)

@@ -1,0 +1,162 @@
+//! Decides each run from the outcomes of those before it. It has no clock, so a seed always gives the same runs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::run::{Outcome, Plan};
+use crate::Result;
+use crate::playtest::archive::{Archive, Visit};
+use crate::playtest::build::Game;
+use crate::playtest::failure::Failure;
+use crate::playtest::path::{Path, Saves, Start};
+use crate::playtest::player::pick;
+use crate::playtest::view::View;
+use crate::playtest::worker::{End, Worker};
+
+/// A hook that takes this long is taken never to end.
+pub(in crate::playtest) const FULL_PATIENCE: Duration = Duration::from_secs(10);
+/// Runs wait less, since each hang is confirmed with the full patience. They wait less again once one is known.
+const USUAL_PATIENCE: Duration = Duration::from_secs(2);
+pub(in crate::playtest) const SHORT_PATIENCE: Duration = Duration::from_millis(300);
+
+/// The lengths of runs in frames, with their weights.
+const LENGTHS: [(u32, u32); 3] = [(180, 3), (480, 3), (1200, 1)];
+/// The shares of runs that start the game anew, that close its window, and that keep the style which found their cell.
+const NEW_STARTS: f32 = 0.02;
+const CLOSINGS: f32 = 0.06;
+const KEPT_STYLES: f32 = 0.4;
+const MAX_KEPT_SAVES: usize = 32;
+/// A failure that a fresh process does not show is tried again on this many paths.
+const MAX_CONFIRMATIONS: usize = 4;
+/// Play ends once this many failures have been found.
+const MAX_FAILURES: usize = 20;
+
+/// A failure that a fresh process has shown.
+pub(in crate::playtest) struct Finding {
+    pub failure: Failure,
+    pub confirmed: Path,
+    /// The shortest path on which it was seen.
+    pub shortest: Path,
+}
+
+#[derive(Default)]
+pub(in crate::playtest) struct Findings {
+    pub failures: Vec<Finding>,
+    /// Each time that a fresh process did not show a failure.
+    pub unconfirmed: Vec<Failure>,
+    pub does_not_replay: bool,
+    /// What has kept runs from being played, through no fault of the game.
+    pub obstacles: BTreeSet<String>,
+    pub seed: u64,
+    pub runs: u64,
+    pub seconds: f64,
+}
+
+pub(super) struct Planner<'a> {
+    pub found: Findings,
+    pub archive: Archive,
+    game: &'a Game,
+    rng: Rng,
+    planned: usize,
+    saves: Vec<Saves>,
+    patience: Duration,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn new(game: &'a Game, seed: u64) -> Self {
+        let (found, rng) = (Findings { seed, ..Findings::default() }, Rng::with_seed(seed));
+        let (archive, planned, saves) = Default::default();
+        Self { found, archive, game, rng, planned, saves, patience: USUAL_PATIENCE }
+    }
+
+    pub(super) fn plan(&mut self) -> Plan {
+        // The first runs play each kept recording to its end.
+        let kept = self.game.recordings.get(self.planned).cloned();
+        self.planned += 1;
+        let goes_back = kept.is_none() && self.rng.f32() >= NEW_STARTS;
+        let from = goes_back.then(|| self.archive.choose(&mut self.rng)).flatten().unwrap_or_else(|| {
+            let start = kept.map_or_else(|| self.new_start(), |file| Start::Recording { file, per_cent: 100 });
+            Arc::new(Visit { path: Path::new(start, []), view: View::default(), style: self.rng.u64(..) })
+        });
+        Plan {
+            style: if self.rng.f32() < KEPT_STYLES { from.style } else { self.rng.u64(..) },
+            seed: self.rng.u64(..),
+            frames: pick(&mut self.rng, &LENGTHS),
+            closes: self.rng.f32() < CLOSINGS,
+            // A bookmark of a game whose state leaves something out would be a moment that no player can reach.
+            uses_bookmarks: !self.found.does_not_replay,
+            patience: self.patience,
+            from,
+        }
+    }
+
+    fn new_start(&mut self) -> Start {
+        if let Some(file) = self.rng.choice(&self.game.recordings).filter(|_| self.rng.f32() < 0.3) {
+            return Start::Recording { file: file.clone(), per_cent: self.rng.u8(1..100) };
+        }
+        let saves = self.rng.choice(&self.saves).filter(|_| self.rng.f32() < 0.8).cloned();
+        Start::New { seed: self.rng.u64(..), saves: saves.unwrap_or_default() }
+    }
+
+    /// Returns a failure that is new.
+    pub(super) fn learn(&mut self, outcome: Outcome) -> Result<Option<Failure>> {
+        self.found.runs += 1;
+        self.found.seconds += outcome.seconds;
+        self.found.does_not_replay |= outcome.has_strayed;
+        self.archive.add_run(&outcome.visits);
+        if let Some(saves) = outcome.saves.filter(|saves| !self.saves.contains(saves)) {
+            if self.saves.len() == MAX_KEPT_SAVES {
+                self.saves.swap_remove(self.rng.usize(..MAX_KEPT_SAVES));
+            }
+            self.saves.push(saves);
+        }
+        match outcome.end {
+            Some(End::Failed(path, failure)) => return self.confirm(path, failure),
+            Some(End::Refused(why)) => _ = self.found.obstacles.insert(why),
+            Some(End::Quit(_)) | None => {}
+        }
+        Ok(None)
+    }
+
+    /// Plays `path` from its start in a fresh process, unless its failure is known.
+    fn confirm(&mut self, path: Path, seen: Failure) -> Result<Option<Failure>> {
+        let is_it = |other: &Failure| other.identity == seen.identity;
+        if let Some(known) = self.found.failures.iter_mut().find(|known| is_it(&known.failure)) {
+            if path.frames() < known.shortest.frames() {
+                known.shortest = path;
+            }
+            return Ok(None);
+        }
+        if self.found.unconfirmed.iter().filter(|other| is_it(other)).count() >= MAX_CONFIRMATIONS {
+            return Ok(None);
+        }
+        let mut fresh = Worker::new(self.game, FULL_PATIENCE)?;
+        match fresh.go_to(&path)? {
+            Err(End::Failed(confirmed, mut failure)) if is_it(&failure) => {
+                failure.find_place(&fresh.last_words());
+                if failure.is_hang && self.patience == USUAL_PATIENCE {
+                    self.patience = SHORT_PATIENCE;
+                }
+                self.found.unconfirmed.retain(|other| !is_it(other));
+                self.found.failures.push(Finding { failure: failure.clone(), shortest: confirmed.clone(), confirmed });
+                return Ok(Some(failure));
+            }
+            // The frame was only slow.
+            _ if seen.is_hang => self.patience = FULL_PATIENCE,
+            _ => {
+                self.found.does_not_replay = true;
+                self.found.unconfirmed.push(seen);
+            }
+        }
+        Ok(None)
+    }
+
+    /// More runs would show nothing more: there is enough to mend, or no run gets as far as its first view.
+    pub(super) fn is_done(&self, first_runs: u64) -> bool {
+        let is_stuck = self.found.runs >= first_runs + self.game.recordings.len() as u64 && self.archive.cells() == 0;
+        is_stuck || self.found.failures.len() >= MAX_FAILURES
+    }
+}
