@@ -82,7 +82,15 @@ impl Recipe {
         let triple = config.build_target_for_cli(target)?.pop().unwrap_or(host.clone());
         let workspace = members()?;
         let (flags_for_players, target) = (flags_for_players(&config, &triple)?, target.map(String::from));
-        Ok(Self { flags: flags.clone(), triple, workspace, variables: Vec::new(), target, host, flags_for_players })
+        Ok(Self {
+            flags: flags.clone(),
+            triple,
+            workspace,
+            variables: Vec::new(),
+            target,
+            host,
+            flags_for_players,
+        })
     }
 
     pub(crate) fn command(&self, message_format: &str) -> Command {

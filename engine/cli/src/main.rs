@@ -97,7 +97,8 @@ fn help() -> Result {
 
 /// Takes all that follows a `--`, if that comes next.
 fn take_game_arguments(parser: &mut lexopt::Parser, arguments: &mut Vec<OsString>) {
-    if let Some(mut rest) = parser.try_raw_args().filter(|rest| rest.peek().is_some_and(|next| next == "--")) {
+    if let Some(mut rest) = parser.try_raw_args().filter(|rest| rest.peek().is_some_and(|next| next == "--"))
+    {
         arguments.extend(rest.by_ref().skip(1));
     }
 }

@@ -25,7 +25,12 @@ impl Hands {
             Button::Key(key) => {
                 let meaning = *self.layout.get(&key).unwrap_or(&key);
                 self.modifiers = self.modifiers.after(meaning, down);
-                Event::key(if down { Keystroke::Press } else { Keystroke::Release }, key, meaning, self.modifiers)
+                Event::key(
+                    if down { Keystroke::Press } else { Keystroke::Release },
+                    key,
+                    meaning,
+                    self.modifiers,
+                )
             }
             Button::Mouse(button) if down => Event::MousePressed { button, position },
             Button::Mouse(button) => Event::MouseReleased { button, position },

@@ -90,7 +90,11 @@ impl Headless {
         Runner::open(config, ABILITIES, Self::equipment(config, saves)?, host).map(Self::new)
     }
 
-    pub(super) fn for_playtest(config: &Config, saves: Store, activity: Arc<Mutex<Activity>>) -> Result<Self> {
+    pub(super) fn for_playtest(
+        config: &Config,
+        saves: Store,
+        activity: Arc<Mutex<Activity>>,
+    ) -> Result<Self> {
         Runner::for_playtest(config, ABILITIES, Self::equipment(config, saves)?, activity).map(Self::new)
     }
 

@@ -57,7 +57,10 @@ impl Walk<'_> {
             }
             View::Tuple(items) if items.take(SHORT_LIST + 1).count() <= SHORT_LIST => {
                 let skipped = self.point(path, items);
-                items.enumerate().skip(skipped).for_each(|(index, item)| self.node(item, hash((path, index))));
+                items
+                    .enumerate()
+                    .skip(skipped)
+                    .for_each(|(index, item)| self.node(item, hash((path, index))));
             }
             View::Tuple(items) | View::List(items) | View::Map(items) => self.list(items, path),
             _ => {

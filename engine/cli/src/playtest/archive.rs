@@ -118,7 +118,9 @@ impl Archive {
     ) {
         let Landmark { field: id, value } = landmark;
         let coordinates = coordinates(value);
-        if !coordinates.iter().all(|it| it.is_finite()) || (self.cells >= MAX_CELLS && !self.fields.contains_key(&id)) {
+        if !coordinates.iter().all(|it| it.is_finite())
+            || (self.cells >= MAX_CELLS && !self.fields.contains_key(&id))
+        {
             return;
         }
         let field = self.fields.entry(id).or_insert_with(|| {
@@ -138,7 +140,9 @@ impl Archive {
             Value::Point(..) => points.push((landmark, square)),
             _ if group.cells.len() > MAX_CONTEXT_VALUES => {}
             Value::Label(label) => contexts.push((id, label)),
-            Value::Number(number) => contexts.extend((number.fract() == 0.0).then_some((id, number.to_bits()))),
+            Value::Number(number) => {
+                contexts.extend((number.fract() == 0.0).then_some((id, number.to_bits())))
+            }
         }
     }
 
@@ -148,7 +152,8 @@ impl Archive {
             self.groups.push(Group::new(landmark.field, true));
             self.groups.len() - 1
         });
-        self.cells += self.groups[group].add(visit, landmark.value, square, self.runs, self.cells < MAX_CELLS);
+        self.cells +=
+            self.groups[group].add(visit, landmark.value, square, self.runs, self.cells < MAX_CELLS);
     }
 
     /// `None` while the archive is empty.
@@ -247,7 +252,11 @@ impl Group {
         self.depth = self.depth.min(visit.path.frames());
         let Some(cell) = self.places.get(&square).map(|&index| &mut self.cells[index]) else {
             let cell = Cell { way: Arc::clone(visit), value, visits: 1, last_run: run, choices: 0 };
-            return if has_room && self.cells.len() < MAX_CELLS_IN_A_GROUP { self.insert(square, cell) } else { 0 };
+            return if has_room && self.cells.len() < MAX_CELLS_IN_A_GROUP {
+                self.insert(square, cell)
+            } else {
+                0
+            };
         };
         if std::mem::replace(&mut cell.last_run, run) != run {
             self.rarity += cell.count_visits(1);

@@ -63,8 +63,10 @@ impl Game {
         program.command.args(&arguments);
 
         let package = PathBuf::from(artifact.manifest_path.with_file_name(""));
-        let kept = fs::read_dir(package.join("tests")).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut recordings = Vec::from_iter(kept.filter(|path| path.extension().is_some_and(|it| it == "rec")));
+        let kept =
+            fs::read_dir(package.join("tests")).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut recordings =
+            Vec::from_iter(kept.filter(|path| path.extension().is_some_and(|it| it == "rec")));
         recordings.sort();
 
         let mut dev_arguments = recipe.flags.words();

@@ -38,7 +38,8 @@ impl Failure {
             None => {
                 // Only Rust's own last words are taken, since the game's may be about anything.
                 let causes = ["stack overflow", "memory allocation"];
-                let cause = printed.lines().last().filter(|line| causes.iter().any(|cause| line.contains(cause)));
+                let cause =
+                    printed.lines().last().filter(|line| causes.iter().any(|cause| line.contains(cause)));
                 let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
                 Self::new("", format!("the process ended with {status}{cause}"))
             }
@@ -47,7 +48,8 @@ impl Failure {
 
     fn new(place: &str, message: String) -> Self {
         let is_fixed = |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "\"'`".contains(c));
-        let words = || Vec::from_iter(message.split_whitespace().filter(is_fixed).take(TELLING_WORDS)).join(" ");
+        let words =
+            || Vec::from_iter(message.split_whitespace().filter(is_fixed).take(TELLING_WORDS)).join(" ");
         let identity = if place.is_empty() { words() } else { place.into() };
         Self { identity, is_hang: false, place: place.into(), message }
     }

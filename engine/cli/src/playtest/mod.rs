@@ -30,8 +30,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub(crate) use self::build::wrap_rustc;
 use self::build::Game;
+pub(crate) use self::build::wrap_rustc;
 use self::explore::Limits;
 use crate::Result;
 use crate::cargo::Recipe;

@@ -129,7 +129,8 @@ impl Move {
             self.gamepads = 1;
         }
         let held = &self.held;
-        self.act.take_if(|act| matches!(act, Act::Repeat(key) if held.iter().all(|(button, _)| button != key)));
+        self.act
+            .take_if(|act| matches!(act, Act::Repeat(key) if held.iter().all(|(button, _)| button != key)));
         self
     }
 
@@ -165,7 +166,9 @@ impl Move {
             Some(Act::Type(text)) => say(format_args!("type\t{text}\ncopy\t{text}")),
             Some(Act::Repeat(key)) => say(format_args!("repeat\t{}", key.index)),
             Some(Act::Wheel(x, y)) => say(format_args!("wheel\t{x}\t{y}")),
-            Some(Act::Resize(x, y, scale)) => say(format_args!("resize\t{x}\t{y}\t{}", f32::from(*scale) / 100.0)),
+            Some(Act::Resize(x, y, scale)) => {
+                say(format_args!("resize\t{x}\t{y}\t{}", f32::from(*scale) / 100.0))
+            }
             Some(Act::LeaveFullscreen) => say(format_args!("windowed")),
             Some(Act::Stall(millis)) => say(format_args!("stall\t{}", f64::from(*millis) / 1000.0)),
             Some(Act::Rate(hertz)) => say(format_args!("rate\t{hertz}")),
@@ -179,7 +182,9 @@ impl Move {
         let (old_pad, pad) = (before.gamepads.checked_ilog2(), self.gamepads.checked_ilog2());
         let is_on_old_pad = |button: Button| button.device == Device::Gamepad && old_pad != pad;
         let is_unplugged = old_pad.is_some_and(|old| self.gamepads & 1 << old == 0);
-        for &(button, _) in before.held.iter().filter(|&&(button, _)| !self.holds(button) || is_on_old_pad(button)) {
+        for &(button, _) in
+            before.held.iter().filter(|&&(button, _)| !self.holds(button) || is_on_old_pad(button))
+        {
             if self.focus == Focus::Here && !(is_on_old_pad(button) && is_unplugged) {
                 say(format_args!("push\t{}\t0", button.index));
             }
@@ -190,7 +195,8 @@ impl Move {
         if let Some(pad) = pad.filter(|_| pad != old_pad) {
             say(format_args!("hold\t{pad}"));
         }
-        for (button, travel) in self.held.iter().filter(|it| !before.held.contains(it) || is_on_old_pad(it.0)) {
+        for (button, travel) in self.held.iter().filter(|it| !before.held.contains(it) || is_on_old_pad(it.0))
+        {
             say(format_args!("push\t{}\t{}", button.index, f32::from(*travel) / 100.0));
         }
     }
@@ -214,7 +220,8 @@ mod tests {
         let both = Move { held: vec![KEY, STICK], ..Move::idle(3) };
         assert_eq!(commands(&Move::default(), both.clone()), "plug 0, hold 0, push 1 1, push 2 0.5, play 3");
         assert_eq!(commands(&both, Move::idle(1)), "push 1 0, unplug 0, play 1");
-        let away = Move { focus: Focus::Minimised, gamepads: 1, act: Some(Act::Type("a".into())), ..both.clone() };
+        let away =
+            Move { focus: Focus::Minimised, gamepads: 1, act: Some(Act::Type("a".into())), ..both.clone() };
         assert_eq!(commands(&both, away.clone()), "blur, hide, play 3");
         assert_eq!(commands(&away, both.clone()), "focus, show, push 1 1, push 2 0.5, play 3");
         let second = Move { gamepads: 3, ..both.clone() };

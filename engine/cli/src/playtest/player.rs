@@ -24,7 +24,20 @@ const TEMPOS: [(u32, u32); 5] = [(2, 1), (6, 3), (12, 4), (24, 2), (90, 1)];
 const MISCHIEF: [(f32, u32); 3] = [(0.0, 5), (0.03, 3), (0.2, 2)];
 
 const TEXTS: [&str; 14] = [
-    "a", "Ann", "7", "0", "-1", "99999999999999999999", " ", "é", "e\u{301}", "Straße", "日本語", "🙂", "../a:b?", "\"{%s}\\",
+    "a",
+    "Ann",
+    "7",
+    "0",
+    "-1",
+    "99999999999999999999",
+    " ",
+    "é",
+    "e\u{301}",
+    "Straße",
+    "日本語",
+    "🙂",
+    "../a:b?",
+    "\"{%s}\\",
 ];
 /// Phones, monitors, and what dragging a corner can make of a window. The last number is the scale, in per cent.
 const WINDOWS: [(u16, u16, u16); 8] = [
@@ -77,7 +90,12 @@ impl Hints {
         named.sort();
         named.dedup();
         let has = |words: [&str; 2]| words.iter().any(|word| source.contains(word));
-        Self { named, reads_text: has([".text()", "::Text"]), reads_wheel: has([".wheel()", "::Wheel"]), buttons }
+        Self {
+            named,
+            reads_text: has([".text()", "::Text"]),
+            reads_wheel: has([".wheel()", "::Wheel"]),
+            buttons,
+        }
     }
 }
 
@@ -97,7 +115,8 @@ impl<'a> Player<'a> {
     pub(super) fn new(hints: &'a Hints, style: u64, seed: u64) -> Self {
         use Grip::*;
         let rng = &mut Rng::with_seed(style);
-        let grip = pick(rng, &[(Keyboard, 6), (KeyboardAndMouse, 6), (Gamepad, 3), (Touch, 3), (Everything, 2)]);
+        let grip =
+            pick(rng, &[(Keyboard, 6), (KeyboardAndMouse, 6), (Gamepad, 3), (Touch, 3), (Everything, 2)]);
         let (tempo, mischief) = (pick(rng, &TEMPOS), pick(rng, &MISCHIEF));
         let pointing = pick(rng, &[(0.15, 1), (0.5, 1), (0.9, 1)]);
         Self { hints, rng: Rng::with_seed(seed), style, grip, tempo, mischief, pointing }
@@ -111,7 +130,8 @@ impl<'a> Player<'a> {
         let mut next = Move { frames, gamepads: last.gamepads, focus, ..Move::default() };
         self.use_buttons(last, view, &mut next);
         let has_keys = !view.actions.is_empty() && !view.actions.iter().flatten().all(is_on_the_mouse);
-        match self.grip {
+        let grip = self.grip;
+        match grip {
             Grip::Touch => self.use_fingers(last, view, &mut next),
             Grip::Everything if self.chance(0.5) => self.use_fingers(last, view, &mut next),
             Grip::Keyboard | Grip::Gamepad if has_keys => {}
@@ -156,7 +176,8 @@ impl<'a> Player<'a> {
     }
 
     fn use_action(&mut self, buttons: &[Button], share: f32, last: &Move, next: &mut Move) {
-        let own = &mut Rng::with_seed(self.style ^ u64::from(buttons[0].index).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let own =
+            &mut Rng::with_seed(self.style ^ u64::from(buttons[0].index).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let habit = pick(own, &HABITS);
         let held = last.held.iter().find(|(button, _)| buttons.contains(button));
         if let Some(&held) = held {
@@ -182,14 +203,16 @@ impl<'a> Player<'a> {
             next.held.extend(self.chance(0.6).then_some((left, 100)));
         }
         if self.chance(if self.hints.reads_wheel { 0.1 } else { 0.005 }) {
-            next.act = Some(Act::Wheel(pick(&mut self.rng, &[(0, 8), (-1, 1), (3, 1)]), self.rng.i8(-10..=10)));
+            next.act =
+                Some(Act::Wheel(pick(&mut self.rng, &[(0, 8), (-1, 1), (3, 1)]), self.rng.i8(-10..=10)));
         }
     }
 
     /// A finger on a touch control stays there for long. Any other taps, or drags.
     fn use_fingers(&mut self, last: &Move, view: &View, next: &mut Move) {
         for (index, finger) in last.fingers.into_iter().enumerate() {
-            let control = finger.and_then(|spot| view.touch_controls.iter().find(|&&area| contains(area, spot)));
+            let control =
+                finger.and_then(|spot| view.touch_controls.iter().find(|&&area| contains(area, spot)));
             next.fingers[index] = match (finger, control) {
                 (Some(_), Some(&area)) if self.chance(0.25) => Some(self.spot_in(area)),
                 (Some(_), Some(_)) => finger.filter(|_| self.chance(0.8)),
@@ -219,11 +242,13 @@ impl<'a> Player<'a> {
 
     /// It types, or uses the keys that edit a text.
     fn use_text(&mut self, next: &mut Move) {
-        let text = self.rng.choice(TEXTS).unwrap_or_default().repeat(pick(&mut self.rng, &[(1, 9), (100, 1)]));
+        let text =
+            self.rng.choice(TEXTS).unwrap_or_default().repeat(pick(&mut self.rng, &[(1, 9), (100, 1)]));
         let edits = ["Backspace", "Backspace", "Enter", "Left", "Right", "Home", "Delete", "LeftCtrl V"];
         match self.rng.choice(edits).filter(|_| self.chance(0.5)) {
             Some(keys) => {
-                next.held.extend(keys.split(' ').filter_map(|key| Some((self.hints.buttons.named(key)?, 100))));
+                next.held
+                    .extend(keys.split(' ').filter_map(|key| Some((self.hints.buttons.named(key)?, 100))));
             }
             None => next.act = Some(Act::Type(Arc::from(text))),
         }
@@ -241,9 +266,17 @@ impl<'a> Player<'a> {
                 next.held.retain(|(button, _)| is_plugged_in || button.device != Device::Gamepad);
             }
             4 => next.act = Some(Act::Resize(height, width, 100)),
-            5 => next.act = rng.choice(WINDOWS).map(|(width, height, scale)| Act::Resize(width, height, scale)),
+            5 => {
+                next.act = rng.choice(WINDOWS).map(|(width, height, scale)| Act::Resize(width, height, scale))
+            }
             6 | 7 => next.act = rng.choice(STALLS_IN_MILLIS).map(Act::Stall),
-            8 => next.act = if rng.bool() { rng.choice(REFRESH_RATES).map(Act::Rate) } else { Some(Act::LeaveFullscreen) },
+            8 => {
+                next.act = if rng.bool() {
+                    rng.choice(REFRESH_RATES).map(Act::Rate)
+                } else {
+                    Some(Act::LeaveFullscreen)
+                }
+            }
             9 => next.act = rng.choice(&next.held).map(|&(key, _)| Act::Repeat(key)),
             _ => next.held.extend(rng.choice(self.hints.buttons.all()).map(|&(button, _)| (button, 100))),
         }

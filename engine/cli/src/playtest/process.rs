@@ -79,16 +79,26 @@ impl Process {
             match listener.accept() {
                 Ok((socket, _)) => {
                     if let Some((socket, buttons)) = greet(socket, &word) {
-                        return Ok(Self { buttons, is_alive: true, child, socket, output, copy: copy.into() });
+                        return Ok(Self {
+                            buttons,
+                            is_alive: true,
+                            child,
+                            socket,
+                            output,
+                            copy: copy.into(),
+                        });
                     }
                 }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(Duration::from_millis(2)),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    thread::sleep(Duration::from_millis(2))
+                }
                 Err(error) => return Err(error.into()),
             }
         }
         child.kill().and_then(|()| child.wait()).ok();
         let printed = output.at_the_end();
-        Err(format!("the game cannot be played, since it did not get through `engine::run`\n{printed}").into())
+        Err(format!("the game cannot be played, since it did not get through `engine::run`\n{printed}")
+            .into())
     }
 
     /// A process that has gone is noticed by its missing answer.
@@ -108,7 +118,9 @@ impl Process {
             ["ok"] => Answer::Ok(String::new(), rest.into()),
             ["ok", word] => Answer::Ok(word.into(), rest.into()),
             ["quit", seconds] => Answer::Quit(seconds.parse().unwrap_or(0.0)),
-            ["failed", "panic", place] => Answer::Failed(Failure::panic(place, &self.as_in_the_project(rest))),
+            ["failed", "panic", place] => {
+                Answer::Failed(Failure::panic(place, &self.as_in_the_project(rest)))
+            }
             ["failed", _, place] => Answer::Failed(Failure::error(place, &self.as_in_the_project(rest))),
             ["hung", activity] => self.hang(activity),
             _ => Answer::Refused(rest.into()),
@@ -132,7 +144,8 @@ impl Process {
         self.end();
         match activity {
             "engine" => Answer::Refused(
-                "a run was given up, since a job or the driver took too long. A playtest waits for each job".into(),
+                "a run was given up, since a job or the driver took too long. A playtest waits for each job"
+                    .into(),
             ),
             hook => Answer::Failed(Failure::hang(&place, hook)),
         }

@@ -59,7 +59,10 @@ pub(super) fn print(game: &Game, found: &Findings, jobs: usize, is_interrupted: 
         count => format!("{count} failures"),
     };
     let Findings { seed, runs, .. } = found;
-    println!("{failures} in {} of play. To play the same again: --seed {seed} --runs {runs}", duration(found.seconds));
+    println!(
+        "{failures} in {} of play. To play the same again: --seed {seed} --runs {runs}",
+        duration(found.seconds)
+    );
     Ok(())
 }
 
@@ -68,14 +71,22 @@ fn warn_that_it_does_not_replay(game: &Game, unconfirmed: &[Failure]) -> Result 
         "warning: this game does not replay: the same input gave another game, or its state leaves something out.\n\
          So the playtest was slower and shallower than it can be, and a recording may not show its failure."
     );
-    for failure in BTreeSet::from_iter(unconfirmed.iter().map(Failure::to_string)).into_iter().take(FIRST_INPUTS) {
+    for failure in
+        BTreeSet::from_iter(unconfirmed.iter().map(Failure::to_string)).into_iter().take(FIRST_INPUTS)
+    {
         println!("This was seen, but a fresh process did not show it: {failure}");
     }
     println!("{}\n", Worker::new(game, FULL_PATIENCE)?.suspects());
     Ok(())
 }
 
-fn describe(game: &Game, finding: &Finding, number: usize, found: &Findings, stop: &AtomicBool) -> Result<String> {
+fn describe(
+    game: &Game,
+    finding: &Finding,
+    number: usize,
+    found: &Findings,
+    stop: &AtomicBool,
+) -> Result<String> {
     let shrunk = shrunk(game, finding, !found.does_not_replay, stop)?;
     let mut file = game.output.join(format!("{}-{}-{number}.rec", game.name, found.seed));
     // A shrunk path may fail only in a process that has played others.
@@ -88,9 +99,13 @@ fn describe(game: &Game, finding: &Finding, number: usize, found: &Findings, sto
     let mut text = format!("Failure {number}: {}\n", finding.failure);
     match path.start() {
         Start::New { saves, .. } if saves.names.is_empty() => {}
-        Start::New { saves, .. } => writeln!(text, "  It starts on the saves that an earlier run left: {}", saves.names)?,
+        Start::New { saves, .. } => {
+            writeln!(text, "  It starts on the saves that an earlier run left: {}", saves.names)?
+        }
         Start::Recording { file: kept, .. } if path.before().is_none() => file.clone_from(kept),
-        Start::Recording { file, per_cent } => writeln!(text, "  It goes on from {per_cent}% of {}", shown(file))?,
+        Start::Recording { file, per_cent } => {
+            writeln!(text, "  It goes on from {per_cent}% of {}", shown(file))?
+        }
     }
     let mut lines = inputs.unwrap_or_else(|| vec!["It did not fail again while it was recorded.".into()]);
     if lines.len() > FIRST_INPUTS + LAST_INPUTS + 1 {
@@ -106,11 +121,13 @@ fn describe(game: &Game, finding: &Finding, number: usize, found: &Findings, sto
 }
 
 fn shrunk(game: &Game, finding: &Finding, uses_bookmarks: bool, stop: &AtomicBool) -> Result<Path> {
-    let mut worker = Worker::new(game, if finding.failure.is_hang { SHORT_PATIENCE } else { FULL_PATIENCE / 5 })?;
+    let mut worker =
+        Worker::new(game, if finding.failure.is_hang { SHORT_PATIENCE } else { FULL_PATIENCE / 5 })?;
     worker.uses_bookmarks = uses_bookmarks;
     let mut budget = SHRINKING_FRAMES;
     let mut fails = |path: &Path| {
-        budget = budget.checked_sub(path.frames() + FRAMES_PER_TRY).filter(|_| !stop.load(Ordering::Relaxed))?;
+        budget =
+            budget.checked_sub(path.frames() + FRAMES_PER_TRY).filter(|_| !stop.load(Ordering::Relaxed))?;
         let Ok(Err(End::Failed(path, failure))) = worker.go_to(path) else { return None };
         budget = budget.saturating_sub(if failure.is_hang { FRAMES_PER_HANG } else { 0 });
         (failure.identity == finding.failure.identity).then_some(path)
@@ -145,7 +162,9 @@ fn record(game: &Game, path: &Path, wanted: &Failure, file: &std::path::Path) ->
     }
     let mut lines = tell(&steps, worker.seconds, worker.buttons());
     lines.push(match (path.start(), steps.is_empty()) {
-        (Start::Recording { file, .. }, true) => return Ok(Some(vec![format!("{} fails by itself.", shown(file))])),
+        (Start::Recording { file, .. }, true) => {
+            return Ok(Some(vec![format!("{} fails by itself.", shown(file))]));
+        }
         (_, true) => return Ok(Some(vec!["The game fails as it starts.".into()])),
         _ if lines.is_empty() => (worker.seconds, "it fails, with no input at all".into()),
         _ => (worker.seconds, "it fails".into()),
@@ -154,9 +173,12 @@ fn record(game: &Game, path: &Path, wanted: &Failure, file: &std::path::Path) ->
 }
 
 fn dev_command(game: &Game, file: &std::path::Path) -> String {
-    let arguments = String::from_iter(game.dev_arguments.iter().map(|word| format!(" {}", quoted(word, false))));
+    let arguments =
+        String::from_iter(game.dev_arguments.iter().map(|word| format!(" {}", quoted(word, false))));
     match quoted(shown(file).as_ref(), cfg!(windows)) {
-        file if cfg!(windows) => format!("$env:ENGINE_RESUME={file}; cargo pageflip dev{arguments}; rm env:ENGINE_RESUME"),
+        file if cfg!(windows) => {
+            format!("$env:ENGINE_RESUME={file}; cargo pageflip dev{arguments}; rm env:ENGINE_RESUME")
+        }
         file => format!("ENGINE_RESUME={file} cargo pageflip dev{arguments}"),
     }
 }

@@ -57,9 +57,11 @@ pub(super) fn mirror(files: &Files, copy: &Path) -> Result {
     fs::create_dir_all(copy).map_err(at(copy))?;
     let present = Files::of(copy, WalkDir::new(copy).into_iter().flatten())?.entries;
     // In reverse, a folder comes after what is in it.
-    for (name, entry) in present.iter().rev().filter(|&(name, entry)| files.entries.get(name) != Some(entry)) {
+    for (name, entry) in present.iter().rev().filter(|&(name, entry)| files.entries.get(name) != Some(entry))
+    {
         let path = copy.join(name);
-        let removed = if *entry == Entry::Folder { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+        let removed =
+            if *entry == Entry::Folder { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
         removed.map_err(at(&path))?;
     }
     for (name, &entry) in files.entries.iter().filter(|&(name, entry)| present.get(name) != Some(entry)) {
@@ -85,7 +87,8 @@ mod tests {
     #[test]
     fn a_copy_has_the_projects_own_files_and_forgets_what_a_game_did_to_it() {
         let (project, copy) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        for name in ["assets/1.txt", "assets/2.txt", "levels/3.txt", "target/a", ".git/b", "old/CACHEDIR.TAG"] {
+        for name in ["assets/1.txt", "assets/2.txt", "levels/3.txt", "target/a", ".git/b", "old/CACHEDIR.TAG"]
+        {
             fs::create_dir_all(project.path().join(name).with_file_name("")).unwrap();
             fs::write(project.path().join(name), "original").unwrap();
         }

@@ -28,7 +28,8 @@ pub(super) fn shrink(path: Path, fails: impl FnMut(&Path) -> Option<Path>) -> Pa
         for eraser in erasers(&shrinker.moves) {
             shrinker.in_ever_smaller_parts(|moves| moves.iter_mut().for_each(&eraser));
         }
-        shrinker.in_ever_smaller_parts(|moves| moves.iter_mut().for_each(|it| it.frames = it.frames.div_ceil(2)));
+        shrinker
+            .in_ever_smaller_parts(|moves| moves.iter_mut().for_each(|it| it.frames = it.frames.div_ceil(2)));
         if shrinker.best.id() == before {
             return shrinker.best;
         }
@@ -114,21 +115,30 @@ mod tests {
         // It fails when `fire` is held after `arm` has been, once 500 frames have passed.
         let fails = |path: &Path| {
             let is_failure = |at: &&Path| {
-                at.last().holds(fire) && at.frames() > 500 && at.before().unwrap().moves().iter().any(|it| it.holds(arm))
+                at.last().holds(fire)
+                    && at.frames() > 500
+                    && at.before().unwrap().moves().iter().any(|it| it.holds(arm))
             };
             path.back_to_the_start().filter(is_failure).last().cloned()
         };
         for seed in 0..10 {
             let mut rng = fastrand::Rng::with_seed(seed);
             let noise = (0..150).map(|_| Move {
-                held: (0..8).filter(|_| rng.u8(..5) == 0).map(|index| (Button { index, ..arm }, 100)).collect(),
+                held: (0..8)
+                    .filter(|_| rng.u8(..5) == 0)
+                    .map(|index| (Button { index, ..arm }, 100))
+                    .collect(),
                 act: Some(Act::Stall(40)).filter(|_| rng.bool()),
                 ..Move::idle(rng.u32(1..20))
             });
             let saves = Saves { contents: "00".into(), names: "best".into() };
             let shrunk = shrink(fails(&Path::new(Start::New { seed, saves }, noise)).unwrap(), fails);
-            let inputs = Vec::from_iter(shrunk.moves().into_iter().flat_map(|it| it.held).map(|(button, _)| button));
-            assert_eq!((inputs, shrunk.start()), (vec![arm, fire], &Start::New { seed, saves: Saves::default() }));
+            let inputs =
+                Vec::from_iter(shrunk.moves().into_iter().flat_map(|it| it.held).map(|(button, _)| button));
+            assert_eq!(
+                (inputs, shrunk.start()),
+                (vec![arm, fire], &Start::New { seed, saves: Saves::default() })
+            );
             assert!(shrunk.moves().iter().all(|it| it.act.is_none()));
         }
     }

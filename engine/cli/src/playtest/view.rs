@@ -53,7 +53,8 @@ pub(super) fn parse(rows: &str, buttons: &Buttons) -> (View, Vec<Landmark>) {
         parse_row(&mut Words(row.split('\t')), buttons, &mut view, &mut of_state, &mut drawn);
     }
     // A game asks about each button of an action as well.
-    let is_part = |part: &Vec<Button>, of: &Vec<Button>| part.len() == 1 && of.len() > 1 && of.contains(&part[0]);
+    let is_part =
+        |part: &Vec<Button>, of: &Vec<Button>| part.len() == 1 && of.len() > 1 && of.contains(&part[0]);
     let all = view.actions.clone();
     view.actions.retain(|action| !action.is_empty() && !all.iter().any(|other| is_part(action, other)));
     if view.state_bytes > 0 {
@@ -104,7 +105,8 @@ fn parse_row(
 fn landmarks_in(text: &str) -> impl Iterator<Item = Landmark> {
     let words = FxBuildHasher.hash_one(text.replace(|c: char| c.is_ascii_digit(), ""));
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-    let numbers = numbers.enumerate().map(move |(index, it)| Landmark::new((words, index), Value::Number(it)));
+    let numbers =
+        numbers.enumerate().map(move |(index, it)| Landmark::new((words, index), Value::Number(it)));
     numbers.chain([Landmark::new("a text", Value::Label(words as u32))])
 }
 

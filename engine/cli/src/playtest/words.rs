@@ -30,7 +30,9 @@ pub(super) fn tell(steps: &[Step], end: f64, buttons: &Buttons) -> Vec<(f64, Str
         for (finger, change) in (1..).zip(before.fingers.into_iter().zip(made.fingers)) {
             said.extend(match change {
                 (None, Some(spot)) => Some(format!("put finger {finger} on {}", place(spot, view))),
-                (Some(old), Some(spot)) if old != spot => Some(format!("slide finger {finger} to {}", place(spot, view))),
+                (Some(old), Some(spot)) if old != spot => {
+                    Some(format!("slide finger {finger} to {}", place(spot, view)))
+                }
                 (Some(_), None) if made.focus == Focus::Here => Some(format!("lift finger {finger}")),
                 _ => None,
             });
@@ -48,7 +50,8 @@ fn tell_system(before: &Move, made: &Move) -> impl Iterator<Item = String> {
         Focus::Minimised => "minimise the window",
     });
     let plugs = (0..u8::BITS).filter(|id| (before.gamepads ^ made.gamepads) >> id & 1 == 1);
-    let plug = |id| format!("{} gamepad {id}", if made.gamepads >> id & 1 == 1 { "plug in" } else { "unplug" });
+    let plug =
+        |id| format!("{} gamepad {id}", if made.gamepads >> id & 1 == 1 { "plug in" } else { "unplug" });
     focus.map(String::from).into_iter().chain(plugs.map(plug))
 }
 
@@ -70,7 +73,9 @@ fn tell_act(act: &Act, buttons: &Buttons) -> String {
         Act::Repeat(key) => format!("let {} repeat", buttons.name(*key)),
         Act::Wheel(x, y) => format!("turn the wheel by ({x}, {y}) lines"),
         Act::Resize(width, height, 100) => format!("resize the window to {width}×{height}"),
-        Act::Resize(width, height, scale) => format!("resize the window to {width}×{height}, at a scale of {scale}%"),
+        Act::Resize(width, height, scale) => {
+            format!("resize the window to {width}×{height}, at a scale of {scale}%")
+        }
         Act::LeaveFullscreen => "leave fullscreen".into(),
         Act::Stall(millis) => format!("let the machine stall for {} s", f64::from(*millis) / 1000.0),
         Act::Rate(hertz) => format!("move to a display of {hertz} Hz"),

@@ -21,9 +21,10 @@ const BOOKMARK_OVERHEAD: u64 = 16 << 10;
 /// This many moves are sent at once. Their answers fit into any socket's buffer, and a bookmark follows them.
 const BATCH: usize = 128;
 
-/// Why a run cannot go on. Each has the path as far as it was played.
+/// Why a run cannot go on.
 pub(super) enum End {
-    Quit(Path),
+    Quit,
+    /// With the path as far as it was played.
     Failed(Path, Failure),
     /// Through no fault of the game.
     Refused(String),
@@ -54,7 +55,17 @@ impl<'a> Worker<'a> {
         let folder = tempfile::tempdir_in(&game.scratch)?;
         let process = launch(game, &folder)?;
         let (uses_bookmarks, seconds, slots, bookmarks, largest_bookmark) = Default::default();
-        Ok(Self { uses_bookmarks, patience, seconds, game, process, slots, bookmarks, largest_bookmark, folder })
+        Ok(Self {
+            uses_bookmarks,
+            patience,
+            seconds,
+            game,
+            process,
+            slots,
+            bookmarks,
+            largest_bookmark,
+            folder,
+        })
     }
 
     pub(super) fn buttons(&self) -> &Buttons {
@@ -69,7 +80,8 @@ impl<'a> Worker<'a> {
         if from.as_ref().is_some_and(|from| !self.go_to_bookmark(from)) {
             from = None;
         }
-        let is_ahead = |step: &&Path| step.before().is_some() && from.as_ref().is_none_or(|it| it.id() != step.id());
+        let is_ahead =
+            |step: &&Path| step.before().is_some() && from.as_ref().is_none_or(|it| it.id() != step.id());
         let mut steps = Vec::from_iter(path.back_to_the_start().take_while(is_ahead).cloned());
         steps.reverse();
         if from.is_none()
@@ -129,7 +141,7 @@ impl<'a> Worker<'a> {
             }
             Answer::Quit(seconds) => {
                 self.seconds = self.seconds.max(seconds);
-                Err(End::Quit(path.clone()))
+                Err(End::Quit)
             }
             Answer::Failed(failure) => Err(End::Failed(path.clone(), failure)),
             Answer::Refused(why) => Err(End::Refused(why)),

@@ -31,7 +31,8 @@ impl Frame<'_> {
 
     /// Draws its border, inside its edges.
     pub fn rounded_rect_outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
-        let _tally = self.tally_shape(color, || rect, || [rect.position(), rect.size(), Vec2::new(radius, width)]);
+        let _tally =
+            self.tally_shape(color, || rect, || [rect.position(), rect.size(), Vec2::new(radius, width)]);
         self.shape(color, |shape| shape.rounded_rect(rect, radius, width));
     }
 
@@ -52,15 +53,22 @@ impl Frame<'_> {
 
     /// Draws its border: what lies outside an ellipse whose radii are less by `width`.
     pub fn ellipse_outline(&mut self, center: Vec2, radii: Vec2, width: f32, color: Color) {
-        let _tally = self.tally_shape(color, || Rect::from_center(center, radii * 2.0), || [center, radii, Vec2::splat(width)]);
+        let _tally = self.tally_shape(
+            color,
+            || Rect::from_center(center, radii * 2.0),
+            || [center, radii, Vec2::splat(width)],
+        );
         self.shape(color, |shape| shape.ellipse(center, radii, width));
     }
 
     /// Draws a part of a circle's border, inside its edge. Angles run clockwise from the right. With a
     /// `width` of the whole radius it is a slice of pie. Those whose ends touch leave no seam.
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>, width: f32, color: Color) {
-        let _tally =
-            self.tally_shape(color, || Rect::from_center(center, Vec2::splat(radius * 2.0)), || [center, Vec2::new(radius, width), Vec2::new(angles.start, angles.end)]);
+        let _tally = self.tally_shape(
+            color,
+            || Rect::from_center(center, Vec2::splat(radius * 2.0)),
+            || [center, Vec2::new(radius, width), Vec2::new(angles.start, angles.end)],
+        );
         self.shape(color, |shape| shape.arc(center, radius, angles.clone(), width));
     }
 

@@ -33,8 +33,13 @@ impl Frame<'_> {
     /// Sprites look alike if they show the same part of textures of one size.
     #[cold]
     pub(super) fn sight_sprite(&self, sprite: Sprite, position: Vec2) {
-        let (area, source) = (sprite.quad(position, &Affine2::IDENTITY).places, sprite.settings_at(position)[1]);
-        self.sight(Rect::around(area.into_iter()), [source, sprite.texture.size()].map(|it| it.as_ivec2()), None);
+        let (area, source) =
+            (sprite.quad(position, &Affine2::IDENTITY).places, sprite.settings_at(position)[1]);
+        self.sight(
+            Rect::around(area.into_iter()),
+            [source, sprite.texture.size()].map(|it| it.as_ivec2()),
+            None,
+        );
     }
 
     #[cold]
@@ -48,9 +53,11 @@ impl Frame<'_> {
         // This takes a canvas to where it is shown. It assumes the same of a game's own target.
         if self.pass.size != layout.whole {
             let scale = layout.area.size() / self.pass.size.as_vec2();
-            area = area.transformed(Affine2::from_scale_angle_translation(scale, 0.0, layout.area.position()));
+            area =
+                area.transformed(Affine2::from_scale_angle_translation(scale, 0.0, layout.area.position()));
         }
-        let sighting = Sighting { look: FxBuildHasher.hash_one(look) as u32, place: drawn.center(), area, text };
+        let sighting =
+            Sighting { look: FxBuildHasher.hash_one(look) as u32, place: drawn.center(), area, text };
         self.ctx.tally.add_sighting(sighting);
     }
 }

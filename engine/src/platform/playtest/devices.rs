@@ -3,7 +3,9 @@
 use glam::{Vec2, vec2};
 
 use crate::config::Config;
-use crate::input::{Button, Event, GamepadAxis, GamepadButton, Key, Keystroke, MouseButton, TouchPhase, axis_at};
+use crate::input::{
+    Button, Event, GamepadAxis, GamepadButton, Key, Keystroke, MouseButton, TouchPhase, axis_at,
+};
 use crate::platform::hands::Hands;
 use crate::platform::headless::{Headless, REFRESH_RATE};
 use crate::time::Span;

@@ -53,14 +53,17 @@ pub(super) fn serve(config: Config, tool: &str, start: Start) -> Result<()> {
     let saves = Store::folder(folder_of(&config.id));
     let game = Headless::for_playtest(&config, saves, Arc::clone(&watchdog.activity))?;
     let (bookmarks, devices) = Default::default();
-    let mut session = Session { app: Restartable::new(start), bookmarks, game, config, devices, is_over: true };
+    let mut session =
+        Session { app: Restartable::new(start), bookmarks, game, config, devices, is_over: true };
 
     let names = Vec::from_iter(Button::all().map(|button| button.to_string()));
     send(&socket, &format!("{word}\n{}", names.join("\n")));
     for line in BufReader::new(&socket).lines().map_while(std::io::Result::ok) {
         session.begin(ENGINE);
         match line.split('\t').collect::<Vec<_>>()[..] {
-            ["patience", millis] => watchdog.patience_millis.store(millis.parse().unwrap_or(0), Ordering::Relaxed),
+            ["patience", millis] => {
+                watchdog.patience_millis.store(millis.parse().unwrap_or(0), Ordering::Relaxed)
+            }
             ref words => session.obey(words).into_iter().for_each(|answer| send(&socket, &answer)),
         }
         session.begin(IDLE);
@@ -182,7 +185,8 @@ impl Session {
     fn go_back(&mut self, number: &str) -> String {
         self.is_over = true;
         let bookmark = self.bookmarks.get(number);
-        let loaded = bookmark.filter(|(bookmark, _)| self.game.runner.go_to_bookmark(&mut self.app, bookmark));
+        let loaded =
+            bookmark.filter(|(bookmark, _)| self.game.runner.go_to_bookmark(&mut self.app, bookmark));
         let Some(devices) = loaded.map(|(_, devices)| devices.clone()) else { return "refused".into() };
         self.set_devices(devices);
         self.is_over = false;

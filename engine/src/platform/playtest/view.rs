@@ -43,7 +43,12 @@ pub(super) fn of_frame(game: &mut Headless, host: &mut dyn Host) -> Result<Strin
     let state = write_state(&mut rows, host.app());
     // A game that reads its frame times may keep them in its state, and those differ from one playing to the next.
     let of_state = state.filter(|_| !ctx.tally.has_read_stats.get()).map(|(digest, _)| digest.into());
-    _ = writeln!(rows, "digest\t{}\t{}", of_state.unwrap_or(ctx.tally.take()), state.map_or(0, |(_, size)| size));
+    _ = writeln!(
+        rows,
+        "digest\t{}\t{}",
+        of_state.unwrap_or(ctx.tally.take()),
+        state.map_or(0, |(_, size)| size)
+    );
     Ok(rows)
 }
 

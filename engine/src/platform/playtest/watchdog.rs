@@ -33,7 +33,10 @@ impl Watchdog {
         thread::Builder::new().name("watchdog".into()).spawn(move || {
             // The answer is sent first, since taking the backtrace may itself hang or crash.
             send(&socket, &format!("hung\t{}", own.wait_for_a_hang()));
-            send(&socket, &backtrace().and_then(|backtrace| first_of_the_game(&backtrace)).unwrap_or_default());
+            send(
+                &socket,
+                &backtrace().and_then(|backtrace| first_of_the_game(&backtrace)).unwrap_or_default(),
+            );
             stuck::end_process()
         })?;
         Ok(watchdog)

@@ -57,7 +57,8 @@ impl Timeline {
         let sandbox = match beginning {
             Beginning::New(seed, saves) => {
                 self.restorer.header = Header { seed: config.seed.unwrap_or(seed), ..first };
-                let writer = self.record.as_ref().map(|path| Reel::create(path, &self.restorer.header, &saves));
+                let writer =
+                    self.record.as_ref().map(|path| Reel::create(path, &self.restorer.header, &saves));
                 game.ctx.tape.switch(writer.transpose()?.map_or(Mode::Idle, Mode::Writing));
                 self.reel = Reel::Blank;
                 self.source = Source::Live;

@@ -14,8 +14,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(super) use self::planner::{FULL_PATIENCE, Finding, Findings, SHORT_PATIENCE};
 use self::planner::Planner;
+pub(super) use self::planner::{FULL_PATIENCE, Finding, Findings, SHORT_PATIENCE};
 use self::run::{Outcome, Plan};
 use super::build::Game;
 use super::player::Hints;
@@ -39,13 +39,20 @@ pub(super) struct Limits {
 /// A run's number and its outcome, or why a worker cannot go on.
 type News = std::result::Result<(u64, Outcome), String>;
 
-pub(super) fn explore(game: &Game, seed: u64, limits: Limits, is_interrupted: &AtomicBool) -> Result<Findings> {
+pub(super) fn explore(
+    game: &Game,
+    seed: u64,
+    limits: Limits,
+    is_interrupted: &AtomicBool,
+) -> Result<Findings> {
     let ((plans, queue), (sender, news)) = (channel(), channel());
     let (queue, is_over) = (Mutex::new(queue), AtomicBool::new(false));
     thread::scope(|scope| {
         for sender in vec![sender; limits.jobs.min(AHEAD.min(limits.runs) as usize)] {
             let (queue, is_over) = (&queue, &is_over);
-            scope.spawn(move || work(game, queue, &sender, is_over).map_err(|why| sender.send(Err(why.to_string())).ok()));
+            scope.spawn(move || {
+                work(game, queue, &sender, is_over).map_err(|why| sender.send(Err(why.to_string())).ok())
+            });
         }
         let found = direct(Planner::new(game, seed), limits, plans, &news, is_interrupted);
         is_over.store(true, Ordering::Relaxed);
@@ -53,7 +60,12 @@ pub(super) fn explore(game: &Game, seed: u64, limits: Limits, is_interrupted: &A
     })
 }
 
-fn work(game: &Game, queue: &Mutex<Receiver<(u64, Plan)>>, news: &Sender<News>, is_over: &AtomicBool) -> Result {
+fn work(
+    game: &Game,
+    queue: &Mutex<Receiver<(u64, Plan)>>,
+    news: &Sender<News>,
+    is_over: &AtomicBool,
+) -> Result {
     let mut worker = Worker::new(game, FULL_PATIENCE)?;
     let hints = Hints::new(&game.source, worker.buttons().clone());
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
@@ -75,7 +87,10 @@ fn direct(
     for number in unplanned.by_ref().take(AHEAD as usize) {
         plans.send((number, planner.plan())).ok();
     }
-    while planner.found.runs < limits.runs && !planner.is_done(AHEAD) && !is_interrupted.load(Ordering::Relaxed) {
+    while planner.found.runs < limits.runs
+        && !planner.is_done(AHEAD)
+        && !is_interrupted.load(Ordering::Relaxed)
+    {
         // A playtest that has played nothing has shown nothing, so it waits for its first run.
         if planner.found.runs > 0 && progress.began.elapsed() >= limits.time {
             break;
@@ -106,7 +121,12 @@ struct Progress {
 
 impl Progress {
     fn new(limits: Limits) -> Self {
-        Self { began: Instant::now(), shown: Instant::now(), limits, is_terminal: std::io::stderr().is_terminal() }
+        Self {
+            began: Instant::now(),
+            shown: Instant::now(),
+            limits,
+            is_terminal: std::io::stderr().is_terminal(),
+        }
     }
 
     fn figures(planner: &Planner) -> String {

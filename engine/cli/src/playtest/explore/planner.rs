@@ -78,7 +78,8 @@ impl<'a> Planner<'a> {
         self.planned += 1;
         let goes_back = kept.is_none() && self.rng.f32() >= NEW_STARTS;
         let from = goes_back.then(|| self.archive.choose(&mut self.rng)).flatten().unwrap_or_else(|| {
-            let start = kept.map_or_else(|| self.new_start(), |file| Start::Recording { file, per_cent: 100 });
+            let start =
+                kept.map_or_else(|| self.new_start(), |file| Start::Recording { file, per_cent: 100 });
             Arc::new(Visit { path: Path::new(start, []), view: View::default(), style: self.rng.u64(..) })
         });
         Plan {
@@ -116,7 +117,7 @@ impl<'a> Planner<'a> {
         match outcome.end {
             Some(End::Failed(path, failure)) => return self.confirm(path, failure),
             Some(End::Refused(why)) => _ = self.found.obstacles.insert(why),
-            Some(End::Quit(_)) | None => {}
+            Some(End::Quit) | None => {}
         }
         Ok(None)
     }
@@ -141,7 +142,11 @@ impl<'a> Planner<'a> {
                     self.patience = SHORT_PATIENCE;
                 }
                 self.found.unconfirmed.retain(|other| !is_it(other));
-                self.found.failures.push(Finding { failure: failure.clone(), shortest: confirmed.clone(), confirmed });
+                self.found.failures.push(Finding {
+                    failure: failure.clone(),
+                    shortest: confirmed.clone(),
+                    confirmed,
+                });
                 return Ok(Some(failure));
             }
             // The frame was only slow.
@@ -156,7 +161,8 @@ impl<'a> Planner<'a> {
 
     /// More runs would show nothing more: there is enough to mend, or no run gets as far as its first view.
     pub(super) fn is_done(&self, first_runs: u64) -> bool {
-        let is_stuck = self.found.runs >= first_runs + self.game.recordings.len() as u64 && self.archive.cells() == 0;
+        let is_stuck =
+            self.found.runs >= first_runs + self.game.recordings.len() as u64 && self.archive.cells() == 0;
         is_stuck || self.found.failures.len() >= MAX_FAILURES
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::Result;
 use crate::playtest::archive::Visit;
 use crate::playtest::moves::{Act, Move};
-use crate::playtest::path::{Path, Saves, Start};
+use crate::playtest::path::{Saves, Start};
 use crate::playtest::player::{Hints, Player};
 use crate::playtest::view::{Landmark, Value};
 use crate::playtest::worker::{End, Worker};
@@ -55,11 +55,11 @@ pub(super) fn play(worker: &mut Worker, hints: &Hints, plan: &Plan, is_over: &At
             outcome.seconds = worker.seconds - seconds;
         }
         Err(end) => {
-            outcome.has_strayed = !is_new && matches!(end, End::Quit(_));
+            outcome.has_strayed = !is_new && matches!(end, End::Quit);
             outcome.end = Some(end);
         }
     }
-    if let Some(End::Quit(_)) = outcome.end {
+    if let Some(End::Quit) = outcome.end {
         outcome.saves = worker.saves();
     }
     Ok(outcome)
@@ -77,11 +77,16 @@ fn play_on(
     let has_saves = matches!(path.start(), Start::New { saves, .. } if !saves.names.is_empty());
     loop {
         let has_bookmarks = plan.uses_bookmarks && last.view.state_bytes > 0;
-        let frames = if has_bookmarks { plan.frames } else { (plan.frames * LONGER_WITHOUT_BOOKMARKS).max(first_frame) };
+        let frames = if has_bookmarks {
+            plan.frames
+        } else {
+            (plan.frames * LONGER_WITHOUT_BOOKMARKS).max(first_frame)
+        };
         if path.frames() >= first_frame + frames || is_over.load(Ordering::Relaxed) {
             break;
         }
-        let next_view = path.frames() + FRAMES_BETWEEN_VIEWS.max((last.view.state_bytes / STATE_BYTES_A_FRAME) as u32);
+        let next_view =
+            path.frames() + FRAMES_BETWEEN_VIEWS.max((last.view.state_bytes / STATE_BYTES_A_FRAME) as u32);
         let mut steps = Vec::new();
         while path.frames() < next_view {
             path = path.then(player.next(path.last(), &last.view));
