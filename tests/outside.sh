@@ -26,7 +26,7 @@ profile.dev = { opt-level = 0, debug = false, strip = "debuginfo", package.engin
 TOML
 cat >"$outside/bin/cargo-debug" <<'SCRIPT'
 #!/usr/bin/env bash
-for word; do [[ $word == --release ]] || words+=("$word"); done
+for word; do [[ $word == --release || $word == --config=*.opt-level=2 ]] || words+=("$word"); done
 exec cargo "${words[@]}"
 SCRIPT
 chmod +x "$outside/bin/cargo-debug"

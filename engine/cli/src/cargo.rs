@@ -67,7 +67,8 @@ pub(crate) struct Recipe {
     pub flags: Flags,
     pub triple: String,
     pub workspace: Metadata,
-    /// For Cargo's environment.
+    /// For Cargo's `--config`, and for its environment.
+    pub settings: Vec<String>,
     pub variables: Vec<(&'static str, PathBuf)>,
     target: Option<String>,
     host: String,
@@ -86,6 +87,7 @@ impl Recipe {
             flags: flags.clone(),
             triple,
             workspace,
+            settings: Vec::new(),
             variables: Vec::new(),
             target,
             host,
@@ -97,6 +99,7 @@ impl Recipe {
         let (mut build, flags) = (command(), &self.flags);
         build.args(["build", "--message-format", message_format]).args(&flags.choice).args(&flags.resolution);
         build.args(default_run(&self.workspace).filter(|_| flags.choice.is_empty()).into_iter().flatten());
+        build.args(self.settings.iter().map(|setting| format!("--config={setting}")));
         build.envs(self.variables.iter().cloned());
         build.args(self.target.as_ref().map(|target| format!("--target={target}")));
         if flags.release {

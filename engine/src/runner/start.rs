@@ -59,7 +59,12 @@ impl Runner {
         Ok(runner)
     }
 
-    pub(super) fn new(config: &Config, abilities: Abilities, equipment: Equipment, dev: Option<Dev>) -> Result<Self> {
+    pub(super) fn new(
+        config: &Config,
+        abilities: Abilities,
+        equipment: Equipment,
+        dev: Option<Dev>,
+    ) -> Result<Self> {
         let Equipment { window, device, saves, seed, refresh_rate, stopwatch } = equipment;
         let (headless, plan) = (abilities.presents == Presents::Nowhere, dev.as_ref().map(|dev| &dev.plan));
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);

@@ -22,20 +22,34 @@ pub(crate) enum Landmark {
     Label(u32),
 }
 
-/// Calls `visit` with each landmark, and with a hash of its field's path.
-pub(crate) fn for_each_landmark(tree: &[u8], visit: &mut dyn FnMut(u32, Landmark)) {
-    Walk { visit, nodes_left: MAX_NODES, only_labels: false }.node(Node(tree), 0);
+/// Where a landmark is in the state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Field {
+    /// A hash of its path.
+    pub id: u32,
+    /// It is a list's length, or inside a list.
+    pub is_listed: bool,
+}
+
+impl Field {
+    fn child(self, name: impl Hash) -> Self {
+        Self { id: hash((self.id, name)), ..self }
+    }
+}
+
+pub(crate) fn for_each_landmark(tree: &[u8], visit: &mut dyn FnMut(Field, Landmark)) {
+    Walk { visit, nodes_left: MAX_NODES, only_labels: false }.node(Node(tree), Field::default());
 }
 
 struct Walk<'a> {
-    visit: &'a mut dyn FnMut(u32, Landmark),
+    visit: &'a mut dyn FnMut(Field, Landmark),
     nodes_left: usize,
     /// The walk is inside a long list.
     only_labels: bool,
 }
 
 impl Walk<'_> {
-    fn node(&mut self, node: Node, path: u32) {
+    fn node(&mut self, node: Node, path: Field) {
         let Some(view) = node.view().filter(|_| self.nodes_left > 0) else { return };
         self.nodes_left -= 1;
         match view {
@@ -44,23 +58,20 @@ impl Walk<'_> {
             View::None => self.label(path, false),
             View::Some(inner) => {
                 self.label(path, true);
-                self.node(inner, hash((path, 0)));
+                self.node(inner, path.child(0));
             }
             View::Variant(name, inner) => {
                 self.label(path, name);
-                self.node(inner, hash((path, name)));
+                self.node(inner, path.child(name));
             }
             View::Struct(_, fields) => {
                 let point = fields.into_iter().take(2).filter(|(name, _)| matches!(*name, "x" | "y"));
                 let skipped = self.point(path, point.map(|(_, node)| node));
-                fields.skip(skipped).for_each(|(name, field)| self.node(field, hash((path, name))));
+                fields.skip(skipped).for_each(|(name, field)| self.node(field, path.child(name)));
             }
             View::Tuple(items) if items.take(SHORT_LIST + 1).count() <= SHORT_LIST => {
                 let skipped = self.point(path, items);
-                items
-                    .enumerate()
-                    .skip(skipped)
-                    .for_each(|(index, item)| self.node(item, hash((path, index))));
+                items.enumerate().skip(skipped).for_each(|(index, item)| self.node(item, path.child(index)));
             }
             View::Tuple(items) | View::List(items) | View::Map(items) => self.list(items, path),
             _ => {
@@ -71,21 +82,21 @@ impl Walk<'_> {
         }
     }
 
-    fn list(&mut self, items: Nodes, path: u32) {
+    fn list(&mut self, items: Nodes, path: Field) {
         if self.only_labels {
             return;
         }
-        let length = items.count();
+        let (length, path) = (items.count(), Field { is_listed: true, ..path });
         (self.visit)(path, Landmark::Number(length as f32));
         self.only_labels = length > SHORT_LIST;
         for (index, item) in items.take(SAMPLED_ITEMS).enumerate() {
-            self.node(item, hash((path, (!self.only_labels).then_some(index))));
+            self.node(item, path.child((!self.only_labels).then_some(index)));
         }
         self.only_labels = false;
     }
 
     /// Visits the first two `nodes` as a point if they are numbers. Returns how many it has used.
-    fn point<'n>(&mut self, path: u32, nodes: impl Iterator<Item = Node<'n>>) -> usize {
+    fn point<'n>(&mut self, path: Field, nodes: impl Iterator<Item = Node<'n>>) -> usize {
         let mut numbers = nodes.map_while(number);
         let Some((x, y)) = numbers.next().zip(numbers.next()) else { return 0 };
         if !self.only_labels {
@@ -94,7 +105,7 @@ impl Walk<'_> {
         2
     }
 
-    fn label(&mut self, path: u32, value: impl Hash) {
+    fn label(&mut self, path: Field, value: impl Hash) {
         (self.visit)(path, Landmark::Label(hash(value)));
     }
 }

@@ -30,7 +30,7 @@ pub use self::handles::fresh;
 pub(crate) use self::handles::{
     Handles, Object, address_of, deserialize_handle, postpone, serialize_handle, source,
 };
-pub(crate) use self::landmarks::{Landmark, for_each_landmark};
+pub(crate) use self::landmarks::{Field, Landmark, for_each_landmark};
 use self::loader::Loader;
 pub(crate) use self::merge::{Change, Merge};
 use self::problem::Problem;

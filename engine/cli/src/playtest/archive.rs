@@ -15,13 +15,19 @@ use super::view::{Landmark, Value, View};
 
 /// A field's range is cut into at most this many steps along each axis, and at least half as many.
 const STEPS: f32 = 32.0;
-/// A change of more steps than this between two views is a jump. A field that often jumps, such as a speed or a random
+/// A minor field has this many, and this share of the weight. It has no contexts, and is none.
+const MINOR_STEPS: f32 = 8.0;
+const MINOR_WEIGHT: f64 = 0.15;
+/// A change by more than this share of the steps between two views is a jump. A field that often jumps, such as a speed or a random
 /// number, says little about how far a player has got.
-const JUMP: i32 = 8;
+const JUMP: f32 = 0.25;
 /// A field that jumps in this share of all views has half the weight.
 const USUAL_JUMPS: f64 = 0.03;
 /// A field is a context while it has at most this many values.
 const MAX_CONTEXT_VALUES: usize = 12;
+/// One view is filed under at most this many of its points, the steadiest, and this many of its contexts.
+const MAX_POINTS: usize = 4;
+const MAX_CONTEXTS: usize = 16;
 /// This share of all runs set out from a cell that has a context.
 const CONTEXT_SHARE: f64 = 0.4;
 /// Being chosen counts as this many visits.
@@ -55,6 +61,7 @@ pub(super) struct Archive {
 }
 
 struct Field {
+    is_minor: bool,
     min: [f32; 2],
     max: [f32; 2],
     step: [f32; 2],
@@ -101,7 +108,11 @@ impl Archive {
             for &landmark in landmarks {
                 self.add_landmark(visit, landmark, &mut points, &mut contexts);
             }
-            for (landmark, square) in points.drain(..) {
+            points.sort_by(|a, b| {
+                self.fields[&b.0.field].steadiness().total_cmp(&self.fields[&a.0.field].steadiness())
+            });
+            contexts.truncate(MAX_CONTEXTS);
+            for (landmark, square) in points.drain(..).take(MAX_POINTS) {
                 contexts.iter().for_each(|&context| self.add_in_context(visit, landmark, square, context));
             }
             contexts.clear();
@@ -116,7 +127,7 @@ impl Archive {
         points: &mut Vec<(Landmark, Square)>,
         contexts: &mut Vec<Context>,
     ) {
-        let Landmark { field: id, value } = landmark;
+        let Landmark { field: id, is_minor, value } = landmark;
         let coordinates = coordinates(value);
         if !coordinates.iter().all(|it| it.is_finite())
             || (self.cells >= MAX_CELLS && !self.fields.contains_key(&id))
@@ -125,7 +136,7 @@ impl Archive {
         }
         let field = self.fields.entry(id).or_insert_with(|| {
             self.groups.push(Group::new(id, false));
-            Field::new(coordinates, self.groups.len() - 1)
+            Field::new(coordinates, is_minor, self.groups.len() - 1)
         });
         if field.widen(coordinates) {
             for &group in field.in_context.values().chain([&field.plain]) {
@@ -136,7 +147,7 @@ impl Archive {
         field.count_jump(self.runs, square);
         self.cells += group.add(visit, value, square, self.runs, self.cells < MAX_CELLS);
         match value {
-            _ if field.steadiness() < 0.25 || group.cells.len() < 2 => {}
+            _ if is_minor || field.steadiness() < 0.25 || group.cells.len() < 2 => {}
             Value::Point(..) => points.push((landmark, square)),
             _ if group.cells.len() > MAX_CONTEXT_VALUES => {}
             Value::Label(label) => contexts.push((id, label)),
@@ -174,8 +185,13 @@ impl Archive {
             if group.has_context != has_context || group.cells.is_empty() {
                 return 0.0;
             }
-            let worth = if has_context { f64::from(group.depth) } else { 1.0 };
-            self.fields[&group.field].steadiness() * group.rarity.max(0.0).sqrt() * worth
+            let field = &self.fields[&group.field];
+            let worth = match (has_context, field.is_minor) {
+                (true, _) => f64::from(group.depth),
+                (false, true) => MINOR_WEIGHT,
+                (false, false) => 1.0,
+            };
+            field.steadiness() * group.rarity.max(0.0).sqrt() * worth
         };
         weighted(self.groups.iter().map(weight), rng)
     }
@@ -201,20 +217,24 @@ fn coordinates(value: Value) -> [f32; 2] {
 }
 
 impl Field {
-    fn new(first: [f32; 2], plain: usize) -> Self {
+    fn new(first: [f32; 2], is_minor: bool, plain: usize) -> Self {
         // A game's own unit is seldom smaller than this.
         let step = [1.0 / 64.0; 2];
         let (in_context, last, views, jumps) = Default::default();
-        Self { min: first, max: first, step, plain, in_context, last, views, jumps }
+        Self { is_minor, min: first, max: first, step, plain, in_context, last, views, jumps }
+    }
+
+    fn steps(&self) -> f32 {
+        if self.is_minor { MINOR_STEPS } else { STEPS }
     }
 
     /// Takes a value into its range. Returns whether the grid has become coarser.
     fn widen(&mut self, coordinates: [f32; 2]) -> bool {
-        let before = self.step;
+        let (before, steps) = (self.step, self.steps());
         for (axis, value) in coordinates.into_iter().enumerate() {
             self.min[axis] = self.min[axis].min(value);
             self.max[axis] = self.max[axis].max(value);
-            while self.max[axis] / STEPS - self.min[axis] / STEPS > self.step[axis] {
+            while self.max[axis] / steps - self.min[axis] / steps > self.step[axis] {
                 self.step[axis] *= 2.0;
             }
         }
@@ -231,8 +251,9 @@ impl Field {
     fn count_jump(&mut self, run: u64, square: Square) {
         let (last_run, last) = std::mem::replace(&mut self.last, (run, square));
         if last_run == run {
+            let jump = (JUMP * self.steps()) as u32;
             self.views += 1;
-            self.jumps += u32::from(last.into_iter().zip(square).any(|(a, b)| a.abs_diff(b) > JUMP as u32));
+            self.jumps += u32::from(last.into_iter().zip(square).any(|(a, b)| a.abs_diff(b) > jump));
         }
     }
 

@@ -45,6 +45,12 @@ impl Game {
         let workspace = &recipe.workspace;
         let files = Files::list(workspace.workspace_root.as_ref(), workspace.target_directory.as_ref())?;
 
+        // A game's own code runs several times faster so. Its other dependencies stay as they have been built.
+        let members = workspace.packages.iter().map(|package| package.name.as_str());
+        let optimised =
+            members.chain(["engine"]).map(|name| format!("profile.dev.package.'{name}'.opt-level=2"));
+        recipe.settings = optimised.collect();
+
         let mut made = build(&recipe, compiler)?;
         let source = own_source(&made, &files.root)?;
         // Such a game has its real folder built in, and its level editor would save there.

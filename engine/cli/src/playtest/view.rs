@@ -30,6 +30,8 @@ pub(super) struct View {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Landmark {
     pub field: u64,
+    /// It is of one of many things that come and go, such as a shot.
+    pub is_minor: bool,
     pub value: Value,
 }
 
@@ -42,7 +44,15 @@ pub(super) enum Value {
 
 impl Landmark {
     pub(super) fn new(field: impl Hash, value: Value) -> Self {
-        Self { field: FxBuildHasher.hash_one((field, std::mem::discriminant(&value))), value }
+        Self {
+            field: FxBuildHasher.hash_one((field, std::mem::discriminant(&value))),
+            is_minor: false,
+            value,
+        }
+    }
+
+    fn at((field, is_minor): (impl Hash, bool), value: Value) -> Self {
+        Self { is_minor, ..Self::new(field, value) }
     }
 }
 
@@ -72,13 +82,13 @@ fn parse_row(
     drawn: &mut Vec<Landmark>,
 ) -> Option<()> {
     match words.0.next()? {
-        "number" => of_state.push(Landmark::new(words.0.next()?, Value::Number(words.next()?))),
-        "point" => of_state.push(Landmark::new(words.0.next()?, Value::Point(words.next()?, words.next()?))),
-        "label" => of_state.push(Landmark::new(words.0.next()?, Value::Label(words.next()?))),
+        "number" => of_state.push(Landmark::at(words.field()?, Value::Number(words.next()?))),
+        "point" => of_state.push(Landmark::at(words.field()?, Value::Point(words.next()?, words.next()?))),
+        "label" => of_state.push(Landmark::at(words.field()?, Value::Label(words.next()?))),
         "thing" => {
             view.things.push(words.area()?);
             let (look, count) = (words.0.next()?, words.next()?);
-            drawn.push(Landmark::new(look, Value::Number(count)));
+            drawn.push(Landmark::at((look, true), Value::Number(count)));
             // A thing that looks like no other may be the hero.
             if count == 1.0 {
                 drawn.push(Landmark::new(look, Value::Point(words.next()?, words.next()?)));
@@ -115,6 +125,10 @@ struct Words<'a>(std::str::Split<'a, char>);
 impl Words<'_> {
     fn next<T: std::str::FromStr>(&mut self) -> Option<T> {
         self.0.next()?.parse().ok()
+    }
+
+    fn field(&mut self) -> Option<(u32, bool)> {
+        self.next().zip(self.next())
     }
 
     fn area(&mut self) -> Option<Area> {

@@ -7,7 +7,7 @@
 //! | `typing` | that the game has a text field open |
 //! | `thing AREA LOOK COUNT X Y` | one of the `COUNT` things that were drawn alike, and its place in the game's world |
 //! | `text AREA TEXT`, `control AREA` | a text that was drawn, and a touch control |
-//! | `number FIELD X`, `point FIELD X Y`, `label FIELD HASH` | a value in the game's state |
+//! | `number FIELD X`, `point FIELD X Y`, `label FIELD HASH` | a value in the game's state. A `FIELD` is an id, and whether it is in a list |
 //! | `digest NUMBER BYTES` | a number that is the same whenever the run is played again, and the size of the state |
 //!
 //! An `AREA` is a left, a top, a width and a height, as shares of the window's size.
@@ -97,14 +97,14 @@ fn write_drawn(rows: &mut String, ctx: &Context, sightings: &[Sighting]) -> fmt:
 /// Returns the digest and the size of the game's derived state, if it has one.
 #[cfg(feature = "state")]
 fn write_state(rows: &mut String, app: &mut dyn App) -> Option<(u32, usize)> {
-    use crate::state::{Landmark, for_each_landmark, tree_of};
+    use crate::state::{Field, Landmark, for_each_landmark, tree_of};
 
     let tree = tree_of(app.state()?).ok()?;
-    for_each_landmark(&tree, &mut |field, landmark| {
+    for_each_landmark(&tree, &mut |Field { id, is_listed }, landmark| {
         _ = match landmark {
-            Landmark::Number(number) => writeln!(rows, "number\t{field}\t{number}"),
-            Landmark::Point(x, y) => writeln!(rows, "point\t{field}\t{x}\t{y}"),
-            Landmark::Label(hash) => writeln!(rows, "label\t{field}\t{hash}"),
+            Landmark::Number(number) => writeln!(rows, "number\t{id}\t{is_listed}\t{number}"),
+            Landmark::Point(x, y) => writeln!(rows, "point\t{id}\t{is_listed}\t{x}\t{y}"),
+            Landmark::Label(hash) => writeln!(rows, "label\t{id}\t{is_listed}\t{hash}"),
         };
     });
     Some((crc32fast::hash(&tree), tree.len()))
