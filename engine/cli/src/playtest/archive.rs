@@ -5,12 +5,14 @@
 //! that its values have had. A point also has them once more in each *context*, which is the value of a field that has
 //! only a few, such as the level. The cells of one field in one context are a *group*.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::path::Path;
+use super::player::pick;
 use super::view::{Landmark, Value, View};
 
 /// A field's range is cut into at most this many steps along each axis, and at least half as many.
@@ -170,15 +172,18 @@ impl Archive {
     /// `None` while the archive is empty.
     pub(super) fn choose(&mut self, rng: &mut Rng) -> Option<Arc<Visit>> {
         let wants_context = rng.f64() < CONTEXT_SHARE;
-        let group = self.choose_group(wants_context, rng).or_else(|| self.choose_group(false, rng))?;
-        let Group { cells, rarity, .. } = &mut self.groups[group];
-        let index = weighted(cells.iter().map(Cell::rarity), rng)?;
-        cells[index].choices += 1;
-        *rarity += cells[index].count_visits(VISITS_PER_CHOICE);
-        Some(Arc::clone(&cells[index].way))
+        let group = self.choose_group(wants_context, rng).or_else(|| self.choose_group(false, rng));
+        // Where nothing has changed yet, any moment is as good as another.
+        let group = group.or_else(|| self.groups.iter().position(|group| !group.cells.is_empty()))?;
+        let group = &mut self.groups[group];
+        let index = group.choose(&self.fields[&group.field], rng)?;
+        let cell = &mut group.cells[index];
+        cell.choices += 1;
+        group.rarity += cell.count_visits(VISITS_PER_CHOICE);
+        Some(Arc::clone(&cell.way))
     }
 
-    /// A large group does not crowd the others out. A context that took long to reach is worth more: level two is, and a
+    /// A group with many rare cells gets somewhat more runs, but does not crowd the others out. A context that took long to reach is worth more: level two is, and a
     /// lower volume is not.
     fn choose_group(&self, has_context: bool, rng: &mut Rng) -> Option<usize> {
         let weight = |group: &Group| {
@@ -191,7 +196,7 @@ impl Archive {
                 (false, true) => MINOR_WEIGHT,
                 (false, false) => 1.0,
             };
-            field.steadiness() * group.rarity.max(0.0).sqrt() * worth
+            field.steadiness() * (group.cells.len() as f64).ln() * group.rarity.max(0.0).powf(0.125) * worth
         };
         weighted(self.groups.iter().map(weight), rng)
     }
@@ -287,6 +292,20 @@ impl Group {
             }
         }
         0
+    }
+
+    /// Rare cells are all over a level, such as those in mid-air. The frontier is where a whole row or column is rare, so
+    /// most choices take one of those first.
+    fn choose(&self, field: &Field, rng: &mut Rng) -> Option<usize> {
+        let axis = pick(rng, &[(Some(0), 3), (Some(1), 2), (None, 2)])
+            .filter(|&axis| field.min[axis] < field.max[axis]);
+        let line_of = |cell: &Cell| axis.map(|axis| field.square(cell.value)[axis]);
+        let mut visits = BTreeMap::<_, f64>::new();
+        self.cells
+            .iter()
+            .for_each(|cell| *visits.entry(line_of(cell)).or_default() += f64::from(cell.visits));
+        let line = *visits.keys().nth(weighted(visits.values().map(|visits| visits.powi(-2)), rng)?)?;
+        weighted(self.cells.iter().map(|cell| if line_of(cell) == line { cell.rarity() } else { 0.0 }), rng)
     }
 
     fn insert(&mut self, square: Square, cell: Cell) -> usize {

@@ -55,7 +55,7 @@ impl Game {
         let source = own_source(&made, &files.root)?;
         // Such a game has its real folder built in, and its level editor would save there.
         if source.contains(r#"env!("CARGO_MANIFEST_DIR")"#) {
-            let copy = output.join("workspace");
+            let copy = compiled_copy(&output);
             mirror(&files, &copy)?;
             recipe.variables = vec![
                 ("RUSTC_WORKSPACE_WRAPPER", env::current_exe()?),
@@ -82,6 +82,11 @@ impl Game {
         let name = artifact.target.name.clone();
         Ok(Self { name, program, files, package, source, recordings, output, dev_arguments, scratch })
     }
+}
+
+/// The copy of the workspace that `env!("CARGO_MANIFEST_DIR")` leads into. It is kept, so that the next build is quick.
+pub(super) fn compiled_copy(output: &Path) -> PathBuf {
+    output.join("workspace")
 }
 
 fn build(recipe: &Recipe, compiler: &Compiler) -> Result<Made> {

@@ -3,13 +3,13 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use super::build::Game;
+use super::build::{Game, compiled_copy};
 use super::failure::Failure;
 use super::moves::Buttons;
 use crate::{Result, at};
@@ -53,8 +53,8 @@ pub(super) struct Process {
     child: Child,
     socket: BufReader<TcpStream>,
     output: Output,
-    /// The copy of the workspace that it runs in.
-    copy: PathBuf,
+    /// The workspace and its copies, each with a final slash.
+    roots: [String; 3],
 }
 
 impl Process {
@@ -79,14 +79,9 @@ impl Process {
             match listener.accept() {
                 Ok((socket, _)) => {
                     if let Some((socket, buttons)) = greet(socket, &word) {
-                        return Ok(Self {
-                            buttons,
-                            is_alive: true,
-                            child,
-                            socket,
-                            output,
-                            copy: copy.into(),
-                        });
+                        let roots = [copy, &compiled_copy(&game.output), &game.files.root];
+                        let roots = roots.map(|root| root.join("").display().to_string());
+                        return Ok(Self { buttons, is_alive: true, child, socket, output, roots });
                     }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
@@ -119,9 +114,11 @@ impl Process {
             ["ok", word] => Answer::Ok(word.into(), rest.into()),
             ["quit", seconds] => Answer::Quit(seconds.parse().unwrap_or(0.0)),
             ["failed", "panic", place] => {
-                Answer::Failed(Failure::panic(place, &self.as_in_the_project(rest)))
+                Answer::Failed(Failure::panic(&self.relative(place), &self.relative(rest)))
             }
-            ["failed", _, place] => Answer::Failed(Failure::error(place, &self.as_in_the_project(rest))),
+            ["failed", _, place] => {
+                Answer::Failed(Failure::error(&self.relative(place), &self.relative(rest)))
+            }
             ["hung", activity] => self.hang(activity),
             _ => Answer::Refused(rest.into()),
         }
@@ -133,9 +130,9 @@ impl Process {
         self.output.at_the_end()
     }
 
-    fn as_in_the_project(&self, message: &str) -> String {
-        let copy = self.copy.join("").display().to_string();
-        message.replace(&copy, "")
+    /// Makes the paths in `text` start from the workspace, so that they are the same in every copy.
+    fn relative(&self, text: &str) -> String {
+        self.roots.iter().fold(text.into(), |text, root| text.replace(root, ""))
     }
 
     fn hang(&mut self, activity: &str) -> Answer {
@@ -147,7 +144,7 @@ impl Process {
                 "a run was given up, since a job or the driver took too long. A playtest waits for each job"
                     .into(),
             ),
-            hook => Answer::Failed(Failure::hang(&place, hook)),
+            hook => Answer::Failed(Failure::hang(&self.relative(&place), hook)),
         }
     }
 

@@ -18,11 +18,13 @@ pub struct Rect {
 
 impl Rect {
     /// From the top left corner and the size.
+    #[inline]
     pub const fn new(x: f32, y: f32, w: f32, h: f32) -> Self {
         Self { x, y, w, h }
     }
 
     /// From the centre and the size.
+    #[inline]
     pub fn from_center(center: Vec2, size: Vec2) -> Self {
         Self::at(center - size / 2.0, size)
     }
@@ -40,11 +42,13 @@ impl Rect {
     }
 
     /// The middle.
+    #[inline]
     pub fn center(self) -> Vec2 {
         self.position() + self.size() / 2.0
     }
 
     /// Whether `point` is inside. The left and top edges are; the right and bottom edges are not.
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.position()).all() && point.cmplt(self.end()).all()
     }
@@ -57,6 +61,7 @@ impl Rect {
 
     /// Moves every edge outwards by `by`, or inwards if it is negative.
     #[must_use]
+    #[inline]
     pub fn inflate(self, by: f32) -> Self {
         Self::at(self.position() - by, self.size() + 2.0 * by)
     }

@@ -25,6 +25,8 @@ use crate::Result;
 
 /// This many runs are under way at once, which is also the most cores that can be used.
 const AHEAD: u64 = 24;
+/// At first it is only this many, since each run must start the game while the archive is empty.
+const FIRST_AHEAD: u64 = 4;
 /// How often the progress is shown: on one line of a terminal, and in a log.
 const PROGRESS_IN_A_TERMINAL: Duration = Duration::from_millis(200);
 const PROGRESS_IN_A_LOG: Duration = Duration::from_secs(10);
@@ -83,10 +85,7 @@ fn direct(
     is_interrupted: &AtomicBool,
 ) -> Result<Findings> {
     let (mut progress, mut early) = (Progress::new(limits), BTreeMap::new());
-    let mut unplanned = 0..limits.runs;
-    for number in unplanned.by_ref().take(AHEAD as usize) {
-        plans.send((number, planner.plan())).ok();
-    }
+    let mut planned = 0;
     while planner.found.runs < limits.runs
         && !planner.is_done(AHEAD)
         && !is_interrupted.load(Ordering::Relaxed)
@@ -95,6 +94,11 @@ fn direct(
         if planner.found.runs > 0 && progress.began.elapsed() >= limits.time {
             break;
         }
+        let learnt = planner.found.runs;
+        while planned < limits.runs.min(learnt + AHEAD.min(FIRST_AHEAD + learnt)) {
+            plans.send((planned, planner.plan())).ok();
+            planned += 1;
+        }
         progress.show(&planner);
         let Some(outcome) = early.remove(&planner.found.runs) else {
             early.extend(news.recv_timeout(PROGRESS_IN_A_TERMINAL).ok().transpose()?);
@@ -102,9 +106,6 @@ fn direct(
         };
         if let Some(failure) = planner.learn(outcome)? {
             progress.say(&format!("Found: {:.200}", failure.to_string().lines().next().unwrap_or_default()));
-        }
-        if let Some(number) = unplanned.next() {
-            plans.send((number, planner.plan())).ok();
         }
     }
     progress.say(&Progress::figures(&planner));
