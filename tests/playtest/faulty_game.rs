@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use engine::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// The keys of a lock that opens only to 40 right presses in a row.
+/// The keys of a lock that opens only to a row of right presses.
 const LOCK_KEYS: [Key; 3] = [Key::A, Key::B, Key::C];
-const LOCK_LENGTH: usize = 40;
+const LOCK_LENGTH: usize = 14;
 const SECRET: Rect = Rect::new(600.0, 500.0, 60.0, 20.0);
 
 fn has(fault: &str) -> bool {

@@ -32,6 +32,8 @@ const MAX_POINTS: usize = 4;
 const MAX_CONTEXTS: usize = 16;
 /// This share of all runs set out from a cell that has a context.
 const CONTEXT_SHARE: f64 = 0.4;
+/// The outermost row or column of a group has this many times the weight, since new cells lie beyond it.
+const EDGE_BONUS: f64 = 16.0;
 /// Being chosen counts as this many visits.
 const VISITS_PER_CHOICE: u32 = 2;
 /// A cell that has been chosen this often takes the next way to it, however long. The old one may lead only to a death.
@@ -304,7 +306,12 @@ impl Group {
         self.cells
             .iter()
             .for_each(|cell| *visits.entry(line_of(cell)).or_default() += f64::from(cell.visits));
-        let line = *visits.keys().nth(weighted(visits.values().map(|visits| visits.powi(-2)), rng)?)?;
+        let is_outermost = |index| index == 0 || index + 1 == visits.len();
+        let weights = visits
+            .values()
+            .enumerate()
+            .map(|(index, it)| it.powi(-2) * if is_outermost(index) { EDGE_BONUS } else { 1.0 });
+        let line = *visits.keys().nth(weighted(weights, rng)?)?;
         weighted(self.cells.iter().map(|cell| if line_of(cell) == line { cell.rarity() } else { 0.0 }), rng)
     }
 

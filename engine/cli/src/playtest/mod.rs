@@ -9,6 +9,7 @@
 
 mod archive;
 mod build;
+mod evidence;
 mod explore;
 mod failure;
 mod moves;

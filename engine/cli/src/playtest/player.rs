@@ -128,6 +128,14 @@ impl<'a> Player<'a> {
         let frames = self.rng.u32(u32::from(last.frames == 0 || self.tempo > 2)..=2 * self.tempo);
         let focus = if self.chance(0.3) { last.focus } else { Focus::Here };
         let mut next = Move { frames, gamepads: last.gamepads, focus, ..Move::default() };
+        // A game that has no use for a gamepad would get nothing from this run.
+        let is_on_a_gamepad = |button: &Button| button.device == Device::Gamepad;
+        if self.grip == Grip::Gamepad
+            && !view.actions.is_empty()
+            && !view.actions.iter().flatten().any(is_on_a_gamepad)
+        {
+            self.grip = Grip::Everything;
+        }
         self.use_buttons(last, view, &mut next);
         let has_keys = !view.actions.is_empty() && !view.actions.iter().flatten().all(is_on_the_mouse);
         let grip = self.grip;

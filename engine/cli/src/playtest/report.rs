@@ -1,28 +1,21 @@
-//! Shrinks and records each failure, and prints what the playtest has found.
+//! Prints what the playtest has found.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::{env, thread};
 
 use super::build::Game;
-use super::explore::{FULL_PATIENCE, Finding, Findings, SHORT_PATIENCE};
+use super::evidence::{Evidence, gather};
+use super::explore::{FULL_PATIENCE, Finding, Findings};
 use super::failure::Failure;
-use super::moves::Move;
-use super::path::{Path, Start};
-use super::shrink::shrink;
-use super::view::View;
-use super::words::{Step, duration, tell};
-use super::worker::{End, Worker};
+use super::path::Start;
+use super::words::duration;
+use super::worker::Worker;
 use crate::Result;
 
-/// Shrinking one failure ends after this much work, counted in frames so that every machine gives the same result.
-const SHRINKING_FRAMES: u32 = 1_000_000;
-/// A try costs at least a start, and one that hangs costs the wait and a new process.
-const FRAMES_PER_TRY: u32 = 1000;
-const FRAMES_PER_HANG: u32 = 25_000;
 /// Of a long list of inputs, this many are shown from its start, and this many from its end.
 const FIRST_INPUTS: usize = 8;
 const LAST_INPUTS: usize = 16;
@@ -87,100 +80,54 @@ fn describe(
     found: &Findings,
     stop: &AtomicBool,
 ) -> Result<String> {
-    let shrunk = shrunk(game, finding, !found.does_not_replay, stop)?;
-    let mut file = game.output.join(format!("{}-{}-{number}.rec", game.name, found.seed));
-    // A shrunk path may fail only in a process that has played others.
-    let (mut path, mut inputs) = (&shrunk, record(game, &shrunk, &finding.failure, &file)?);
-    if inputs.is_none() {
-        path = &finding.confirmed;
-        inputs = record(game, path, &finding.failure, &file)?;
-    }
-
-    let mut text = format!("Failure {number}: {}\n", finding.failure);
+    let file = game.output.join(format!("{}-{}-{number}.rec", game.name, found.seed));
+    let Some(Evidence { failure, path, inputs, seconds }) =
+        gather(game, finding, &file, !found.does_not_replay, stop)?
+    else {
+        return Ok(format!(
+            "Failure {number}: {}\n  It did not happen again while it was recorded.\n",
+            finding.failure
+        ));
+    };
+    let mut text = format!("Failure {number}: {failure}\n");
     match path.start() {
         Start::New { saves, .. } if saves.names.is_empty() => {}
         Start::New { saves, .. } => {
             writeln!(text, "  It starts on the saves that an earlier run left: {}", saves.names)?
         }
-        Start::Recording { file: kept, .. } if path.before().is_none() => file.clone_from(kept),
+        Start::Recording { file, .. } if path.before().is_none() => {
+            return Ok(format!("{text}  {} fails by itself.\n{}", shown(file), dev_command(game, file)));
+        }
         Start::Recording { file, per_cent } => {
             writeln!(text, "  It goes on from {per_cent}% of {}", shown(file))?
         }
     }
-    let mut lines = inputs.unwrap_or_else(|| vec!["It did not fail again while it was recorded.".into()]);
+    let ending = match path.before() {
+        None => "it fails as it starts",
+        Some(_) if inputs.is_empty() => "it fails, with no input at all",
+        Some(_) => "it fails",
+    };
+    let inputs = inputs.into_iter().chain([(seconds, ending.into())]);
+    let mut lines = Vec::from_iter(inputs.map(|(seconds, input)| format!("{seconds:8.2} s  {input}\n")));
     if lines.len() > FIRST_INPUTS + LAST_INPUTS + 1 {
         let hidden = FIRST_INPUTS..lines.len() - LAST_INPUTS;
-        lines.splice(hidden.clone(), [format!("{:9} ({} more)", "", hidden.len())]);
+        lines.splice(hidden.clone(), [format!("{:12}({} more)\n", "", hidden.len())]);
     }
-    lines.iter().try_for_each(|line| writeln!(text, "  {line}"))?;
-    writeln!(text, "  To open the game just before that:\n    {}", dev_command(game, &file))?;
-    if file.starts_with(&game.output) {
-        writeln!(text, "  To keep it as a test, copy that file into {}", shown(&game.package.join("tests")))?;
-    }
-    Ok(text)
-}
-
-fn shrunk(game: &Game, finding: &Finding, uses_bookmarks: bool, stop: &AtomicBool) -> Result<Path> {
-    let mut worker =
-        Worker::new(game, if finding.failure.is_hang { SHORT_PATIENCE } else { FULL_PATIENCE / 5 })?;
-    worker.uses_bookmarks = uses_bookmarks;
-    let mut budget = SHRINKING_FRAMES;
-    let mut fails = |path: &Path| {
-        budget =
-            budget.checked_sub(path.frames() + FRAMES_PER_TRY).filter(|_| !stop.load(Ordering::Relaxed))?;
-        let Ok(Err(End::Failed(path, failure))) = worker.go_to(path) else { return None };
-        budget = budget.saturating_sub(if failure.is_hang { FRAMES_PER_HANG } else { 0 });
-        (failure.identity == finding.failure.identity).then_some(path)
-    };
-    let first = fails(&finding.shortest).unwrap_or_else(|| finding.confirmed.clone());
-    Ok(shrink(first, fails))
-}
-
-/// Plays `path` in a fresh process that records it. Returns its inputs in words, if it ends in `wanted`.
-fn record(game: &Game, path: &Path, wanted: &Failure, file: &std::path::Path) -> Result<Option<Vec<String>>> {
-    let mut worker = Worker::new(game, if wanted.is_hang { FULL_PATIENCE / 5 } else { FULL_PATIENCE })?;
-    let (mut steps, mut view) = (Vec::new(), View::default());
-    let mut played = worker.start(path, Some(file))?;
-    let mut at = Path::new(path.start().clone(), []);
-    // The last move is played frame by frame, to find the time of the failure.
-    let mut moves = path.moves();
-    let rest = moves.last_mut().map_or(0, |last| std::mem::replace(&mut last.frames, 1).saturating_sub(1));
-    let goes_on = Move { act: None, frames: 1, ..path.last().clone() };
-    for made in moves.into_iter().chain(std::iter::repeat_n(goes_on, rest as usize)) {
-        let Ok(seen) = played else { break };
-        // A move of no frames shows nothing, and neither does the start.
-        view = seen.map_or(view, |(view, _)| view);
-        at = at.then(made.clone());
-        steps.push(Step { made, seconds: worker.seconds, view: view.clone() });
-        played = worker.play(std::slice::from_ref(&at));
-        if let (Ok(Some((seen, _))), [first]) = (&played, &mut steps[..]) {
-            first.view = seen.clone();
-        }
-    }
-    if !matches!(played, Err(End::Failed(_, failure)) if failure.identity == wanted.identity) {
-        return Ok(None);
-    }
-    let mut lines = tell(&steps, worker.seconds, worker.buttons());
-    lines.push(match (path.start(), steps.is_empty()) {
-        (Start::Recording { file, .. }, true) => {
-            return Ok(Some(vec![format!("{} fails by itself.", shown(file))]));
-        }
-        (_, true) => return Ok(Some(vec!["The game fails as it starts.".into()])),
-        _ if lines.is_empty() => (worker.seconds, "it fails, with no input at all".into()),
-        _ => (worker.seconds, "it fails".into()),
-    });
-    Ok(Some(lines.into_iter().map(|(seconds, line)| format!("{seconds:6.2} s  {line}")).collect()))
+    let keeping =
+        format!("  To keep it as a test, copy that file into {}\n", shown(&game.package.join("tests/")));
+    Ok(text + &lines.concat() + &dev_command(game, &file) + &keeping)
 }
 
 fn dev_command(game: &Game, file: &std::path::Path) -> String {
     let arguments =
         String::from_iter(game.dev_arguments.iter().map(|word| format!(" {}", quoted(word, false))));
-    match quoted(shown(file).as_ref(), cfg!(windows)) {
+    let command = match quoted(shown(file).as_ref(), cfg!(windows)) {
         file if cfg!(windows) => {
             format!("$env:ENGINE_RESUME={file}; cargo pageflip dev{arguments}; rm env:ENGINE_RESUME")
         }
         file => format!("ENGINE_RESUME={file} cargo pageflip dev{arguments}"),
-    }
+    };
+    format!("  To open the game just before that:\n    {command}\n")
 }
 
 /// As one word for PowerShell on Windows, and for a POSIX shell elsewhere.

@@ -34,7 +34,7 @@ impl Frame<'_> {
     #[cold]
     pub(super) fn sight_sprite(&self, sprite: Sprite, position: Vec2) {
         let (area, source) =
-            (sprite.quad(position, &Affine2::IDENTITY).places, sprite.settings_at(position)[1]);
+            (sprite.quad(position, &Affine2::IDENTITY, false).places, sprite.settings_at(position)[1]);
         self.sight(
             Rect::around(area.into_iter()),
             [source, sprite.texture.size()].map(|it| it.as_ivec2()),

@@ -30,8 +30,13 @@ impl Devices {
     /// A button is given by its place in [`Button::all`], and a position as shares of the window's size.
     /// Returns `None` for a command that it does not know.
     pub(super) fn obey(&mut self, words: &[&str], game: &mut Headless, config: &Config) -> Option<()> {
+        // The game has yet to hear of a resize that is in its inbox.
+        let resized = game.runner.inbox().iter().rev().find_map(|event| match *event {
+            Event::Resized { pixel_size, .. } => Some(pixel_size),
+            _ => None,
+        });
         let ctx = game.runner.ctx();
-        let window = ctx.window.pixel_size.as_vec2();
+        let window = resized.unwrap_or(ctx.window.pixel_size).as_vec2();
         let button = |index: &str| Button::all().nth(index.parse().ok()?);
         let pair = |x: &str, y: &str| Some(vec2(x.parse().ok()?, y.parse().ok()?));
         let inside = |position: Vec2| position.min(window - 1.0).max(Vec2::ZERO);

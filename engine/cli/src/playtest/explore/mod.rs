@@ -15,7 +15,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use self::planner::Planner;
-pub(super) use self::planner::{FULL_PATIENCE, Finding, Findings, SHORT_PATIENCE};
+pub(super) use self::planner::{FULL_PATIENCE, Finding, Findings, SHORT_PATIENCE, USUAL_PATIENCE};
 use self::run::{Outcome, Plan};
 use super::build::Game;
 use super::player::Hints;

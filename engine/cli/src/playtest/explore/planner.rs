@@ -19,7 +19,7 @@ use crate::playtest::worker::{End, Worker};
 /// A hook that takes this long is taken never to end.
 pub(in crate::playtest) const FULL_PATIENCE: Duration = Duration::from_secs(10);
 /// Runs wait less, since each hang is confirmed with the full patience. They wait less again once one is known.
-const USUAL_PATIENCE: Duration = Duration::from_secs(2);
+pub(in crate::playtest) const USUAL_PATIENCE: Duration = Duration::from_secs(2);
 pub(in crate::playtest) const SHORT_PATIENCE: Duration = Duration::from_millis(300);
 
 /// The lengths of runs in frames, with their weights.
@@ -27,7 +27,7 @@ const LENGTHS: [(u32, u32); 3] = [(180, 3), (480, 3), (1200, 1)];
 /// The shares of runs that start the game anew, that close its window, and that keep the style which found their cell.
 const NEW_STARTS: f32 = 0.02;
 const CLOSINGS: f32 = 0.06;
-const KEPT_STYLES: f32 = 0.4;
+const KEPT_STYLES: f32 = 0.5;
 const MAX_KEPT_SAVES: usize = 32;
 /// A failure that a fresh process does not show is tried again on this many paths.
 const MAX_CONFIRMATIONS: usize = 4;

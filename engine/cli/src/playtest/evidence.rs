@@ -1,0 +1,95 @@
+//! Makes the evidence of one failure: a short path to it, a recording of that path, and its inputs in words.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::build::Game;
+use super::explore::{FULL_PATIENCE, Finding, SHORT_PATIENCE, USUAL_PATIENCE};
+use super::failure::Failure;
+use super::moves::Move;
+use super::path::Path;
+use super::shrink::shrink;
+use super::view::View;
+use super::words::{Step, tell};
+use super::worker::{End, Worker};
+use crate::Result;
+
+/// Shrinking one failure ends after this much work, counted in frames so that every machine gives the same result.
+const SHRINKING_FRAMES: u32 = 1_000_000;
+/// A try costs at least a start, and one that hangs costs the wait and a new process.
+const FRAMES_PER_TRY: u32 = 1000;
+const FRAMES_PER_HANG: u32 = 25_000;
+
+pub(super) struct Evidence {
+    /// As the recording shows it.
+    pub failure: Failure,
+    pub path: Path,
+    /// Each with its time in seconds.
+    pub inputs: Vec<(f64, String)>,
+    pub seconds: f64,
+}
+
+/// Writes the recording to `file`. Returns `None` if the game did not fail while it was recorded.
+pub(super) fn gather(
+    game: &Game,
+    finding: &Finding,
+    file: &std::path::Path,
+    uses_bookmarks: bool,
+    is_interrupted: &AtomicBool,
+) -> Result<Option<Evidence>> {
+    let Finding { failure, confirmed, shortest } = finding;
+    let mut worker = Worker::new(game, if failure.is_hang { SHORT_PATIENCE } else { USUAL_PATIENCE })?;
+    worker.uses_bookmarks = uses_bookmarks;
+    let mut budget = SHRINKING_FRAMES;
+    let mut fails = |path: &Path| {
+        budget = budget.checked_sub(path.frames() + FRAMES_PER_TRY)?;
+        let played = (!is_interrupted.load(Ordering::Relaxed)).then(|| worker.go_to(path))?;
+        let Ok(Err(End::Failed(path, seen))) = played else { return None };
+        budget = budget.saturating_sub(if seen.is_hang { FRAMES_PER_HANG } else { 0 });
+        (seen.identity == failure.identity).then_some(path)
+    };
+    let shrunk = shrink(fails(shortest).unwrap_or_else(|| confirmed.clone()), fails);
+
+    // The first inputs come before any frame, so they are told by what the first frame would have shown.
+    worker.uses_bookmarks = false;
+    let first_frame = worker.go_to(&Path::new(shrunk.start().clone(), [Move::idle(1)]))?;
+    let view = first_frame.ok().flatten().map(|(view, _)| view).unwrap_or_default();
+    match record(game, &shrunk, &view, failure, file)? {
+        // A shrunk path may fail only in a process that has played others.
+        None => record(game, confirmed, &view, failure, file),
+        evidence => Ok(evidence),
+    }
+}
+
+/// Plays `path` in a fresh process that records it.
+fn record(
+    game: &Game,
+    path: &Path,
+    first_view: &View,
+    wanted: &Failure,
+    file: &std::path::Path,
+) -> Result<Option<Evidence>> {
+    let mut worker = Worker::new(game, if wanted.is_hang { USUAL_PATIENCE } else { FULL_PATIENCE })?;
+    // The last move is played frame by frame, to find the time of the failure.
+    let mut moves = path.moves();
+    let rest = moves.last_mut().map_or(0, |last| std::mem::replace(&mut last.frames, 1).saturating_sub(1));
+    moves.extend(std::iter::repeat_n(Move { act: None, frames: 1, ..path.last().clone() }, rest as usize));
+
+    let (mut at, mut view, mut steps) = (Path::new(path.start().clone(), []), first_view.clone(), Vec::new());
+    let mut played = worker.start(path, Some(file))?;
+    for made in moves {
+        let Ok(seen) = played else { break };
+        view = seen.map_or(view, |(view, _)| view);
+        at = at.then(made.clone());
+        steps.push(Step { made, seconds: worker.seconds, view: view.clone() });
+        played = worker.play(std::slice::from_ref(&at));
+    }
+    let Err(End::Failed(_, mut failure)) = played else { return Ok(None) };
+    let (seconds, inputs) = (worker.seconds, tell(&steps, worker.seconds, worker.buttons()));
+    failure.find_place(&worker.last_words());
+    Ok((failure.identity == wanted.identity).then(|| Evidence {
+        failure,
+        path: path.clone(),
+        inputs,
+        seconds,
+    }))
+}
