@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The keys of a lock that opens only to a row of right presses.
 const LOCK_KEYS: [Key; 3] = [Key::A, Key::B, Key::C];
-const LOCK_LENGTH: usize = 14;
+const LOCK_LENGTH: usize = 11;
 const SECRET: Rect = Rect::new(600.0, 500.0, 60.0, 20.0);
 
 fn has(fault: &str) -> bool {

@@ -49,7 +49,7 @@ class Playtest(unittest.TestCase):
         self.assertEqual(status, 1)
         self.assertRegex(report, f"Failure 1: {place_of('Key::X')}: panicked: luck")
         self.assertEqual(sorted(line.split()[1] for line in inputs(report)), ["K", "X"], report)
-        [recording] = re.findall(r"ENGINE_RESUME=(\S+) cargo pageflip dev -- panic$", report, re.MULTILINE)
+        [recording] = re.findall(r"ENGINE_RESUME=(\S+) cargo pageflip dev --offline -- panic$", report, re.MULTILINE)
         self.assertIn("luck", replay(recording, "panic").stderr)
         self.assertEqual(replay(recording, "mended").returncode, 0)
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::playtest::Observer;
+use super::observer::Observer;
 use super::witness::Witness;
 use crate::app::App;
 use crate::config::HAS_DEV;

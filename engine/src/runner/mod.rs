@@ -24,6 +24,7 @@ mod game;
 mod host;
 mod live;
 mod measuring;
+mod observer;
 mod playback;
 mod playtest;
 mod present;
@@ -45,7 +46,8 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 
 pub(crate) use host::{Host, Restartable, Start};
-pub(crate) use playtest::{Activity, Bookmark};
+pub(crate) use observer::Activity;
+pub(crate) use playtest::Bookmark;
 pub(crate) use seam::{Equipment, Platform};
 pub(crate) use suspects::suspects_and_cure;
 pub(crate) use timeline::{Beginning, SaveFiles};

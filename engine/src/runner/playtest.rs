@@ -1,54 +1,20 @@
 //! What the runner does for `cargo pageflip playtest`, whose game's end is in platform/playtest/.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use super::Runner;
 use super::host::Host;
+use super::observer::{Activity, Observer};
 use super::seam::Equipment;
 use super::surroundings::Surroundings;
 use super::timeline::{self, Beginning};
-use super::{Runner, game::Game};
 use crate::config::Config;
 use crate::error::Result;
-use crate::input::{Asked, Event, with_asked};
+use crate::input::Event;
 use crate::pacer::{Abilities, Pacer};
-use crate::recording::Header;
 use crate::time::Moment;
 use crate::window::Window;
-
-/// What the game's thread is doing. Another thread reads it, to notice a frame that never ends.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Activity {
-    /// The name of a hook, or another word for what the engine is doing.
-    pub name: &'static str,
-    /// It grows with each change, so that two calls of one hook differ.
-    count: u64,
-}
-
-/// Watches the game's hooks in a playtest.
-pub(crate) struct Observer {
-    first_header: Header,
-    activity: Arc<Mutex<Activity>>,
-    /// Set this to `Some` to collect what the next hooks ask about.
-    pub asked: RefCell<Option<Asked>>,
-}
-
-impl Observer {
-    /// Runs `code` as the activity `name`.
-    pub(crate) fn during<T>(&self, name: &'static str, code: impl FnOnce() -> T) -> T {
-        let outer = self.begin(name);
-        let result = with_asked(&self.asked, code);
-        self.begin(outer);
-        result
-    }
-
-    /// Returns the name of the activity that has ended.
-    pub(crate) fn begin(&self, name: &'static str) -> &'static str {
-        let mut activity = self.activity.lock().unwrap_or_else(PoisonError::into_inner);
-        activity.count += 1;
-        std::mem::replace(&mut activity.name, name)
-    }
-}
 
 /// A moment of a run, with the events that were waiting for the next frame.
 pub(crate) struct Bookmark(timeline::Bookmark, Vec<Event>);
@@ -125,7 +91,7 @@ impl Runner {
     /// Replaces the pacer with one that has seen a single frame, just before `now`. The next dts then do not depend
     /// on how the run got here, so a bookmark needs no copy of the pacer.
     pub(crate) fn renew_pacer(&mut self, abilities: Abilities, rate: f64, now: Moment) {
-        let Game { ctx, .. } = &self.game;
+        let ctx = &self.game.ctx;
         self.pacer = Pacer::new(ctx.time.settings(), abilities, Some(rate));
         if ctx.time.frame_count() > 0 {
             self.pacer.begin_frame(now - self.pacer.min_dt());

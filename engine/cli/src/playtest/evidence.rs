@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::build::Game;
 use super::explore::{FULL_PATIENCE, Finding, SHORT_PATIENCE, USUAL_PATIENCE};
 use super::failure::Failure;
-use super::moves::Move;
+use super::moves::{Act, Move};
 use super::path::Path;
 use super::shrink::shrink;
 use super::view::View;
@@ -69,10 +69,15 @@ fn record(
     file: &std::path::Path,
 ) -> Result<Option<Evidence>> {
     let mut worker = Worker::new(game, if wanted.is_hang { USUAL_PATIENCE } else { FULL_PATIENCE })?;
-    // The last move is played frame by frame, to find the time of the failure.
+    // The last move is played frame by frame, to find the time of the failure. That would change the dts after a stall.
     let mut moves = path.moves();
-    let rest = moves.last_mut().map_or(0, |last| std::mem::replace(&mut last.frames, 1).saturating_sub(1));
-    moves.extend(std::iter::repeat_n(Move { act: None, frames: 1, ..path.last().clone() }, rest as usize));
+    if let Some(last) = moves.pop_if(|last| last.frames > 1 && !matches!(last.act, Some(Act::Stall(_)))) {
+        moves.push(Move { frames: 1, ..last.clone() });
+        moves.extend(std::iter::repeat_n(
+            Move { frames: 1, act: None, ..last.clone() },
+            last.frames as usize - 1,
+        ));
+    }
 
     let (mut at, mut view, mut steps) = (Path::new(path.start().clone(), []), first_view.clone(), Vec::new());
     let mut played = worker.start(path, Some(file))?;
