@@ -13,8 +13,8 @@ use crate::map::{Map, Picture};
 pub(crate) fn load(ctx: &Context, path: &str, saved: &Asset, classes: &[&str]) -> AppResult<Map> {
     let file = |path: &Path| if path == saved.path() { saved.clone() } else { path.into() };
     let read = |path: &Path| file(path).read_text().map(std::io::Cursor::new);
-    refuse(path.ends_with(".tmj") || path.ends_with(".json"), "Tiled's JSON format")?;
-    let tmx = tiled::Loader::with_reader(read).load_tmx_map(path)?;
+    let hint = "a map must be TMX from Tiled 1.0 or later, with layers in CSV, Base64, zlib or gzip";
+    let tmx = tiled::Loader::with_reader(read).load_tmx_map(path).map_err(|why| format!("{why} ({hint})"))?;
     refuse(tmx.orientation != tiled::Orientation::Orthogonal, &format!("a map that is {}", tmx.orientation))?;
     refuse(tmx.infinite(), "an infinite map")?;
     let size = uvec2(tmx.width, tmx.height).as_vec2() * uvec2(tmx.tile_width, tmx.tile_height).as_vec2();

@@ -90,6 +90,8 @@ fn what_cannot_be_drawn_is_refused_by_name() {
         (&[(object.0, "<object id=\"7\"><text>Hi</text></object></objectgroup>")], "text (object 7)"),
         (&[("0,0,6,0", "0,0,99,0")], "no image for tile 82"),
         (&[("margin=\"0\"", "spacing=\"20\"")], "no image for tile 5"),
+        (&[("tilecount=\"16\"", "")], "Tiled 1.0 or later"),
+        (&[(MAP, "{ \"tiledversion\": \"1.10\" }")], "must be TMX"),
         (&[("ruler.png", "gone.png")], "gone.png"),
     ] {
         let said = edited(edits).err().unwrap_or_default();
