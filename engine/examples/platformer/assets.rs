@@ -1,4 +1,4 @@
-//! The game's files. Each one reloads when it is saved.
+//! Loads the game's files. Each one reloads when it is saved.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -16,8 +16,8 @@ pub(crate) type Row = (String, String, Option<f32>);
 pub(crate) struct Menu {
     pub selected: usize,
     /// The row on which the mouse button or the finger went down.
-    pub held: Option<usize>,
-    pub pointer: Vec2,
+    held: Option<usize>,
+    pointer: Vec2,
 }
 
 impl Menu {
@@ -44,8 +44,8 @@ impl Menu {
         self.selected = self.held.or(pointed.filter(|_| pointer != self.pointer)).unwrap_or(stepped);
         self.pointer = pointer;
         let dragged = self.held.and(Some((pointer.x - BAR.x) / BAR.w));
-        let released = self.held.take_if(|_| !input.is_down(MouseButton::Left));
-        let is_clicked = released.is_some() && released == pointed;
+        let ended = self.held.take_if(|_| !input.is_down(MouseButton::Left));
+        let is_clicked = input.was_released(MouseButton::Left) && ended.is_some() && ended == pointed;
         let is_chosen = is_clicked || pressed(Key::Enter, Key::Space, Pad::South);
 
         let (label, _, old) = rows.get(self.selected)?.clone();

@@ -1,6 +1,6 @@
 //! The title, pause, options and controls screens. They know nothing of the game behind them.
 
-use engine::{Align, Bindings, Button, Font, GamepadButton, Sound, TouchPhase, prelude::*};
+use engine::{Align, Bindings, Button, Font, GamepadButton, Sound, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::controls::{self, ACTIONS, Action};
@@ -53,9 +53,6 @@ impl Screens {
 
     pub(crate) fn input(&mut self, event: &Event) {
         self.last_pressed = event.pressed_button().or(self.last_pressed);
-        if matches!(event, Event::FocusLost | Event::Touch { phase: TouchPhase::Cancelled, .. }) {
-            self.menu.held = None;
-        }
     }
 
     /// Returns whether the player asked for a new game.
@@ -145,7 +142,7 @@ impl Screens {
     pub(crate) fn open(&mut self, screen: Screen) {
         self.parent = if matches!(screen, Screen::Options | Screen::Controls) { self.parent } else { screen };
         self.current = screen;
-        self.menu = Menu { pointer: self.menu.pointer, ..Menu::default() };
+        self.menu.selected = 0;
     }
 
     /// `note` is a line under the heading.

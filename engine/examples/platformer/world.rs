@@ -66,6 +66,7 @@ impl World {
 
     fn play(&mut self, ctx: &Context, assets: &Assets, keys: &Keys, input: &Input, dt: f32) {
         let (map, hero) = (self.map(assets), &mut self.hero);
+        // Plays a sound, throws sparks and shakes the camera.
         let mut effect = |sound: &str, place: Vec2, color: u32, shake: f32| {
             ctx.audio().play(&assets.sounds[sound]);
             self.effects.bursts.push((place, Color::hex(color), 0.0));
