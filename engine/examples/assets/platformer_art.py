@@ -4,6 +4,7 @@ import json
 import math
 import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from sheet import CLEAR, png
@@ -59,7 +60,7 @@ def puffs(circles: list[tuple[float, float, float]], inks: str, width: int, heig
 
 
 def fox(bob: int, tail: int, legs: str, eyes: str = "k") -> Picture:
-    head = f""".k.....k... .ok...ko... .oyoooyoo.. .ooooooooo. oooo{eyes}ooo{eyes}o. ooookoooko. woooowwwwwk .wwwwwwww.."""
+    head = f".k.....k... .ok...ko... .oyoooyoo.. .ooooooooo. oooo{eyes}ooo{eyes}o. ooookoooko. woooowwwwwk .wwwwwwww.."
     tails = ["ww.... wwo... wooo.. .oooo. ..rooo ...rro", "...... ...... .wooo. wwoooo wwoooo ..rrr."]
     body = drawn(tails[tail], 1, 9 + bob) | drawn("ooowww ooowww roooww", 7, 13 + min(bob, 0)) | drawn(legs, 5, 16)
     return outlined(body | drawn("bbbbbbb", 7, 12 + bob) | drawn(head, 6, 4 + bob))
@@ -97,7 +98,8 @@ def things() -> list[Tag]:
     bee = drawn("..yykyyk... .yyykyykyy. ykyykyykyyw ykyykyykyy. .oookookoo. ..ookook...", 2, 23)
     wings = [drawn(".ww.ww .wcwwc ..c.c.", 4, 20), drawn("wwcwwcc", 5, 22)]
     coils = [".aaaaaa. ..eeee.. " * turns for turns in (3, 4, 2, 1)]
-    springs = [drawn("o" * 12 + " " + "r" * 12, 2, 30 - len(c.split())) | drawn(c, 4, 32 - len(c.split())) for c in coils]
+    pad = drawn("oooooooooooo rrrrrrrrrrrr", 2, -2)
+    springs = [moved(pad | drawn(coil, 4), 0, 32 - len(coil.split())) for coil in coils]
     pole = drawn("yy yy " + "wa " * 24, 3, 6)
 
     def flag(ink: str, top: int, wind: float) -> Picture:
@@ -118,7 +120,7 @@ def things() -> list[Tag]:
         ("spring", 70, [outlined(spring) for spring in springs]),
         ("flag", 100, [flag("r", 20, 0)]),
         ("raised flag", 130, [flag("l", 8, wind * math.pi / 2) for wind in range(4)]),
-        ("door", 130, [outlined(painted(16, 32, lambda x, y, glow=glow: door(x, y, glow))) for glow in range(4)]),
+        ("door", 130, [outlined(painted(16, 32, partial(door, glow=glow))) for glow in range(4)]),
     ]
 
 
@@ -157,7 +159,8 @@ def tiles() -> list[Picture]:
     spike = "...w... ...wa.. ..wwa.. ..wwae. .wwaae. .wwaae. wwwaaee"
     spikes = outlined(drawn(spike, 0, 9) | drawn(spike, 8, 9))
     tuft = drawn("..l.....l.. l.g..l..g.l g.g.lg.gg.g .gg.gg.g.g.", 2, 12)
-    flowers = [drawn(f".{c}. {c}y{c} .{c}. .g. gg. .g.", 3, 10) | drawn(f".{c}. {c}y{c} .{c}. .g.", 10, 12) for c in "wm"]
+    blooms = [".w. wyw .w. .g.", ".m. mym .m. .g."]
+    flowers = [drawn(bloom + " gg. .g.", 3, 10) | drawn(bloom, 10, 12) for bloom in blooms]
     mushroom = outlined(drawn("..ccc.. .cwccs. ccccwss ..wa... ..wa...", 4, 11), "n")
     flames = [".o.. .oo. oyyo oywo", "..o. .oo. oyyo owyo"]
     torches = [drawn(flame + " aaee .uv. .uv." + " .uv." * 5, 6, 4) for flame in flames]
@@ -247,7 +250,8 @@ def make(folder: Path) -> None:
     for name, (height, picture) in backdrops().items():
         save(folder / f"{name}.png", picture, 320, height)
     # A haze over the horizon, in bands.
-    (folder / "haze.png").write_bytes(png(8, 240, lambda x, y: f"ffffff{min(255, (y + (x + y) % 2 * 2) // 12 * 24):02x}"))
+    haze = png(8, 240, lambda x, y: f"ffffff{min(255, (y + (x + y) % 2 * 2) // 12 * 24):02x}")
+    (folder / "haze.png").write_bytes(haze)
 
 
 if __name__ == "__main__":

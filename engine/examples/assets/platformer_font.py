@@ -13,7 +13,7 @@ m00qllll n00uhhhh o00ehhhe p00uhhhugg q00fhhhf11 r00mpggg s00fge1u t88u8886 u00h
 y00hhhhf1e z00v248v 0ehjlphe 14c4444v 2eh1248v 3u11e11u 426aiv22 5vgu11he 668guhhe 7v124888 8ehhehhe 9ehhf12c
 .0000004 ,00000448 :0040040 ;00400448 !4444404 ?eh12404 -000e +044v44 =00v0v /11248gg \gg84211 '44 "aa `84
 (2488842 )8422248 [e88888e ]e22222e <248g842 >8421248 _0000000v #aavavaa %pq248bj *04lel4 &cik8lid
-""".split()
+"""
 
 
 def columns(glyph: str) -> list[set[int]]:
@@ -26,7 +26,7 @@ def columns(glyph: str) -> list[set[int]]:
 def make(folder: Path) -> None:
     strip: list[set[int]] = []
     chars = ["char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=4 page=0"]
-    for glyph in GLYPHS:
+    for glyph in GLYPHS.split():
         width = len(columns(glyph))
         place = f"x={len(strip)} y=0 width={width} height=9 xoffset=0 yoffset=0"
         chars.append(f"char id={ord(glyph[0])} {place} xadvance={width + 1} page=0")
