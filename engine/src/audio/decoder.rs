@@ -1,11 +1,10 @@
 //! Decodes a sound a packet at a time, as stereo at one rate.
 
-use std::collections::VecDeque;
-use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use symphonia::core::codecs::audio::AudioDecoder;
 
+use super::filter::{Filter, Scratch};
 use super::packets::{Entry, Packets, guarded};
 use super::{Failure, limits};
 use crate::system::Stereo;
@@ -16,25 +15,37 @@ const MP3_PRIMING: usize = 13;
 pub(super) struct Decoder {
     packets: Arc<Packets>,
     next: usize,
-    /// With the part that it is for.
+    /// The index of a part, and that part's codec.
     codec: Option<(usize, Box<dyn AudioDecoder>)>,
     interleaved: Vec<f32>,
     /// How far into the next packet the next frame lies, in a part of another rate.
     phase: f64,
+    /// Between packets it holds the last frames of such a part, which the filter needs again.
+    scratch: Scratch,
 }
 
 impl Decoder {
     pub(super) fn new(packets: Arc<Packets>) -> Self {
-        Self { packets, next: 0, codec: None, interleaved: Vec::new(), phase: 0.0 }
+        Self {
+            packets,
+            next: 0,
+            codec: None,
+            interleaved: Vec::new(),
+            phase: 0.0,
+            scratch: Scratch::default(),
+        }
     }
 
     /// Starts afresh at `frame`, and returns the rest of its packet.
-    pub(super) fn seek(&mut self, frame: u64) -> Result<VecDeque<Stereo>, Failure> {
-        let (packets, mut frames) = (Arc::clone(&self.packets), VecDeque::new());
+    pub(super) fn seek(&mut self, frame: u64) -> Result<Vec<Stereo>, Failure> {
+        let (packets, mut frames) = (Arc::clone(&self.packets), Vec::new());
         let index = packets.entries.partition_point(|entry| entry.start <= frame).saturating_sub(1);
         let Some(entry) = packets.entries.get(index) else { return Ok(frames) };
         let priming = if packets.parts[entry.part].is_mp3 { MP3_PRIMING } else { 1 };
-        (self.next, self.codec, self.phase) = (index.saturating_sub(priming), None, 0.0);
+        self.next = index.saturating_sub(priming);
+        self.codec = None;
+        self.phase = 0.0;
+        self.scratch.frames.clear();
         while self.next <= index {
             frames.clear();
             self.decode_into(&mut frames)?;
@@ -44,7 +55,7 @@ impl Decoder {
     }
 
     /// Appends the next packet's frames, which may be none. Returns false at the end.
-    pub(super) fn decode_into(&mut self, frames: &mut impl Extend<Stereo>) -> Result<bool, Failure> {
+    pub(super) fn decode_into(&mut self, frames: &mut Vec<Stereo>) -> Result<bool, Failure> {
         let Some(Entry { part, packet, .. }) = self.packets.entries.get(self.next) else { return Ok(false) };
         self.next += 1;
         let mut decode = || -> Result<_, Failure> {
@@ -66,39 +77,24 @@ impl Decoder {
             }
             layout => layout?,
         };
-        let (step, count) = (self.packets.step(rate), self.interleaved.len() / channels);
-        let frame = |index: usize| stereo(&self.interleaved[index.min(count - 1) * channels..][..channels]);
+        let downmix = &self.packets.parts[*part].downmix;
+        let decoded = self.interleaved.chunks_exact(channels).map(|channels| downmix.apply(channels));
         if rate == self.packets.sample_rate {
-            frames.extend((0..count).map(frame));
-        } else {
-            let places = (0..((count as f64 - self.phase) / step).ceil() as usize)
-                .map(|index| self.phase + index as f64 * step);
-            let between = |at: f64| {
-                frame(at as usize) + (frame(at as usize + 1) - frame(at as usize)) * at.fract() as f32
-            };
-            let next = self.phase + places.len() as f64 * step;
-            frames.extend(places.map(between));
-            self.phase = (next - count as f64).max(0.0);
+            self.scratch.frames.clear();
+            frames.extend(decoded);
+            return Ok(true);
         }
+        let (step, count, before) = (self.packets.step(rate), decoded.len(), frames.len());
+        let filter = Filter::for_step(step);
+        // The filter cannot look into the next packet, so the part comes out late by half of the filter's width.
+        self.scratch.frames.resize(filter.taps, Stereo::ZERO);
+        self.scratch.frames.extend(decoded);
+        let resampled = ((count as f64 - self.phase) / step).ceil() as usize;
+        frames.resize(before + resampled, Stereo::ZERO);
+        filter.resample(&mut self.scratch, self.phase, [step; 2], &mut frames[before..]);
+        frames[before..].iter_mut().for_each(|frame| *frame = frame.map(limits::sample));
+        self.scratch.frames.drain(..count);
+        self.phase = (self.phase + resampled as f64 * step - count as f64).max(0.0);
         Ok(true)
     }
-}
-
-/// Surround comes as left, right, centre, bass, and then pairs. Four channels are two pairs, and five lack the bass.
-fn stereo(channels: &[f32]) -> Stereo {
-    let sample = |index: usize| limits::sample(channels[index]);
-    let (center, pairs) = match channels.len() {
-        ..=2 => return Stereo::new(sample(0), sample(channels.len() - 1)),
-        4 => (0.0, 2),
-        3 | 5 => (sample(2), 3),
-        _ => (sample(2), 4),
-    };
-    let side = |side: usize| {
-        sample(side)
-            + FRAC_1_SQRT_2 * (center + (pairs + side..channels.len()).step_by(2).map(sample).sum::<f32>())
-    };
-    // As much quieter as keeps every channel at full scale from clipping.
-    let loudest =
-        1.0 + FRAC_1_SQRT_2 * (usize::from(pairs > 2) + (channels.len() - pairs).div_ceil(2)) as f32;
-    Stereo::new(limits::sample(side(0) / loudest), limits::sample(side(1) / loudest))
 }

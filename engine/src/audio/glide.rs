@@ -10,9 +10,15 @@ pub(super) struct Change {
 }
 
 impl Change {
-    /// Whether it takes only as long as it must, not to click.
-    pub(super) fn is_at_once(self) -> bool {
+    /// Whether it takes only the time that is needed to avoid a click.
+    pub(super) fn is_instant(self) -> bool {
         self.seconds <= MIN_FADE.into()
+    }
+
+    /// Whether `later` goes to the same value and would get there no sooner. It is then ignored, so that a fade which
+    /// a game asks for in every update still ends.
+    pub(super) fn is_repeated_by(self, later: Self) -> bool {
+        self.to == later.to && self.seconds <= later.seconds
     }
 }
 
@@ -21,7 +27,7 @@ pub(super) struct Glide {
     pub value: f64,
     /// What is left of the last change.
     pub change: Change,
-    /// A fade that waits for it.
+    /// A fade that begins when `change` has ended.
     next: Option<Change>,
 }
 
@@ -33,20 +39,29 @@ impl Glide {
         Self { value, change: Change { to: value, seconds: 0.0 }, next: None }
     }
 
-    /// A fade that follows a change at once starts from where that one ends.
+    /// A fade that follows an instant change waits for it, and so starts from its value.
     pub(super) fn begin(&mut self, change: Change) {
-        if self.change.is_at_once() && self.value != self.change.to && !change.is_at_once() {
-            self.next = Some(change);
+        if self.next.unwrap_or(self.change).is_repeated_by(change) {
+            return;
+        }
+        if self.change.is_instant() && self.value != self.change.to && !change.is_instant() {
+            self.next = Some(change).filter(|change| change.to != self.change.to);
         } else {
-            (self.change, self.next) = (change, None);
+            self.change = change;
+            self.next = None;
         }
     }
 
-    /// Ends a change at once, where no click can be heard.
+    /// Finishes an instant change now. Use it only where no click can be heard.
     pub(super) fn hurry(&mut self) {
-        if self.change.is_at_once() {
+        if self.change.is_instant() {
             self.advance(self.change.seconds);
         }
+    }
+
+    /// The highest value that it has now or is moving to.
+    pub(super) fn peak(self) -> f64 {
+        self.value.max(self.next.unwrap_or(self.change).to)
     }
 
     pub(super) fn value_after(self, seconds: f64) -> f64 {
@@ -56,7 +71,8 @@ impl Glide {
 
     pub(super) fn advance(&mut self, seconds: f64) {
         let spare = seconds - self.change.seconds;
-        (self.value, self.change.seconds) = (self.value_after(seconds), (-spare).max(0.0));
+        self.value = self.value_after(seconds);
+        self.change.seconds = (-spare).max(0.0);
         if let Some(next) = self.next.take_if(|_| spare >= 0.0) {
             self.change = next;
             self.advance(spare);

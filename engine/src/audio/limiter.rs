@@ -1,11 +1,12 @@
-//! Turns the mix down while it is too loud, which clipping would turn into noise. A mix that fits is untouched.
+//! Turns the mix down while it is too loud, because clipping sounds like noise. A mix that fits is not changed.
 
 use crate::system::Stereo;
 
 /// A mix that is too loud is brought to this.
 const CEILING: f32 = 0.98;
-/// In seconds: down in time for a peak that is a few samples off, and up again too slowly to pump.
+/// The seconds that turning down takes. It must be in time for a peak that is a few frames away.
 const ATTACK: f64 = 0.0002;
+/// The seconds that turning up again takes. A shorter time would be heard as pumping.
 const RELEASE: f64 = 0.25;
 
 #[derive(Clone, Copy, Default)]
@@ -32,7 +33,7 @@ impl Limiter {
             self.reduction = (self.reduction + (wanted - self.reduction) * pace).max(needed(peak(frame)));
             *frame *= 1.0 - self.reduction;
         }
-        // It would sink into the subnormal numbers, which are slow.
+        // A tiny reduction is set to 0, because it would become a subnormal float, and those are slow.
         self.reduction *= f32::from(self.reduction > 1e-4);
     }
 }

@@ -1,8 +1,12 @@
 //! Turns whatever numbers a game passes into ones that are safe to mix.
 
+/// This many voices are mixed. The rest play on in silence, and are heard again when there is room.
+pub(super) const MAX_HEARD: usize = 256;
+/// Voices beyond this many are ended, so that memory and time have a limit.
+pub(super) const MAX_KEPT: usize = 512;
 /// An amplitude of this or less is not heard at all.
 const SILENCE: f32 = 0.001;
-/// Room to lift a quiet file, but not to hurt anyone's ears.
+/// This is enough to lift a quiet file, but not to hurt anyone's ears.
 const MAX_VOLUME: f32 = 2.0;
 /// Four octaves each way. Mixing takes time in proportion to the pitch.
 const MAX_PITCH: f32 = 16.0;
@@ -18,7 +22,7 @@ pub(super) fn volume(linear: f32) -> f64 {
     if linear > SILENCE { linear.min(MAX_VOLUME).into() } else { 0.0 }
 }
 
-/// Of all sounds, or of a group.
+/// The volume of all sounds, or of a group.
 pub(super) fn level(linear: f32) -> f32 {
     volume(linear.clamp(0.0, 1.0)) as f32
 }

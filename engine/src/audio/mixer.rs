@@ -2,14 +2,18 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::filter::Scratch;
 use super::limiter::Limiter;
+use super::limits::MAX_HEARD;
+use super::playhead::BLOCK;
 use super::playing::Playing;
+use super::ranking::rank;
 use crate::system::{Mix, Stereo};
 
-pub(super) const MAX_VOICES: usize = 256;
-/// Frames are mixed this many at a time, and a voice's gain moves in a straight line across them.
-const BLOCK: usize = 128;
-/// A forecast ends after this many frames of all its voices together: about a millisecond's work.
+/// A browser makes a new forecast about this often, in times a second.
+const FORECAST_RATE: usize = 20;
+/// A forecast, and the mixing until the next one, may take this many frames of all voices together. That is about 2 ms of
+/// work. With over 60 voices the mixing takes all of it.
 const FORECAST_BUDGET: usize = 150_000;
 
 /// The sounds that the game has started, and the mixer has yet to take.
@@ -19,11 +23,17 @@ pub(super) struct Mixer {
     inbox: Inbox,
     voices: Vec<Playing>,
     limiter: Limiter,
+    scratch: Scratch,
 }
 
 impl Mixer {
     pub(super) fn new(inbox: Inbox) -> Self {
-        Self { inbox, voices: Vec::with_capacity(MAX_VOICES), limiter: Limiter::default() }
+        Self {
+            inbox,
+            voices: Vec::with_capacity(MAX_HEARD),
+            limiter: Limiter::default(),
+            scratch: Scratch::default(),
+        }
     }
 
     fn take_orders(&mut self) {
@@ -31,15 +41,18 @@ impl Mixer {
         if let Ok(mut started) = self.inbox.try_lock() {
             self.voices.append(&mut started);
         }
-        self.voices.iter_mut().for_each(Playing::prepare);
+        self.voices.iter_mut().for_each(Playing::take_orders);
         self.voices.retain(|voice| !voice.head.has_stopped());
+        rank(&mut self.voices);
+        self.voices.iter_mut().for_each(Playing::prepare);
     }
 
     fn mix(&mut self, block: &mut [Stereo], rate: u32) {
-        let dt = f64::from(rate).recip();
         block.fill(Stereo::ZERO);
-        self.voices.iter_mut().for_each(|voice| voice.head.mix(&mut voice.samples, block, dt));
-        self.limiter.apply(block, dt);
+        for voice in &mut self.voices {
+            voice.head.mix(&mut voice.samples, block, rate.into(), &mut self.scratch);
+        }
+        self.limiter.apply(block, f64::from(rate).recip());
     }
 }
 
@@ -53,11 +66,18 @@ impl Mix for Mixer {
         out.chunks_mut(BLOCK).for_each(|block| self.mix(block, rate));
     }
 
+    fn pass_unheard(&mut self, seconds: f64) {
+        self.take_orders();
+        for voice in &mut self.voices {
+            voice.head.advance(&mut voice.samples, 1, seconds.recip());
+        }
+    }
+
     #[allow(dead_code, reason = "only a browser calls it, and older Rusts overlook the trait's `allow`")]
     fn forecast(&mut self, out: &mut [Stereo], rate: u32) -> usize {
         let (heads, limiter): (Vec<_>, _) =
             (self.voices.iter().map(|voice| voice.head).collect(), self.limiter);
-        let (mut filled, mut cost) = (0, 0);
+        let (mut filled, mut cost) = (0, self.voices.len() * rate as usize / FORECAST_RATE);
         for block in out.chunks_mut(BLOCK) {
             let voices = self.voices.iter().filter(|voice| !voice.head.has_stopped()).count();
             cost += voices * block.len();
@@ -80,7 +100,7 @@ impl Mix for Mixer {
 
     #[allow(dead_code, reason = "only a browser calls it, and older Rusts overlook the trait's `allow`")]
     fn drop_effects(&mut self) {
-        // One that has been heard only waits, as in a hidden tab.
+        // An effect that has already been heard is kept. It waits, as it does in a hidden tab.
         if let Ok(mut started) = self.inbox.try_lock() {
             started.retain(Playing::is_music);
         }

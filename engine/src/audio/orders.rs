@@ -10,13 +10,13 @@ pub(super) enum Order {
     Volume(Change),
     Pitch(Change),
     Pan(Change),
-    /// To 0 pauses, and to 1 resumes.
+    /// A change to 0 pauses the voice, and a change to 1 resumes it.
     Fade(Change),
     Stop(Change),
     Seek(f64),
 }
 
-/// In their order. They do not pile up while the mixer stands still.
+/// The oldest comes first. There are at most two of each kind, so they do not pile up while the mixer is not running.
 #[derive(Default)]
 pub(super) struct Orders(pub Vec<Order>);
 
@@ -42,15 +42,20 @@ impl Order {
         Self::Stop(change(0.0, fade))
     }
 
-    fn is_at_once(self) -> bool {
+    /// `None` for a seek.
+    fn change(self) -> Option<Change> {
         match self {
             Self::Volume(change)
             | Self::Pitch(change)
             | Self::Pan(change)
             | Self::Fade(change)
-            | Self::Stop(change) => change.is_at_once(),
-            Self::Seek(_) => true,
+            | Self::Stop(change) => Some(change),
+            Self::Seek(_) => None,
         }
+    }
+
+    fn is_instant(self) -> bool {
+        self.change().is_none_or(Change::is_instant)
     }
 }
 
@@ -62,9 +67,12 @@ impl Orders {
     /// Replaces earlier orders of the same kind. An instant change is kept before a fade, so that the fade starts from
     /// its value.
     pub(super) fn add(&mut self, order: Order) {
-        self.0.retain(|old| {
-            discriminant(old) != discriminant(&order) || (old.is_at_once() && !order.is_at_once())
-        });
+        let is_same_kind = |old: &Order| discriminant(old) == discriminant(&order);
+        let last = self.0.iter().copied().rfind(is_same_kind).and_then(Order::change);
+        if last.zip(order.change()).is_some_and(|(last, new)| last.is_repeated_by(new)) {
+            return;
+        }
+        self.0.retain(|old| !is_same_kind(old) || (old.is_instant() && !order.is_instant()));
         self.0.push(order);
     }
 }

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::{Cursor, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use symphonia::core::audio::Channels;
 use symphonia::core::codecs::CodecParameters;
-use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
@@ -14,21 +15,22 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::Duration;
 
 use super::Failure;
+use super::surround::Downmix;
 
-/// The highest in use anywhere. Mixing takes time in proportion to it, so a damaged header must not set it.
+/// The highest rate in use anywhere. Mixing takes time in proportion to the rate, so a damaged header must not raise it.
 const MAX_SAMPLE_RATE: u32 = 768_000;
 /// A later part of a file may have another rate, but no real one is this many times lower.
-const MOST_STRETCH: f64 = 24.0;
+const MAX_STRETCH: f64 = 24.0;
 /// Encoders misstate a length by up to about a packet.
 const LENGTH_SLACK: u64 = 2048;
 /// About a day of sound.
-const MOST_PACKETS: usize = 1 << 22;
+const MAX_PACKETS: usize = 1 << 22;
 const CUT_SHORT: &str = "it is cut short or damaged";
 
 pub(super) struct Packets {
     pub parts: Vec<Part>,
     pub entries: Vec<Entry>,
-    /// The first part's, to which the others are brought.
+    /// The first part's rate. The other parts are resampled to it.
     pub sample_rate: u32,
     /// In frames.
     pub length: u64,
@@ -47,6 +49,7 @@ pub(super) struct Part {
     track: u32,
     sample_rate: u32,
     pub is_mp3: bool,
+    pub downmix: Downmix,
     /// The frames that an MP3's encoder says it added at the end.
     padding: u64,
     /// The length in frames, if the file states it.
@@ -54,7 +57,9 @@ pub(super) struct Part {
 }
 
 impl Part {
-    fn of(format: &dyn FormatReader) -> Result<Self, Failure> {
+    /// `layout` is a WAV's channel mask.
+    fn of(format: &mut dyn FormatReader, layout: Option<u32>) -> Result<Self, Failure> {
+        let tagged_layout = tagged_layout(format);
         let track = format.default_track(TrackType::Audio).ok_or("it has no audio track")?;
         let Some(CodecParameters::Audio(parameters)) = track.codec_params.clone() else {
             return Err("its codec is unknown".into());
@@ -67,7 +72,17 @@ impl Part {
         // Without its encoder's header, symphonia only guesses an MP3's length.
         let promised = track.num_frames.filter(|_| !is_mp3 || track.delay.is_some());
         let padding = track.padding.unwrap_or(0).into();
-        let part = Self { parameters, track: track.id, sample_rate, is_mp3, padding, promised };
+        let channels = parameters.channels.as_ref().map_or(0, Channels::count);
+        // Vorbis encoders couple the channels of 5.1 in several steps, which symphonia undoes in the wrong order.
+        if parameters.codec == CODEC_ID_VORBIS && channels == 6 {
+            return Err("it is Ogg Vorbis in 5.1 surround; export it as stereo, or as FLAC or WAV".into());
+        }
+        let downmix = match parameters.channels {
+            Some(Channels::Ambisonic(_) | Channels::Custom(_)) => Downmix::ambisonic(),
+            _ if parameters.codec == CODEC_ID_FLAC => Downmix::new(channels, tagged_layout),
+            _ => Downmix::new(channels, layout),
+        };
+        let part = Self { parameters, track: track.id, sample_rate, is_mp3, downmix, padding, promised };
         part.codec()?;
         Ok(part)
     }
@@ -78,35 +93,51 @@ impl Part {
 }
 
 impl Packets {
-    /// Also returns what ended them early, if anything did.
-    pub(super) fn read(file: Cow<'static, [u8]>) -> Result<(Self, Result<(), Failure>), Failure> {
+    /// Also returns what ended them early, if anything did. `layout` is a WAV's channel mask.
+    pub(super) fn read(
+        file: Cow<'static, [u8]>,
+        layout: Option<u32>,
+    ) -> Result<(Self, Result<(), Failure>), Failure> {
         if file.is_empty() {
             return Err("the file is empty".into());
         }
         let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
         let (probe, hint) = (symphonia::default::get_probe(), Default::default());
         let mut format = guarded(|| probe.probe(&hint, source, Default::default(), Default::default()))?;
-        let part = Part::of(&*format)?;
+        let part = Part::of(&mut *format, layout)?;
         let mut packets =
             Self { sample_rate: part.sample_rate, parts: vec![part], entries: Vec::new(), length: 0 };
         let end = packets.add_all(&mut *format).and_then(|()| packets.check_length());
         Ok((packets, end))
     }
 
+    /// Whether the file says how long it is.
+    pub(super) fn states_length(&self) -> bool {
+        self.parts[0].promised.is_some()
+    }
+
     fn add_all(&mut self, format: &mut dyn FormatReader) -> Result<(), Failure> {
-        while self.entries.len() < MOST_PACKETS {
+        let mut part_start = 0;
+        while self.entries.len() < MAX_PACKETS {
             let next = guarded(|| match format.next_packet() {
                 Err(Error::ResetRequired) => Ok(None),
                 next => next.map(Some),
             });
             match next? {
                 // The next of several Ogg files.
-                None => self.parts.push(Part::of(format)?),
-                Some(None) => return Ok(()),
+                None => {
+                    self.trim_ogg_end(part_start);
+                    part_start = self.length;
+                    self.parts.push(Part::of(format, None)?);
+                }
+                Some(None) => {
+                    self.trim_ogg_end(part_start);
+                    return Ok(());
+                }
                 Some(Some(packet)) => self.add(packet),
             }
         }
-        Err(format!("it has over {MOST_PACKETS} packets").into())
+        Err(format!("it has over {MAX_PACKETS} packets").into())
     }
 
     fn add(&mut self, mut packet: Packet) {
@@ -115,16 +146,41 @@ impl Packets {
         if packet.track_id != part.track {
             return;
         }
+        // symphonia trims each Ogg page to the position that the page states, but some tools state wrong ones. As in
+        // libvorbis, only the last packet may be trimmed.
+        if !part.is_mp3 {
+            packet.dur = packet.dur.saturating_add(packet.trim_end);
+            if let Some(previous) = self.entries.last_mut().filter(|previous| previous.part == index) {
+                previous.packet.trim_end = Duration::ZERO;
+            }
+        }
         // symphonia takes all that follows an MP3's stated end for padding, even another file.
         if part.is_mp3 && packet.trim_end.get() > part.padding {
             packet.trim_end = Duration::ZERO;
         }
-        // It leaves the trimmed frames in an MP3 packet's duration only.
+        // An MP3 packet's duration includes its trimmed frames.
         let trimmed = if part.is_mp3 { packet.trim_start.get() + packet.trim_end.get() } else { 0 };
         let rate = if part.is_mp3 { mp3_rate(&packet.data) } else { part.sample_rate };
         let frames = (packet.dur.get().saturating_sub(trimmed) as f64 / self.step(rate)).round() as u64;
         self.length = start.saturating_add(frames);
         self.entries.push(Entry { start, part: index, packet });
+    }
+
+    /// Cuts the encoder's padding from the last packet of a part that began at frame `part_start`.
+    fn trim_ogg_end(&mut self, part_start: u64) {
+        let index = self.parts.len() - 1;
+        let (part, step) = (&self.parts[index], self.step(self.parts[index].sample_rate));
+        let is_vorbis = part.parameters.codec == CODEC_ID_VORBIS;
+        let Some(last) = self.entries.last_mut().filter(|last| last.part == index && is_vorbis) else {
+            return;
+        };
+        // The last page's position is best, because symphonia's own trim depends on the page before it too. A recording
+        // of a broadcast does not start at position 0, so there it does not fit.
+        let (found, whole) = (self.length - part_start, last.packet.dur.get());
+        let padding = part.promised.filter(|_| step == 1.0).and_then(|promised| found.checked_sub(promised));
+        let padding = padding.filter(|&padding| padding <= whole).unwrap_or(last.packet.trim_end.get());
+        last.packet.trim_end = Duration::new(padding);
+        self.length = last.start + (whole.saturating_sub(padding) as f64 / step).round() as u64;
     }
 
     fn check_length(&self) -> Result<(), Failure> {
@@ -135,13 +191,21 @@ impl Packets {
         }
     }
 
-    /// The frames at `rate` for each of the first part's.
+    /// How many frames at `rate` take as long as one frame of the first part.
     pub(super) fn step(&self, rate: u32) -> f64 {
-        (f64::from(rate) / f64::from(self.sample_rate)).max(MOST_STRETCH.recip())
+        (f64::from(rate) / f64::from(self.sample_rate)).max(MAX_STRETCH.recip())
     }
 }
 
-/// From a packet's header: a rate, which the later versions of MPEG halve and quarter.
+/// A FLAC whose layout is not the default one states it in a tag.
+fn tagged_layout(format: &mut dyn FormatReader) -> Option<u32> {
+    let metadata = format.metadata();
+    let mut tags = metadata.current()?.media.tags.iter();
+    let tag = tags.find(|tag| tag.raw.key.eq_ignore_ascii_case("WAVEFORMATEXTENSIBLE_CHANNEL_MASK"))?;
+    u32::from_str_radix(tag.raw.value.to_string().to_lowercase().strip_prefix("0x")?, 16).ok()
+}
+
+/// Reads the rate from a packet's header. MPEG 2 halves the stated rate, and MPEG 2.5 quarters it.
 fn mp3_rate(packet: &[u8]) -> u32 {
     let [_, version, rate, ..] = *packet else { return 1 };
     [44_100, 48_000, 32_000, 1][usize::from(rate >> 2 & 3)] >> [2, 0, 1, 0][usize::from(version >> 3 & 3)]

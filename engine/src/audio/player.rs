@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use super::mixer::{Inbox, MAX_VOICES, Mixer};
+use super::limits::MAX_KEPT;
+use super::mixer::{Inbox, Mixer};
 use super::orders::Orders;
 use super::playing::{Level, Master, Playing};
+use super::ranking::rank;
 use super::track::Track;
 use super::tracks::{Cues, Tracks, WeakTracks};
 use super::voice::Clock;
@@ -20,12 +22,12 @@ use crate::time::Span;
 
 /// Plays sounds. It comes from [`Context::audio`](crate::Context::audio).
 ///
-/// Sound pauses with the game, and a headless run is silent. With no device, or one that fails, a warning
-/// is logged and the game runs on in silence until there is one again.
+/// Sound pauses when the game does, and a headless run is silent. If there is no sound device, or it fails, a warning
+/// is logged and the game runs on in silence until a device works again.
 pub struct Audio {
     /// Names the game in the system's mixer.
     title: String,
-    /// The first sound starts the mixer, so a game with none links none. `None` if there is to be no sound.
+    /// The first sound starts the mixer, so a game that plays no sound does not link it. `None` if there is to be no sound.
     inbox: OnceLock<Option<Inbox>>,
     master: Arc<Master>,
     groups: Mutex<HashMap<String, Arc<Level>>>,
@@ -34,6 +36,8 @@ pub struct Audio {
     started: AtomicU64,
     /// `None` unless the run can go back in time.
     tracks: Mutex<Option<Tracks>>,
+    /// In any other run, the tracks whose `Voice` the game may still hold.
+    held: Mutex<Vec<Weak<Mutex<Track>>>>,
     is_muted: AtomicBool,
     followers: Arc<Followers>,
 }
@@ -41,8 +45,8 @@ pub struct Audio {
 impl Audio {
     pub(crate) fn new(title: &str, silent: bool, followers: Arc<Followers>) -> Self {
         let inbox = if silent { OnceLock::from(None) } else { OnceLock::new() };
-        let (master, groups, clock, started, tracks, is_muted) = Default::default();
-        Self { title: title.into(), inbox, master, groups, clock, started, tracks, is_muted, followers }
+        let (master, groups, clock, started, tracks, held, is_muted) = Default::default();
+        Self { title: title.into(), inbox, master, groups, clock, started, tracks, held, is_muted, followers }
     }
 
     /// With its mixer, for a test to connect.
@@ -52,31 +56,34 @@ impl Audio {
         (Self { inbox: Some(inbox.clone()).into(), ..Self::new("", true, followers) }, Mixer::new(inbox))
     }
 
-    /// Starts a sound, beside any that are playing. While 256 are, further ones are left out.
+    /// Starts a sound, beside any that are playing. Up to 256 are heard at once. If there are more, the quietest play on
+    /// in silence until there is room.
     pub fn play(&self, sound: &Sound) -> Voice {
-        self.followers.meet(&sound.file);
+        self.followers.meet(&sound.file.0);
         let mut track = Track::new(self.started.fetch_add(1, Ordering::Relaxed), sound, self.clock.seconds());
         if !self.is_muted.load(Ordering::Relaxed) {
-            track.orders = self.mix(sound, Orders::default());
+            track.orders = self.mix(track.cue.id, sound, Orders::default());
         }
         let track = Arc::new(Mutex::new(track));
-        if let Some(tracks) = &mut *lock(&self.tracks) {
-            tracks.add(&track, sound, self.clock.seconds());
+        match &mut *lock(&self.tracks) {
+            Some(tracks) => tracks.add(&track, sound, self.clock.seconds()),
+            None => lock(&self.held).push(Arc::downgrade(&track)),
         }
         Voice { track, clock: Arc::clone(&self.clock) }
     }
 
-    fn mix(&self, sound: &Sound, first_orders: Orders) -> Option<Arc<Mutex<Orders>>> {
+    fn mix(&self, number: u64, sound: &Sound, first_orders: Orders) -> Option<Arc<Mutex<Orders>>> {
         let inbox = self.inbox.get_or_init(|| self.start_mixer()).as_ref()?;
-        // Each sound that is playing holds the master.
-        if Arc::strong_count(&self.master) > MAX_VOICES {
-            log::debug!("{sound:?} is left out: {MAX_VOICES} sounds are playing");
-            return None;
-        }
-        let playing = Playing::new(sound, Arc::clone(&self.master), self.group(&sound.group));
+        let playing = Playing::new(number, sound, Arc::clone(&self.master), self.group(&sound.group));
         let orders = Arc::clone(&playing.orders);
         *lock(&orders) = first_orders;
-        lock(inbox).push(playing);
+        let mut inbox = lock(inbox);
+        // The mixer may not be running, so the inbox needs a limit of its own.
+        if inbox.len() >= 2 * MAX_KEPT {
+            inbox.iter_mut().for_each(Playing::take_orders);
+            rank(&mut inbox);
+        }
+        inbox.push(playing);
         Some(orders)
     }
 
@@ -86,12 +93,13 @@ impl Audio {
         started.inspect_err(|error| warn!("the game runs on without sound: {error}")).ok().map(|()| inbox)
     }
 
-    /// Scales every sound's amplitude, by 1 at first. It is kept within 0 to 1, and NaN is 0.
+    /// Sets the volume of all sounds, as a factor of their amplitude from 0 to 1. Defaults to 1. NaN counts as 0.
     pub fn set_volume(&self, linear: f32) {
         self.master.level.set(limits::level(linear));
     }
 
-    /// The same for the sounds of one [group](Sound::group), those that are playing and those to come.
+    /// Sets the volume of one [group](Sound::group), in the same way. Defaults to 1. It applies to the sounds that are
+    /// playing and to later ones.
     pub fn set_group_volume(&self, group: &'static str, linear: f32) {
         self.group(group).set(limits::level(linear));
     }
@@ -100,18 +108,23 @@ impl Audio {
         Arc::clone(lock(&self.groups).entry(name.into()).or_default())
     }
 
-    /// Sounds go on through time that the game drops, so that counts too.
+    /// Moves the game's clock on. `by` must include the time that the game drops, because sounds play through that.
     pub(crate) fn advance(&self, by: Span) {
+        let follow_file = |track: &Arc<Mutex<Track>>| lock(track).follow_file(self.clock.seconds());
+        lock(&self.held).retain(|track| track.upgrade().inspect(follow_file).is_some());
+        if let Some(tracks) = &*lock(&self.tracks) {
+            tracks.all.iter().for_each(follow_file);
+        }
         self.clock.advance(by);
     }
 
-    /// Holds every sound where it is, apart from the voices' own pauses.
+    /// Pauses or resumes all sound. A voice that the game has paused itself stays paused.
     pub(crate) fn set_paused(&self, paused: bool) {
         self.master.game_paused.store(paused, Ordering::Relaxed);
     }
 }
 
-/// Going back in time. It needs [`reset`](Self::reset) first, from which on the tracks are kept.
+/// Going back in time. Call [`reset`](Self::reset) first: tracks are kept only from then on.
 impl Audio {
     /// Ends every voice, for a game that is about to start.
     pub(crate) fn reset(&self) {
@@ -125,7 +138,9 @@ impl Audio {
 
     /// Notes that the voices so far are those of the game's start.
     pub(crate) fn end_opening(&self) {
-        lock(&self.tracks).iter_mut().for_each(Tracks::end_opening);
+        if let Some(tracks) = &mut *lock(&self.tracks) {
+            tracks.end_opening();
+        }
     }
 
     /// Muted voices go on by the game's clock, and are heard again from where they have got to.
@@ -139,7 +154,7 @@ impl Audio {
         for mut track in tracks.all.iter().map(|track| lock(track)) {
             track.silence();
             let rest = if is_muted { None } else { track.rest(now) };
-            track.orders = rest.and_then(|(sound, orders)| self.mix(&sound, orders));
+            track.orders = rest.and_then(|(sound, orders)| self.mix(track.cue.id, &sound, orders));
         }
     }
 
@@ -173,7 +188,7 @@ impl Audio {
             .collect()
     }
 
-    /// Call it while muted.
+    /// Puts back what [`voices`](Self::voices) returned. Call it while muted.
     pub(crate) fn restore(&self, voices: &[u8], arrival: Arrival) {
         if let (Some((time, mut cues)), Some(tracks)) =
             (<(Span, Cues)>::unpacked(voices), &mut *lock(&self.tracks))

@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::limits::MIN_FADE;
+use super::limits::{MAX_HEARD, MIN_FADE};
 use super::orders::Orders;
 use super::playhead::{Playhead, State};
 use super::samples::{Samples, Source};
 use super::sound::Sound;
-use crate::system::Stereo;
 
 /// An amplitude that many sounds share.
 pub(super) struct Level(AtomicU32);
@@ -45,93 +44,104 @@ impl Master {
 pub(super) struct Playing {
     pub head: Playhead,
     pub samples: Samples,
-    pub sound: Sound,
     pub orders: Arc<Mutex<Orders>>,
-    /// The sound's samples, and which version of its file they are.
+    /// A later voice has a higher number.
+    pub number: u64,
+    /// How many voices are more audible. It is 0 while there is room for all.
+    pub rank: usize,
+    sound: Sound,
     source: Source,
+    /// The last version of its file that it has looked at.
     version: u32,
+    /// Its file's loudest sample.
+    peak: f32,
     is_heard: bool,
     master: Arc<Master>,
     group: Arc<Level>,
 }
 
 impl Playing {
-    pub(super) fn new(sound: &Sound, master: Arc<Master>, group: Arc<Level>) -> Self {
+    pub(super) fn new(number: u64, sound: &Sound, master: Arc<Master>, group: Arc<Level>) -> Self {
         let (version, source) = (sound.file.version(), sound.file.get());
-        let level = master.level.get() * group.get();
         Self {
-            head: Playhead::new(sound, source.sample_rate(), level, master.is_awake()),
-            samples: samples_of(sound, &source),
-            sound: sound.clone(),
+            head: Playhead::new(sound, source.sample_rate(), master.is_awake()),
+            samples: Samples::new(&source, sound.loop_points()),
             orders: Arc::default(),
+            number,
+            rank: 0,
+            sound: sound.clone(),
             source,
             version,
+            peak: sound.file.peak(),
             is_heard: false,
             master,
             group,
         }
     }
 
-    pub(super) fn is_music(&self) -> bool {
-        self.sound.lap_start(&self.source).is_some() || matches!(self.source, Source::Streamed(_))
+    pub(super) fn is_streamed(&self) -> bool {
+        matches!(self.source, Source::Streamed(_))
     }
 
-    /// Comes before each time that it is mixed.
+    /// Any stream or loop counts as music.
+    pub(super) fn is_music(&self) -> bool {
+        self.is_streamed() || self.sound.loop_points().lap(self.source.seconds()).is_some()
+    }
+
+    /// The amplitude that it has or is fading up to, if there is room for it.
+    pub(super) fn loudness(&self) -> f32 {
+        self.peak * self.head.loudness() * self.group.get()
+    }
+
+    pub(super) fn take_orders(&mut self) {
+        // This is read first, so that the orders below include the last ones of a `Voice` that was just dropped.
+        let is_abandoned = Arc::get_mut(&mut self.orders).is_some();
+        // The mixer never waits for the game. Orders that are being written are taken next time.
+        if let Ok(mut orders) = self.orders.try_lock() {
+            orders.0.drain(..).for_each(|order| self.head.obey(order, self.is_heard));
+        }
+        // A paused voice that nobody can resume would stay for ever.
+        if is_abandoned && self.head.state == State::Paused {
+            self.head.state = State::Stopped;
+        }
+    }
+
+    /// Call it before each mix, after the voice has its orders and its rank.
     pub(super) fn prepare(&mut self) {
-        self.take_orders();
-        let is_outdated = self.sound.file.version() != self.version;
-        let seek_to = self.head.seek_to.take();
-        if let Some(seconds) = seek_to.or_else(|| is_outdated.then(|| self.position())) {
-            let fading = (f64::from(MIN_FADE) * self.head.sample_rate) as u64;
-            let tail = match (self.is_heard, self.head.state) {
-                (_, State::Paused) => Vec::new(),
-                (true, _) => self.head.resampler.tail(&mut self.samples, fading),
-                // A start in the middle of a wave would click too.
-                (false, _) => vec![Stereo::ZERO; if seconds > 0.0 { fading as usize } else { 0 }],
-            };
-            if is_outdated {
-                (self.version, self.source) = (self.sound.file.version(), self.sound.file.get());
-                self.samples = samples_of(&self.sound, &self.source);
-                self.head.sample_rate = self.source.sample_rate();
-            }
-            let frame = ((seconds * self.head.sample_rate).round() as u64).min(self.source.frames());
-            self.head.resampler.seek(&mut self.samples, frame, tail);
+        let level = if self.rank < MAX_HEARD { self.master.level.get() * self.group.get() } else { 0.0 };
+        self.head.follow(level, self.master.is_awake(), self.is_heard);
+        let version = self.sound.file.version();
+        let is_reloaded = std::mem::replace(&mut self.version, version) != version;
+        let newer = is_reloaded.then(|| self.sound.file.replacement_for(self.source.seconds())).flatten();
+        if let Some(seconds) = self.head.seek_to.take().or_else(|| newer.as_ref().map(|_| self.position())) {
+            self.seek(seconds, newer);
         }
         self.head.resampler.leave_behind(&mut self.samples);
         self.is_heard = true;
     }
 
-    fn take_orders(&mut self) {
-        // Read first, so that the orders below include the last that a dropped voice gave.
-        let abandoned = Arc::get_mut(&mut self.orders).is_some();
-        // The mixer never waits for the game. Orders being written are taken next time.
-        if let Ok(mut orders) = self.orders.try_lock() {
-            orders.0.drain(..).for_each(|order| self.head.obey(order, self.is_heard));
+    /// Crossfades to a position, in the `newer` version of its file if there is one.
+    fn seek(&mut self, seconds: f64, newer: Option<Source>) {
+        let fade_length = (f64::from(MIN_FADE) * self.head.sample_rate) as usize;
+        let old = match (self.is_heard, self.head.state) {
+            (_, State::Paused) => Vec::new(),
+            (true, _) => self.samples.around(self.head.resampler.frame, fade_length),
+            // A start in the middle of a wave would click too.
+            (false, _) if seconds > 0.0 => Samples::silence(fade_length),
+            (false, _) => Vec::new(),
+        };
+        if let Some(source) = newer {
+            self.samples = Samples::new(&source, self.sound.loop_points());
+            self.head.sample_rate = source.sample_rate();
+            self.peak = self.sound.file.peak();
+            self.source = source;
         }
-        self.head.follow(self.master.level.get() * self.group.get(), self.master.is_awake());
-        // No one can resume it, so it would hold its slot for good.
-        if abandoned && self.head.state == State::Paused {
-            self.head.state = State::Stopped;
-        }
+        self.head.resampler.frame = self.samples.seek((seconds * self.head.sample_rate).round() as u64, old);
     }
 
+    /// In seconds.
     fn position(&self) -> f64 {
-        self.within_the_sound(self.head.resampler.place() as f64 / self.head.sample_rate).unwrap_or(f64::MAX)
+        let played = self.head.resampler.frame as f64 / self.head.sample_rate;
+        self.sound.loop_points().wrap(played, self.source.seconds()).unwrap_or(played)
     }
-
-    /// `None` past the end of one that does not loop.
-    fn within_the_sound(&self, seconds: f64) -> Option<f64> {
-        let length = self.source.seconds();
-        if seconds < length {
-            return Some(seconds);
-        }
-        self.sound.lap_start(&self.source).map(|from| from + (seconds - length) % (length - from))
-    }
-}
-
-fn samples_of(sound: &Sound, source: &Source) -> Samples {
-    Samples::new(
-        source,
-        sound.lap_start(source).map(|seconds| (seconds * source.sample_rate()).round() as u64),
-    )
 }

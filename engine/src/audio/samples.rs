@@ -1,7 +1,10 @@
-//! A sound's samples in their order, at any rate.
+//! A sound's frames in the order in which they play, through loops and seeks.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::filter::{MAX_REACH, MIN_REACH};
+use super::looping::Looping;
 use super::packets::Packets;
 use super::stream::Reader;
 use crate::system::Stereo;
@@ -32,117 +35,117 @@ impl Source {
     }
 }
 
-/// The frames of one playing, numbered on from lap to lap.
+/// The frames of one playing. Their numbers keep rising from lap to lap.
 pub(super) struct Samples {
     supply: Supply,
-    /// What would have followed where it last jumped from. It fades out over the frames from `jumped_to` on.
-    tail: Vec<Stereo>,
-    jumped_to: u64,
+    /// The frame at which the sound ends, or goes back.
+    end: u64,
+    /// The frame of the last seek.
+    start: u64,
+    /// The sound as it was before that seek. The first `MAX_REACH` frames come before `start`, and the rest fade out
+    /// after it. It is empty if there is nothing to fade.
+    old: Vec<Stereo>,
 }
 
 enum Supply {
-    Decoded { frames: Arc<[Stereo]>, lap_start: Option<u64> },
+    Decoded { frames: Arc<[Stereo]>, lap: Option<Range<u64>> },
     Streamed(Box<Reader>),
 }
 
 impl Samples {
-    pub(super) fn new(source: &Source, lap_start: Option<u64>) -> Self {
+    pub(super) fn new(source: &Source, looping: Looping) -> Self {
+        let frame = |seconds: f64| (seconds * source.sample_rate()).round() as u64;
+        let mut lap = looping.lap(source.seconds()).map(|lap| {
+            let end = frame(lap.end).max(1);
+            frame(lap.start).min(end - 1)..end
+        });
+        let end = lap.as_ref().map_or(source.frames(), |lap| lap.end);
         let supply = match source {
-            Source::Decoded { frames, .. } => Supply::Decoded { frames: frames.clone(), lap_start },
-            Source::Streamed(packets) => Supply::Streamed(Box::new(Reader::new(packets, lap_start))),
+            Source::Decoded { frames, .. } => Supply::Decoded { frames: frames.clone(), lap },
+            Source::Streamed(packets) => {
+                // A stream's length is not always exact, so its decoder decides where it ends.
+                if let Some(lap) = lap.as_mut().filter(|lap| lap.end == packets.length) {
+                    lap.end = u64::MAX;
+                }
+                Supply::Streamed(Box::new(Reader::new(packets, lap)))
+            }
         };
-        Self { supply, tail: Vec::new(), jumped_to: 0 }
+        Self { supply, end, start: 0, old: Vec::new() }
     }
 
-    fn get(&mut self, frame: u64) -> Option<Stereo> {
-        let found = self.supply.get(frame);
-        let since_jump = frame.wrapping_sub(self.jumped_to);
-        if since_jump >= self.tail.len() as u64 {
-            return found;
+    /// Fills `out` from frame `first` on. There is silence before the sound's start and after its end.
+    pub(super) fn read(&mut self, first: i64, out: &mut [Stereo]) {
+        let since_seek = first - self.start as i64;
+        let mut filled = (-since_seek).clamp(0, out.len() as i64) as usize;
+        out[..filled].fill(Stereo::ZERO);
+        while filled < out.len() {
+            let run = self.supply.get((first + filled as i64) as u64, out.len() - filled);
+            if run.is_empty() {
+                break;
+            }
+            out[filled..][..run.len()].copy_from_slice(run);
+            filled += run.len();
         }
-        let share = since_jump as f32 / self.tail.len() as f32;
-        Some(self.tail[since_jump as usize].lerp(found.unwrap_or_default(), share))
+        out[filled..].fill(Stereo::ZERO);
+        let index = usize::try_from(since_seek + MAX_REACH as i64).ok();
+        let old = index.and_then(|index| self.old.get(index..)).unwrap_or_default();
+        // The fade starts a little late, because the filter has already used the first frames after the seek.
+        let fade_length = self.old.len().saturating_sub(MAX_REACH + MIN_REACH).max(1);
+        for ((frame, old), since_seek) in out.iter_mut().zip(old).zip(since_seek..) {
+            *frame = old.lerp(*frame, (since_seek - MIN_REACH as i64).max(0) as f32 / fade_length as f32);
+        }
+    }
+
+    /// Whether there is only silence from `frame` on.
+    pub(super) fn has_ended_by(&mut self, frame: u64) -> bool {
+        frame >= self.start + self.old.len().saturating_sub(MAX_REACH) as u64
+            && self.supply.get(frame, 1).is_empty()
+    }
+
+    /// What [`seek`](Self::seek) needs to fade out from `frame`, over `count` frames.
+    pub(super) fn around(&mut self, frame: u64, count: usize) -> Vec<Stereo> {
+        let mut frames = Self::silence(count);
+        self.read(frame as i64 - MAX_REACH as i64, &mut frames);
+        frames
+    }
+
+    /// What [`seek`](Self::seek) needs to fade in from silence, over `count` frames.
+    pub(super) fn silence(count: usize) -> Vec<Stereo> {
+        vec![Stereo::ZERO; MAX_REACH + MIN_REACH + count]
+    }
+
+    /// Returns the frame that it went to, which is at most the end.
+    pub(super) fn seek(&mut self, frame: u64, old: Vec<Stereo>) -> u64 {
+        self.start = frame.min(self.end);
+        self.old = old;
+        if let Supply::Streamed(reader) = &mut self.supply {
+            reader.seek(self.start);
+        }
+        self.start
+    }
+
+    pub(super) fn forget_before(&mut self, frame: u64) {
+        if let Supply::Streamed(reader) = &mut self.supply {
+            reader.forget_before(frame);
+        }
     }
 }
 
 impl Supply {
-    fn get(&mut self, frame: u64) -> Option<Stereo> {
+    /// From 1 to `count` frames from `frame` on, or none past the end.
+    fn get(&mut self, frame: u64, count: usize) -> &[Stereo] {
         match self {
-            Self::Decoded { frames, lap_start } => {
-                let length = frames.len() as u64;
-                let index = match frame.checked_sub(length) {
-                    None => frame,
-                    Some(past_end) => (*lap_start)? + past_end.checked_rem(length - (*lap_start)?)?,
+            Self::Decoded { frames, lap } => {
+                let (index, end) = match lap {
+                    Some(lap) if frame >= lap.end => {
+                        (lap.start + (frame - lap.end) % (lap.end - lap.start), lap.end)
+                    }
+                    Some(lap) => (frame, lap.end),
+                    None => (frame, frames.len() as u64),
                 };
-                frames.get(index as usize).copied()
+                frames.get(index as usize..end.min(index + count as u64) as usize).unwrap_or_default()
             }
-            Self::Streamed(reader) => reader.get(frame),
+            Self::Streamed(reader) => reader.get(frame, count),
         }
     }
-}
-
-/// A place in some [`Samples`]. A copy can read ahead without moving the original.
-#[derive(Clone, Copy)]
-pub(super) struct Resampler {
-    next: u64,
-    /// The place lies `offset` frames after the second of these. At first the sound has yet to reach it.
-    window: [Stereo; 4],
-    offset: f64,
-    /// How many frames of silence have followed the end.
-    past_end: usize,
-}
-
-impl Resampler {
-    pub(super) const START: Self = Self { next: 0, window: [Stereo::ZERO; 4], offset: 3.0, past_end: 0 };
-
-    /// The number of the next frame that it will read.
-    pub(super) fn place(&self) -> u64 {
-        self.next
-    }
-
-    /// The next `count` frames, to fade out after a jump.
-    pub(super) fn tail(&self, samples: &mut Samples, count: u64) -> Vec<Stereo> {
-        (self.next..self.next + count).map(|frame| samples.get(frame).unwrap_or_default()).collect()
-    }
-
-    pub(super) fn seek(&mut self, samples: &mut Samples, frame: u64, tail: Vec<Stereo>) {
-        (self.next, self.past_end) = (frame, 0);
-        (samples.tail, samples.jumped_to) = (tail, frame);
-        if let Supply::Streamed(reader) = &mut samples.supply {
-            reader.seek(frame);
-        }
-    }
-
-    /// Lets a stream free what has been played.
-    pub(super) fn leave_behind(&self, samples: &mut Samples) {
-        if let Supply::Streamed(reader) = &mut samples.supply {
-            reader.forget_before(self.next);
-        }
-    }
-
-    /// The frame at the place, which then moves on by `step` frames.
-    pub(super) fn take(&mut self, samples: &mut Samples, step: f64) -> Stereo {
-        while self.offset >= 1.0 {
-            let frame = samples.get(self.next);
-            self.next += u64::from(frame.is_some());
-            self.past_end += usize::from(frame.is_none());
-            let [_, before, at, after] = self.window;
-            self.window = [before, at, after, frame.unwrap_or_default()];
-            self.offset -= 1.0;
-        }
-        let frame = catmull_rom(self.window, self.offset as f32);
-        self.offset += step;
-        frame
-    }
-
-    pub(super) fn has_ended(&self) -> bool {
-        self.past_end >= self.window.len()
-    }
-}
-
-/// The point `t` of the way from `b` to `c`.
-fn catmull_rom([a, b, c, d]: [Stereo; 4], t: f32) -> Stereo {
-    let (slope_at_b, slope_at_c, rise) = (0.5 * (c - a), 0.5 * (d - b), c - b);
-    let cubic = slope_at_b + slope_at_c - 2.0 * rise;
-    b + t * (slope_at_b + t * (rise - slope_at_b - cubic + t * cubic))
 }

@@ -15,7 +15,7 @@ use super::sound::Sound;
 pub(super) struct Cue {
     /// Its number in the run.
     pub id: u64,
-    /// The game's start began it.
+    /// Whether the game played it while starting, before the first update.
     pub is_opening: bool,
     pub path: PathBuf,
     pub is_streamed: bool,
@@ -40,7 +40,7 @@ impl Track {
         let cue = Cue {
             id,
             is_opening: false,
-            path: sound.file.path.clone(),
+            path: sound.file.path().into(),
             is_streamed: sound.is_streamed(),
             group: sound.group.to_string(),
             first_levels: [sound.volume, sound.pitch, sound.pan],
@@ -54,6 +54,19 @@ impl Track {
         self.cue.progress.obey(order);
         if let Some(orders) = &self.orders {
             lock(orders).add(order);
+        }
+    }
+
+    /// Takes the length of its file's latest version, by the same rule as the mixer.
+    pub(super) fn follow_file(&mut self, clock: f64) {
+        let progress = &mut self.cue.progress;
+        let newer = self.sound.as_ref().and_then(|sound| sound.file.replacement_for(progress.length));
+        if let Some(length) = newer.map(|source| source.seconds())
+            && length != progress.length
+            && !progress.at(clock).has_ended()
+        {
+            progress.advance(clock);
+            progress.set_length(length);
         }
     }
 

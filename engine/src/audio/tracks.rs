@@ -42,7 +42,7 @@ impl Tracks {
     pub(super) fn add(&mut self, track: &Shared, sound: &Sound, clock: f64) {
         self.prune(clock);
         self.all.push(Arc::clone(track));
-        self.sounds.insert(sound.file.path.clone(), sound.clone());
+        self.sounds.insert(sound.file.path().into(), sound.clone());
     }
 
     pub(super) fn prune(&mut self, clock: f64) {
@@ -71,7 +71,7 @@ impl Tracks {
     /// Makes the tracks those of `cues`. A `Voice` that the game holds becomes that of the cue with the same file.
     pub(super) fn restore(&mut self, cues: &mut Cues, arrival: Arrival, clock: f64) {
         let mut made = std::mem::take(&mut self.all);
-        // Those that the game still wants choose first, the latest of them before the others.
+        // Voices that the game holds and has not stopped choose their cue first, the newest first.
         made.sort_by_key(|track| is_held(track) && lock(track).cue.progress.is_wanted());
         let mut unclaimed: Vec<_> = cues.all.iter().collect();
         for track in made.into_iter().rev() {
@@ -118,7 +118,8 @@ impl Cue {
 }
 
 impl Track {
-    /// If an opening sound `is_edited`, each level that the game never changed takes the value that its start gives now.
+    /// Continues from a stored cue. If the game's start played this voice and `is_edited`, each level that the game has not
+    /// changed since takes its value from the edited start.
     fn take_over(&mut self, stored: &Cue, is_edited: bool) {
         let edited = std::mem::replace(&mut self.cue, stored.clone());
         if is_edited && stored.is_opening {

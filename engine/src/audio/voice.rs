@@ -12,14 +12,17 @@ use crate::time::Span;
 
 /// Controls a sound that [`Audio::play`](crate::Audio::play) started. Dropping it lets the sound play on.
 ///
-/// Each change is spread over `fade` seconds, of which 0 means at once. Values have the same limits as in
-/// [`Sound`](crate::Sound), and replace the sound's own. After the sound has ended, nothing has any effect.
+/// Each change takes `fade` seconds; pass 0 for an instant change. Asking again for the value that a fade is already
+/// going to can shorten the fade, but never makes it longer. So it is safe to call `stop(0.5)` in every update.
+///
+/// Values have the same limits as in [`Sound`](crate::Sound), and replace the sound's own. After the sound has ended,
+/// these calls do nothing.
 pub struct Voice {
     pub(super) track: Arc<Mutex<Track>>,
     pub(super) clock: Arc<Clock>,
 }
 
-/// The time for which the game has run, and so its sounds.
+/// The time for which the game has run. Tracks follow this, and not the sound device's clock.
 #[derive(Default)]
 pub(super) struct Clock(AtomicI64);
 
@@ -73,7 +76,7 @@ impl Voice {
         self.order(Order::pan(position, fade));
     }
 
-    /// Fades out, and keeps its place.
+    /// Fades out and pauses. The voice keeps its position.
     pub fn pause(&self, fade: f32) {
         self.order(Order::fade(0.0, fade));
     }

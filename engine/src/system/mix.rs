@@ -3,11 +3,14 @@
 /// One sample for each ear: x is the left.
 pub(crate) type Stereo = glam::Vec2;
 
+/// Runs `work` with SIMD instructions allowed. Only a browser's build lacks them by default. `work` must be inlined to gain.
+#[cfg_attr(target_family = "wasm", target_feature(enable = "simd128"))]
+pub(crate) fn with_simd(work: impl FnOnce()) {
+    work();
+}
+
 /// Each `rate` is in samples a second.
-#[cfg_attr(
-    not(any(test, target_family = "wasm")),
-    allow(dead_code, reason = "only a browser needs them all")
-)]
+#[allow(dead_code, reason = "the desktop and a browser each need only some of the methods")]
 pub(crate) trait Mix: Send + 'static {
     /// False once the game has ended.
     fn is_wanted(&self) -> bool;
@@ -15,8 +18,11 @@ pub(crate) trait Mix: Send + 'static {
     /// Takes the game's latest orders, and fills `out`.
     fn play(&mut self, out: &mut [Stereo], rate: u32);
 
-    /// Fills `out` with what comes next if no order does, and stays where it is. Many voices cost too much to
-    /// forecast far, so it returns how much it filled.
+    /// Takes the game's latest orders, and moves every voice on without mixing it.
+    fn pass_unheard(&mut self, seconds: f64);
+
+    /// Fills `out` with what will play next if the game gives no order, and moves no voice. Returns how much it filled,
+    /// which is less when there are many voices.
     fn forecast(&mut self, out: &mut [Stereo], rate: u32) -> usize;
 
     /// Moves past `count` samples of a forecast that was played.

@@ -13,7 +13,7 @@ mod web;
 pub(crate) use limit::{LONGEST_SAVE, check_length};
 pub(crate) use machine::Machine;
 #[cfg(feature = "audio")]
-pub(crate) use mix::{Mix, Stereo};
+pub(crate) use mix::{Mix, Stereo, with_simd};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use native::*;
 #[cfg(target_family = "wasm")]

@@ -31,7 +31,7 @@ fn lap(reader: &mut Reader) -> Vec<Vec2> {
 
 fn read_from(reader: &mut Reader, start: u64) -> Vec<Vec2> {
     reader.seek(start);
-    (start..=u64::MAX).map_while(|frame| reader.get(frame)).collect()
+    reader.get(start, 1 << 30).into()
 }
 
 #[test]
@@ -97,10 +97,10 @@ fn a_wav_plays_whole_whatever_sizes_it_states() {
         let mut bytes = tone_wav(1, 8000);
         bytes[4..8].copy_from_slice(&file.to_le_bytes());
         bytes[40..44].copy_from_slice(&samples.to_le_bytes());
-        assert!(!repair(bytes.clone().into()).1, "it is not cut short");
+        assert!(!repair(bytes.clone().into()).1.is_cut_short);
         assert_eq!(frames_of("wrong.wav", &bytes).len(), 4000, "{file} {samples}");
     }
-    assert!(repair(tone_wav(1, 8000)[..4000].to_vec().into()).1);
+    assert!(repair(tone_wav(1, 8000)[..4000].to_vec().into()).1.is_cut_short);
 }
 
 #[test]
@@ -156,21 +156,86 @@ fn files_joined_end_to_end_play_one_after_the_other() {
     }
 }
 
+/// Which ears hear a file: `L`, `R`, `B` for both alike, or `-` for neither.
+fn ears(name: &'static str, bytes: &[u8]) -> char {
+    let sum: Vec2 = frames_of(name, bytes).iter().map(|frame| frame.abs()).sum();
+    match [sum.x > 100.0 * sum.y, sum.y > 100.0 * sum.x] {
+        [true, _] => 'L',
+        [_, true] => 'R',
+        _ if sum == Vec2::ZERO => '-',
+        _ if (sum.x / sum.y - 1.0).abs() < 0.01 => 'B',
+        _ => '?',
+    }
+}
+
+/// A plain WAV, made into one of the extensible kind.
+fn with_channel_mask(wav: &[u8], mask: u32) -> Vec<u8> {
+    let pcm = b"\x01\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
+    [&wav[..16], b"\x28\0\0\0\xfe\xff", &wav[22..36], b"\x16\0\x10\0", &mask.to_le_bytes(), pcm, &wav[36..]]
+        .concat()
+}
+
 #[test]
-fn surround_is_mixed_down_with_each_channel_on_its_side() {
-    let one_channel = |loud: usize| {
-        (0..6).flat_map(|channel| (i16::from(channel == loud) * 16384).to_le_bytes()).collect::<Vec<_>>()
+fn surround_is_mixed_down_with_each_channel_on_its_speakers_side() {
+    let plain =
+        ["B", "LR", "LRB", "LRLR", "LRBLR", "LRB-LR", "LRB-BLR", "LRB-LRLR"].map(|sides| (None, sides));
+    let masks = [
+        (0x1, "B"),
+        (0xc, "B-"),
+        (0xb, "LR-"),
+        (0xf, "LRB-"),
+        (0x107, "LRBB"),
+        (0x60f, "LRB-LR"),
+        (0, "LRLR"),
+    ];
+    let masks =
+        masks.into_iter().chain([(0x13f, "LRB-LRB"), (0x3f, "LRB"), (0x3_ffff, "LRB-LRLRBLRBLBRLBR")]);
+    for (mask, sides) in plain.into_iter().chain(masks.map(|(mask, sides)| (Some(mask), sides))) {
+        let heard = (0..sides.len()).map(|loud| {
+            let samples =
+                (0..sides.len()).flat_map(|channel| (i16::from(channel == loud) * 16384).to_le_bytes());
+            let bytes = wav(1, sides.len() as u16, 8000, 16, &Vec::from_iter(samples));
+            ears("surround.wav", &mask.map_or(bytes.clone(), |mask| with_channel_mask(&bytes, mask)))
+        });
+        assert_eq!(String::from_iter(heard), sides, "{mask:x?}");
+    }
+    assert_eq!(ears("6.1.ogg", include_bytes!("fixtures/surround-6.1.ogg")), 'L');
+    assert_eq!(ears("4.0.flac", include_bytes!("fixtures/surround-4.0.flac")), 'B');
+    assert_refused("theme.ogg", include_bytes!("fixtures/surround-5.1.ogg"), "5.1 surround");
+}
+
+/// Where each page of an Ogg file lies.
+fn pages(file: &[u8]) -> Vec<std::ops::Range<usize>> {
+    let page_at = |start: usize| {
+        let lengths = &file.get(start + 27..)?[..file[start + 26].into()];
+        Some(start..lengths.iter().fold(start + 27, |end, &length| end + 1 + usize::from(length)))
     };
-    let heard = |loud| {
-        frames_of("surround.wav", &wav(1, 6, 8000, 16, &one_channel(loud)))
-            .iter()
-            .map(|frame| [frame.x > 0.0, frame.y > 0.0])
-            .next()
-    };
-    assert_eq!(
-        [0, 1, 2, 3, 4, 5].map(|loud| heard(loud).unwrap().map(u8::from)),
-        [[1, 0], [0, 1], [1, 1], [0, 0], [1, 0], [0, 1]]
-    );
+    std::iter::successors(page_at(0), |page| page_at(page.end)).collect()
+}
+
+#[test]
+fn an_ogg_plays_whole_whatever_positions_its_pages_state() {
+    let (whole, pages) = (frames_of("long.ogg", LONG_OGG), pages(LONG_OGG));
+    let changes: [fn(i64) -> i64; 4] = [|at| at - 100, |at| at + 5000, |_| 0, |_| -1];
+    // The first two pages are headers.
+    for (page, change) in pages[2..].iter().flat_map(|page| changes.map(|change| (page.clone(), change))) {
+        let mut file = LONG_OGG.to_vec();
+        let bytes = &mut file[page.clone()];
+        let position = change(i64::from_le_bytes(bytes[6..14].try_into().unwrap()));
+        bytes[6..14].copy_from_slice(&position.to_le_bytes());
+        bytes[22..26].fill(0);
+        let add = |sum: u32, &byte| {
+            (0..8).fold(sum ^ u32::from(byte) << 24, |sum, _| (sum << 1) ^ ((sum >> 31) * 0x04c1_1db7))
+        };
+        let checksum = bytes.iter().fold(0, add);
+        bytes[22..26].copy_from_slice(&checksum.to_le_bytes());
+        let frames = frames_of("wrong.ogg", &file);
+        // Only the last page tells where the last packet's padding begins.
+        let slack = if page.end == file.len() { 256 } else { 0 };
+        let is_whole =
+            frames.len().abs_diff(whole.len()) <= slack && frames.starts_with(&whole[..whole.len() - slack]);
+        assert!(is_whole, "{} frames, with position {position} in the page at {page:?}", frames.len());
+    }
 }
 
 #[test]

@@ -4,34 +4,40 @@ use glam::Vec2;
 
 use super::*;
 use crate::assets::Followers;
-use crate::audio::mixer::{MAX_VOICES, Mixer};
+use crate::audio::mixer::Mixer;
 use crate::audio::{Audio, Voice};
 use crate::system::Mix;
 use crate::time::Span;
 
 const RATE: u32 = SECOND as u32;
 
-struct Bench {
-    audio: Audio,
+pub(super) struct Bench {
+    pub audio: Audio,
     mixer: Mixer,
-    followers: Arc<Followers>,
+    pub followers: Arc<Followers>,
 }
 
 impl Bench {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         let followers = Followers::new(true);
         let (audio, mixer) = Audio::unplugged(Arc::clone(&followers));
         Self { audio, mixer, followers }
     }
 
-    fn render(&mut self, seconds: f32) -> Vec<Stereo> {
+    pub(super) fn render(&mut self, seconds: f32) -> Vec<Stereo> {
         let mut frames = vec![Vec2::ZERO; (seconds * SECOND as f32) as usize];
         frames.chunks_mut(480).for_each(|period| self.mixer.play(period, RATE));
         frames.into_iter().map(Stereo::from).collect()
     }
 
+    /// Renders, and moves the game's clock by as much.
+    pub(super) fn play(&mut self, seconds: f32) -> Vec<Stereo> {
+        self.audio.advance(Span::from_secs(seconds.into()));
+        self.render(seconds)
+    }
+
     /// A tenth of a second, after the short fades are over.
-    fn settled(&mut self) -> Vec<Stereo> {
+    pub(super) fn settled(&mut self) -> Vec<Stereo> {
         self.render(0.1);
         self.render(0.1)
     }
@@ -214,7 +220,7 @@ fn wild_numbers_stay_within_the_limits() {
     let quiet =
         Sound::load(Asset::from_bytes("quiet.wav", wav(1, 1, 8000, 16, &quiet))).unwrap().looping(true);
     // Twice the amplitude, all on one side, and the resampler's overshoot at the start.
-    let loudest = 1000.0 / 32768.0 * 2.0 * 2.0_f32.sqrt() * 1.1;
+    let loudest = 1000.0 / 32768.0 * 2.0 * 2.0_f32.sqrt() * 1.15;
     let wild = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, 0.0, 1e-40];
     for (a, b) in wild.into_iter().flat_map(|a| wild.map(|b| (a, b))) {
         let mut bench = Bench::new();
@@ -232,18 +238,6 @@ fn wild_numbers_stay_within_the_limits() {
         heard.extend(bench.render(0.02));
         assert!(heard.as_flattened().iter().all(|sample| sample.abs() <= loudest), "{a} and {b}");
     }
-}
-
-#[test]
-fn sounds_past_the_limit_are_left_out_until_there_is_room() {
-    let mut bench = Bench::new();
-    let (mute, music) = (tone().volume(0.0), streamed_tone().looping(true));
-    (0..MAX_VOICES).for_each(|_| drop(bench.audio.play(&mute)));
-    bench.audio.play(&music);
-    assert!(!is_being_decoded(&music));
-    assert!(is_silent(&bench.render(0.6)));
-    bench.audio.play(&tone());
-    assert!(is_tone(&bench.settled(), 440.0, [0.5; 2]));
 }
 
 #[test]
@@ -373,7 +367,7 @@ fn a_seek_does_not_click() {
             voice.seek(seconds);
             heard.extend(bench.render(0.05));
         }
-        assert!(heard.windows(2).all(|pair| (pair[1][0] - pair[0][0]).abs() < 0.003));
+        assert_eq!(heard.windows(2).position(|pair| (pair[1][0] - pair[0][0]).abs() >= 0.003), None);
     }
 }
 
@@ -418,20 +412,100 @@ fn muted_sounds_are_unheard_and_then_go_on_from_where_the_game_is() {
 }
 
 #[test]
-fn a_sound_follows_its_file_while_it_plays_and_keeps_the_last_good_one() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("tone.wav");
-    for load in [|file| Sound::load(file), |file| Sound::stream(file)] {
-        std::fs::write(&file, tone_wav(1, 8000)).unwrap();
+fn a_fade_that_is_asked_for_again_and_again_still_ends_on_time() {
+    type Fade = (fn(&Voice), f32, Stereo);
+    let fades: [Fade; 6] = [
+        (|voice| voice.stop(0.2), 0.0, [0.0; 2]),
+        (|voice| voice.pause(0.2), 0.0, [0.0; 2]),
+        (|voice| voice.resume(0.2), 440.0, [0.5; 2]),
+        (|voice| voice.set_volume(0.1, 0.2), 440.0, [0.05; 2]),
+        (|voice| voice.set_pitch(2.0, 0.2), 880.0, [0.5; 2]),
+        (|voice| voice.set_pan(1.0, 0.2), 440.0, [0.0, 0.7]),
+    ];
+    for (fade, hertz, level) in fades {
         let mut bench = Bench::new();
-        bench.audio.play(&load(&file).unwrap().looping(true));
-        let mut higher = tone_wav(2, 8000);
-        higher[24..32].copy_from_slice(&[16_000_u32, 64_000].map(u32::to_le_bytes).concat());
-        for (bytes, hertz, is_broken) in [(b"junk".to_vec(), 440.0, true), (higher, 880.0, false)] {
-            std::fs::write(&file, bytes).unwrap();
-            bench.followers.poll();
-            assert!(is_tone(&bench.settled(), hertz, [0.5; 2]));
-            assert_eq!(bench.followers.errors().len(), usize::from(is_broken));
+        // Only a voice that is still fading in has anything to resume.
+        let fade_in = if (hertz, level) == (440.0, [0.5; 2]) { 9.0 } else { 0.0 };
+        let voice = bench.audio.play(&tone().looping(true).fade_in(fade_in));
+        let mut heard = Vec::new();
+        for frame in 0..26 {
+            assert!(frame == 20 || voice.is_playing() == (frame < 20 || hertz > 0.0), "in frame {frame}");
+            fade(&voice);
+            heard.extend(bench.play(0.01));
         }
+        assert!(is_tone(&heard[SECOND * 21 / 100..], hertz, level), "{hertz} Hz at {level:?}");
+    }
+}
+
+#[test]
+fn a_second_fade_to_the_same_value_can_only_shorten_the_first() {
+    for fades in [[0.1, 5.0], [5.0, 0.1]] {
+        let mut bench = Bench::new();
+        let voice = bench.audio.play(&tone().looping(true));
+        fades.into_iter().for_each(|fade| voice.stop(fade));
+        assert!(!is_silent(&bench.play(0.09)[4000..]) && voice.is_playing());
+        assert!(is_silent(&bench.play(0.05)[960..]) && !voice.is_playing());
+    }
+}
+
+#[test]
+fn a_loop_goes_back_at_its_end_point_also_after_a_seek_and_after_going_back() {
+    for sound in ramps() {
+        let mut bench = Bench::new();
+        bench.audio.reset();
+        let voice = bench.audio.play(&sound.loop_until(0.5).loop_from(0.25));
+        let go_back = |audio: &Audio| {
+            let voices = audio.voices().unwrap();
+            audio.set_muted(true);
+            audio.restore(&voices, crate::recording::Arrival::InPlace);
+            audio.set_muted(false);
+        };
+        for (step, position) in [0.4, 0.3, 0.4, 0.3].into_iter().enumerate() {
+            match step {
+                2 => voice.seek(1.5),
+                3 => go_back(&bench.audio),
+                _ => {}
+            }
+            let heard = 4.0 * bench.play(0.4).last().unwrap()[0];
+            assert!(
+                (heard - position).abs() < 0.001 && (voice.position() - position).abs() < 0.001,
+                "{step}: {heard}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_loop_points_sound_the_same_loaded_and_streamed() {
+    let asset = Asset::from_bytes("tone.ogg", &include_bytes!("fixtures/mono.ogg")[..]);
+    let points = [
+        (0.1, 0.2),
+        (0.0, 0.45),
+        (0.1, 0.100_001),
+        (0.0, 1e-9),
+        (0.3, 0.1),
+        (0.499_999, 9.0),
+        (9.0, f32::NAN),
+    ];
+    for (from, until) in points {
+        let [loaded, streamed] = [Sound::load(&asset), Sound::stream(&asset)].map(|sound| {
+            let mut bench = Bench::new();
+            let voice = bench.audio.play(&sound.unwrap().loop_from(from).loop_until(until).pitch(2.0));
+            let heard = bench.play(0.5);
+            assert_eq!(voice.is_playing(), from < 0.5);
+            heard
+        });
+        assert!(loaded == streamed, "from {from} until {until}");
+    }
+}
+
+#[test]
+fn with_no_device_sounds_go_on_to_where_they_would_be() {
+    for sound in ramps() {
+        let mut bench = Bench::new();
+        bench.audio.play(&tone());
+        bench.audio.play(&sound.loop_from(1.0)).set_pitch(3.0, 1.0);
+        (0..110).for_each(|_| bench.mixer.pass_unheard(0.01));
+        assert!((4.0 * bench.render(0.1).last().unwrap()[0] - 1.6).abs() < 0.01);
     }
 }

@@ -1,7 +1,10 @@
 //! Test sounds, and measurements of what comes out.
 
+mod crowds;
 mod files;
 mod mixing;
+mod reloading;
+mod resampling;
 #[cfg(all(target_os = "linux", not(feature = "alsa")))]
 mod server;
 

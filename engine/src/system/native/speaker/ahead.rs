@@ -119,6 +119,8 @@ mod tests {
             }
         }
 
+        fn pass_unheard(&mut self, _seconds: f64) {}
+
         fn forecast(&mut self, _out: &mut [Stereo], _rate: u32) -> usize {
             0
         }

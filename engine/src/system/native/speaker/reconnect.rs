@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use super::Failure;
-use crate::system::mix::{Mix, Stereo};
+use crate::system::mix::Mix;
 
 const STEP_MS: u32 = 100;
 const STEPS_BETWEEN_TRIES: u32 = 10;
-/// Any rate would do for what nobody hears.
-const UNHEARD_RATE: u32 = 8000;
 
 /// `play` sets its flag once it is connected, and returns `Ok` when the mix is unwanted or it wants another device.
 /// Each time without sound gets one warning.
@@ -35,9 +33,9 @@ pub(super) fn keep_playing<M: Mix>(
     }
 }
 
-/// Otherwise the effects would pile up, and all sound at once afterwards.
+/// Lets sounds run on while there is no device. Otherwise the effects would pile up, and all sound at once afterwards.
 pub(super) fn pass_unheard(mix: &mut impl Mix, milliseconds: u32) {
     for _ in 0..milliseconds / 10 {
-        mix.play(&mut [Stereo::ZERO; UNHEARD_RATE as usize / 100], UNHEARD_RATE);
+        mix.pass_unheard(0.01);
     }
 }
