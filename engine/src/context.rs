@@ -14,7 +14,7 @@ use crate::audio::Audio;
 use crate::error::{AppResult, Error, Result};
 use crate::gfx::{GlInfo, Layout, Rect, Renderer, Scaling, Tally};
 use crate::input::{Input, Thumbs, Touch, TouchControls};
-use crate::jobs::{Job, Jobs};
+use crate::jobs::{Job, JobToken, Jobs};
 use crate::profile::{Scope, Scopes, Stats};
 use crate::random::Random;
 use crate::recording::{Tape, digest};
@@ -152,6 +152,15 @@ impl Context {
     /// A browser has no threads, so there each job runs from start to end between two frames. A headless run
     /// waits for each job, so that a job always takes one frame.
     pub fn spawn<T: Send + 'static>(&self, work: impl FnOnce() -> AppResult<T> + Send + 'static) -> Job<T> {
+        self.spawn_cancellable(|_| work())
+    }
+
+    /// Like [`spawn`](Self::spawn), for long work that can stop early, such as a search for the computer's move. `work`
+    /// should check [`JobToken::is_wanted`] often, and return when that is false.
+    pub fn spawn_cancellable<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&JobToken) -> AppResult<T> + Send + 'static,
+    ) -> Job<T> {
         self.jobs.spawn(work, |_, value| Ok(ControlFlow::Break(value)))
     }
 

@@ -114,7 +114,7 @@ pub use input::{
     Bindings, Button, Event, Gamepad, GamepadAxis, GamepadButton, Input, Key, Modifiers, MouseButton, Touch,
     TouchControls, TouchPhase,
 };
-pub use jobs::Job;
+pub use jobs::{Job, JobToken};
 pub use pacer::PacerState;
 pub use platform::run;
 pub use profile::{Bottleneck, FrameTiming, Hitch, Scope, Stats};

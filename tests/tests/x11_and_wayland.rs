@@ -31,6 +31,8 @@ on_both! {
     key_repeat_is_not_a_new_press,
     clicks_and_the_wheel_arrive,
     the_picture_follows_a_resize,
+    a_window_keeps_its_minimum_size,
+    the_window_closes_before_the_last_job_ends,
     a_size_of_nothing_is_survived,
     fullscreen_comes_and_goes,
     a_game_can_start_fullscreen,
@@ -128,6 +130,24 @@ fn clicks_and_the_wheel_arrive(desktop: &impl Desktop) {
     let lines = probe.read_until("the key after the wheel", |line| line.contains("pressed=[Space]"));
     let turns: Vec<_> = lines.iter().filter(|line| line.starts_with("event Wheel")).collect();
     assert_eq!(turns, ["event Wheel { delta: Vec2(0.0, 1.0) }", "event Wheel { delta: Vec2(0.0, -1.0) }"]);
+}
+
+fn a_window_keeps_its_minimum_size(desktop: &impl Desktop) {
+    let mut probe = focused(desktop, &["min-size=320x200"]);
+    desktop.resize(&probe, 100, 250);
+    probe.expect("size=[320, 250]");
+    probe.send("size=350x10");
+    probe.expect("size=[350, 200]");
+}
+
+fn the_window_closes_before_the_last_job_ends(desktop: &impl Desktop) {
+    let (mut probe, folder) = (focused(desktop, &[]), tempfile::tempdir().unwrap());
+    let file = folder.path().join("go on");
+    probe.send(&format!("quit-until={}", file.display()));
+    wait_until("the window has gone", || !desktop.has_window_titled("Probe"));
+    std::fs::write(file, "").unwrap();
+    let outcome = probe.finish();
+    assert!(outcome.assert_success().stdout.contains("job done"), "{outcome}");
 }
 
 fn the_picture_follows_a_resize(desktop: &impl Desktop) {

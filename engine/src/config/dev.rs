@@ -13,7 +13,7 @@ use crate::system::IS_WEB;
 /// A constant, so that a shipped game holds none of the code behind it.
 pub(crate) const HAS_DEV: bool = cfg!(debug_assertions) && !IS_WEB;
 
-/// It lasts only as long as the tool runs.
+/// What the next build needs to go on. It lasts only as long as the tool runs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Plan {
     pub folder: PathBuf,
@@ -21,8 +21,9 @@ pub(crate) struct Plan {
     pub wanted_run: Option<String>,
     /// The folder of the run that is being played.
     pub run: Option<PathBuf>,
-    /// The window's, on the desktop in its pixels, and in logical pixels.
+    /// The window's position on the desktop, in physical pixels.
     pub position: Option<IVec2>,
+    /// The window's size, in logical pixels.
     pub size: Option<UVec2>,
     /// What `Config` asked for. An edit to that wins over the window's last size.
     configured_size: Option<UVec2>,
@@ -32,7 +33,7 @@ pub(crate) struct Plan {
     /// The frame at which a loop begins, and the one at which it ends once that is marked too.
     pub stretch: Option<(u64, Option<u64>)>,
     pub is_paused: bool,
-    /// How many times it has been slowed.
+    /// How many steps slower than normal the game runs.
     pub speed: usize,
     pub has_named_suspects: bool,
 }
@@ -50,7 +51,7 @@ impl Plan {
         std::fs::write(&draft, self.packed()).and_then(|()| std::fs::rename(draft, path))
     }
 
-    /// As the last build has left it by now.
+    /// Reads the plan again, as the last build has left it.
     pub(crate) fn reloaded(&self) -> Self {
         let saved = std::fs::read(self.folder.join("plan")).ok().and_then(|bytes| Self::unpacked(&bytes));
         let Self { folder, wanted_run, configured_size, .. } = self.clone();

@@ -37,7 +37,8 @@ impl Config {
         }
         if let Some((name, value)) = get("ENGINE_HEADLESS") {
             let headless = switch(name, &value)?;
-            (self.headless, self.is_smoke_test) = (headless, headless && !self.headless);
+            self.is_smoke_test = headless && !self.headless;
+            self.headless = headless;
         }
         for (name, count) in [("ENGINE_FRAMES", &mut self.frames), ("ENGINE_GO_TO", &mut self.go_to)] {
             if let Some((name, value)) = get(name) {
@@ -98,6 +99,16 @@ mod tests {
         );
         assert_eq!(with(config.clone(), "ENGINE_PACING", "").unwrap().forced_pacing, None);
         assert_eq!(with(config.read_env(false), "ENGINE_PACING", "fast").unwrap().forced_pacing, None);
+    }
+
+    #[test]
+    fn the_size_is_raised_to_the_minimum_which_has_the_same_limit() {
+        assert_eq!(
+            with(Config::new("").min_size(900, 0).size(10, 20), "", "").unwrap().size,
+            (900, 20).into()
+        );
+        let error = with(Config::new("").min_size(1, 99_999), "", "").unwrap_err().to_string();
+        assert!(error.contains("minimum size") && error.contains("99999"), "{error}");
     }
 
     #[test]

@@ -1,5 +1,7 @@
-//! Work in the background. The game learns that a job is done only between frames, so that can be recorded.
+//! Work in the background. The game learns that a job is done only between frames, so that the frame can be recorded.
 
+#[cfg(test)]
+mod tests;
 mod workers;
 
 use std::cell::{Cell, RefCell};
@@ -7,22 +9,29 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::sync_channel;
 
-use self::workers::Workers;
+use self::workers::{Task, Workers};
 use crate::error::{AppResult, Error, Panicked, Result, panic_message};
 use crate::random::{Random, with_fastrand};
 use crate::time::{Moment, Span};
 
-/// No further step of a job, such as a strip of a texture, is begun after this much of a frame.
+/// Once jobs have used this much of a frame, no further step begins. A step is, for example, one strip of a texture.
 const BUDGET: Span = Span::micros(1500);
-/// A job's first step may be long, as a driver's allocation of a texture is. It is begun if one as long as the last
-/// would fit, and in any case this early in a frame.
+/// A job's first step may be long, such as a driver's allocation of a texture. It begins only if a step as long as the
+/// last such one fits in the budget, or if jobs have used less than this much of the frame.
 const EARLY: Span = Span::micros(250);
 
-/// Work that goes on while frames do, from [`Context::spawn`](crate::Context::spawn) or
-/// [`Texture::load_in_background`](crate::Texture::load_in_background). Dropping it calls it off, unless it has begun.
-/// A game that ends waits up to 5 s for those that have, and for those of its last frame and of `exit`.
+/// Work that runs in the background while the game goes on. It comes from [`Context::spawn`](crate::Context::spawn) or
+/// [`Texture::load_in_background`](crate::Texture::load_in_background).
+///
+/// Dropping a job cancels it if it has not begun. One that has begun runs to its end, unless it
+/// [asks whether it is still wanted](crate::Context::spawn_cancellable).
+///
+/// When a game ends, its window closes first. Then it waits up to 5 s for the jobs that have begun, and for those that
+/// it started in its last frame or in `exit`.
 ///
 /// ```no_run
 /// # use engine::prelude::*;
@@ -32,16 +41,44 @@ const EARLY: Span = Span::micros(250);
 /// }
 /// # Ok(()) }
 /// ```
-#[must_use = "dropping a job calls it off"]
+#[must_use = "dropping a job cancels it"]
 pub struct Job<T> {
     /// `None` once the outcome has been taken.
-    outcome: Option<Rc<RefCell<Option<Result<T>>>>>,
+    outcome: Option<Rc<Outcome<T>>>,
+}
+
+/// Where a job's result is put. The job is wanted for as long as this exists.
+struct Outcome<T> {
+    result: RefCell<Option<Result<T>>>,
+    token: JobToken,
+}
+
+impl<T> Drop for Outcome<T> {
+    fn drop(&mut self) {
+        self.token.cancel();
+    }
+}
+
+/// Lets a job from [`Context::spawn_cancellable`](crate::Context::spawn_cancellable) ask whether it should go on.
+#[derive(Clone, Debug)]
+pub struct JobToken(Arc<AtomicBool>);
+
+impl JobToken {
+    /// False once the [`Job`] has been dropped, or the game has ended or gone back in time. The game will then never see
+    /// the job's result, so the job may return anything. This call is cheap enough for an inner loop.
+    pub fn is_wanted(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    fn cancel(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
 }
 
 impl<T> Job<T> {
-    /// Its outcome, once: `None` while it runs, and after it has been taken.
+    /// Returns the job's result, once. It returns `None` before the job is done, and after the result has been taken.
     pub fn take(&mut self) -> Option<Result<T>> {
-        let outcome = self.outcome.as_ref()?.take()?;
+        let outcome = self.outcome.as_ref()?.result.take()?;
         self.outcome = None;
         Some(outcome)
     }
@@ -63,7 +100,7 @@ impl<'de, T: 'static> serde::Deserialize<'de> for Job<T> {
 }
 
 #[cfg(feature = "state")]
-struct Untaken<T>(Rc<RefCell<Option<Result<T>>>>);
+struct Untaken<T>(Rc<Outcome<T>>);
 
 #[cfg(feature = "state")]
 serde_as_handle!(Untaken<T> where T, |it| crate::state::address_of(&it.0), Vec::new(), Untaken(Rc::clone(&it.0)));
@@ -78,7 +115,7 @@ impl<T> fmt::Debug for Job<T> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Patience {
     GoOn,
-    /// On a virtual clock, so that each takes exactly one frame.
+    /// The frame waits for them, so that each job takes exactly one frame of a virtual clock.
     Wait,
     /// A test holds them back.
     Ignore,
@@ -92,12 +129,14 @@ enum Step {
     Dropped,
 }
 
-/// Takes a job one step on. The flag tells it to wait for its worker.
-type Advance<C> = Box<dyn FnMut(&C, bool) -> Step>;
+/// Does a job's next step. The flag tells it to wait for its worker.
+type Advance<C> = Box<dyn FnMut(&C, &Task, bool) -> Step>;
 
 struct Pending<C> {
     number: u64,
     has_begun: bool,
+    task: Task,
+    token: JobToken,
     advance: Advance<C>,
 }
 
@@ -106,7 +145,7 @@ pub(crate) struct Jobs<C> {
     pub patience: Cell<Patience>,
     pending: RefCell<Vec<Pending<C>>>,
     pub started: Cell<u64>,
-    /// The run's. Each job's `fastrand` is seeded from it and from the job's number.
+    /// The run's seed. Each job's `fastrand` is seeded from it and from the job's number.
     pub seed: u64,
     /// How many had been started when this frame began.
     earlier: Cell<u64>,
@@ -123,32 +162,41 @@ impl<C> Jobs<C> {
     /// `work` runs on a worker. `finish` is then called on the game's thread until it breaks.
     pub(crate) fn spawn<U: Send + 'static, T: 'static>(
         &self,
-        work: impl FnOnce() -> AppResult<U> + Send + 'static,
+        work: impl FnOnce(&JobToken) -> AppResult<U> + Send + 'static,
         mut finish: impl FnMut(&C, U) -> Result<ControlFlow<T, U>> + 'static,
     ) -> Job<T> {
         let (sender, receiver) = sync_channel(1);
         let seed = Random::new(self.seed ^ self.started.get()).range(0..=u64::MAX);
+        let token = JobToken(Arc::new(true.into()));
+        let shared = Rc::new(Outcome { result: RefCell::default(), token: token.clone() });
+        let workers_token = token.clone();
         let task = self.workers.add(Box::new(move || {
-            let outcome = with_fastrand(&seed.into(), || catch_unwind(AssertUnwindSafe(work)));
+            let outcome =
+                with_fastrand(&seed.into(), || catch_unwind(AssertUnwindSafe(|| work(&workers_token))));
             let outcome = outcome.unwrap_or_else(|panic| Err(Panicked(panic_message(&*panic).into()).into()));
             sender.send(outcome.map_err(|error| Error::from_hook("job", error))).ok();
         }));
-        let shared = Rc::<RefCell<Option<Result<T>>>>::default();
         let (outcome, mut unfinished) = (Rc::downgrade(&shared), None);
-        let advance = move |context: &C, wait: bool| {
+        let advance = move |context: &C, task: &Task, wait: bool| {
             let Some(outcome) = outcome.upgrade() else { return Step::Dropped };
             task.help(wait);
             let receive = || if wait { receiver.recv().ok() } else { receiver.try_recv().ok() };
             let Some(worked) = unfinished.take().map(Ok).or_else(receive) else { return Step::Waiting };
             match worked.and_then(|worked| finish(context, worked)) {
                 Ok(ControlFlow::Continue(rest)) => unfinished = Some(rest),
-                Ok(ControlFlow::Break(value)) => drop(outcome.replace(Some(Ok(value)))),
-                Err(error) => drop(outcome.replace(Some(Err(error)))),
+                Ok(ControlFlow::Break(value)) => drop(outcome.result.replace(Some(Ok(value)))),
+                Err(error) => drop(outcome.result.replace(Some(Err(error)))),
             }
             if unfinished.is_some() { Step::Working } else { Step::Done }
         };
         let number = self.started.replace(self.started.get() + 1);
-        self.pending.borrow_mut().push(Pending { number, has_begun: false, advance: Box::new(advance) });
+        self.pending.borrow_mut().push(Pending {
+            number,
+            has_begun: false,
+            task,
+            token,
+            advance: Box::new(advance),
+        });
         Job { outcome: Some(shared) }
     }
 
@@ -160,7 +208,7 @@ impl<C> Jobs<C> {
             return;
         }
         let (wait, start) = (patience == Patience::Wait, stopwatch());
-        pending.retain_mut(|Pending { number, has_begun, advance }| {
+        pending.retain_mut(|Pending { number, has_begun, task, advance, .. }| {
             let mut step = Step::Working;
             while step == Step::Working {
                 let now = stopwatch();
@@ -168,14 +216,16 @@ impl<C> Jobs<C> {
                 if !wait && now - start >= limit {
                     break;
                 }
-                step = advance(context, wait);
+                step = advance(context, task, wait);
                 if !*has_begun && matches!(step, Step::Working | Step::Done) {
                     self.last_first_step.set(stopwatch() - now);
                 }
                 *has_begun = step == Step::Working;
             }
-            if step == Step::Done {
-                done(*number);
+            match step {
+                Step::Done => done(*number),
+                Step::Dropped => self.workers.abandon(task),
+                Step::Waiting | Step::Working => {}
             }
             matches!(step, Step::Waiting | Step::Working)
         });
@@ -185,19 +235,26 @@ impl<C> Jobs<C> {
         self.pending.borrow().is_empty()
     }
 
-    /// Calls off the jobs that have not begun, and waits for the rest. The last frame's have had no chance to.
+    /// Cancels the jobs that have not begun, and waits for the rest. The last frame's jobs still run, because they have
+    /// had no chance to begin.
     pub(crate) fn end(&mut self) {
+        self.cancel_all();
         self.pending.get_mut().retain(|job| job.number >= self.earlier.get());
         self.workers.finish();
         self.pending.get_mut().clear();
     }
 
-    /// Calls off every job, for a game that goes back in time, and waits for those that have begun.
+    /// Cancels every job, for a game that goes back in time, and waits for those that have begun.
     pub(crate) fn clear(&mut self) {
+        self.cancel_all();
         self.pending.get_mut().clear();
         self.workers.finish();
         self.started.set(0);
         self.earlier.set(0);
+    }
+
+    fn cancel_all(&self) {
+        self.pending.borrow().iter().for_each(|job| job.token.cancel());
     }
 
     /// Waits for every job.
@@ -210,8 +267,8 @@ impl<C> Jobs<C> {
     pub(crate) fn finish(&self, context: &C, number: u64) -> bool {
         let mut pending = self.pending.borrow_mut();
         let Some(index) = pending.iter().position(|job| job.number == number) else { return false };
-        let mut advance = pending.remove(index).advance;
-        std::iter::repeat_with(|| advance(context, true)).find(|step| *step != Step::Working)
+        let Pending { task, mut advance, .. } = pending.remove(index);
+        std::iter::repeat_with(|| advance(context, &task, true)).find(|step| *step != Step::Working)
             == Some(Step::Done)
     }
 }

@@ -65,7 +65,7 @@ impl Runner {
         equipment: Equipment,
         dev: Option<Dev>,
     ) -> Result<Self> {
-        let Equipment { window, device, saves, seed, refresh_rate, stopwatch } = equipment;
+        let Equipment { mut window, device, saves, seed, refresh_rate, stopwatch } = equipment;
         let (headless, plan) = (abilities.presents == Presents::Nowhere, dev.as_ref().map(|dev| &dev.plan));
         let pacer = Pacer::new(config.settings()?, abilities, refresh_rate);
         let live = Header {
@@ -84,6 +84,7 @@ impl Runner {
             Surroundings::new(&window, config.plan.as_ref().is_some_and(|plan| plan.leaves_focus));
         surroundings.window.fullscreen = live.fullscreen;
         window.title.replace(config.title.clone());
+        window.min_size = config.min_size;
 
         let (gl_info, gpu, scopes) = (device.info.clone(), GpuTimer::new(&device), Scopes::new(stopwatch));
         let trace =

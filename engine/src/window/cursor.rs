@@ -25,7 +25,7 @@ pub enum Cursor {
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum CursorShape {
-    /// The usual one.
+    /// The usual arrow.
     #[default]
     Arrow,
     /// Over text.
@@ -36,7 +36,7 @@ pub enum CursorShape {
     Crosshair,
     /// Over what can be dragged.
     Grab,
-    /// While it is.
+    /// While something is being dragged.
     Grabbing,
     /// Arrows to the left and right.
     ResizeHorizontal,
@@ -72,7 +72,7 @@ impl CursorShape {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Pointer {
     Shape(CursorShape),
-    /// With the pixel that points.
+    /// An image and its hotspot.
     Image(Image, UVec2),
 }
 

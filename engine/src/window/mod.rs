@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::gfx::Rect;
 use crate::input::Event;
 
-/// An index that no monitor has, which leaves the window on its own.
+/// An index that no monitor has. It stands for the monitor that the window is on.
 pub(crate) const OWN_MONITOR: usize = usize::MAX;
 
 /// Browsers ignore a larger cursor.
@@ -51,17 +51,21 @@ pub(crate) trait Handles: HasWindowHandle + HasDisplayHandle {}
 
 /// The window, from [`Context::window`](crate::Context::window).
 ///
-/// A change is a request, made after the frame, which the system may refuse; an [`Event`] tells what
-/// came of it. The `raw-window-handle` traits serve other libraries, and give an error when headless.
+/// Each `set_` method makes a request, which the engine passes to the system after the frame. The system may refuse it.
+/// If the size or the fullscreen state does change, the game gets an [`Event`].
+///
+/// It has the `raw-window-handle` traits for other libraries. They return an error in a headless run.
 pub struct Window {
     pub(crate) pixel_size: UVec2,
     pub(crate) scale_factor: f32,
+    /// In logical pixels.
+    pub(crate) min_size: UVec2,
     pub(crate) fullscreen: bool,
     pub(crate) focused: bool,
     pub(crate) hidden: bool,
     pub(crate) monitors: Vec<String>,
     pub(crate) requests: RefCell<Vec<Request>>,
-    /// As last asked for, so that a game can set these in every frame.
+    /// These four are what the game last asked for, so that it can set them in every frame.
     pub(crate) pointer: RefCell<Pointer>,
     pub(crate) cursor: Cell<Cursor>,
     pub(crate) title: RefCell<String>,
@@ -76,6 +80,7 @@ impl Window {
         Self {
             pixel_size,
             scale_factor,
+            min_size: UVec2::ONE,
             fullscreen,
             focused: true,
             hidden,
@@ -111,7 +116,7 @@ impl Window {
         )
     }
 
-    /// Whether `event` says anything that is not so already.
+    /// False if `event` only repeats the window's current state.
     pub(crate) fn is_news(&self, event: &Event) -> bool {
         match *event {
             Event::Resized { pixel_size, scale_factor } => {
@@ -127,7 +132,8 @@ impl Window {
     pub(crate) fn apply(&mut self, event: &Event) {
         match *event {
             Event::Resized { pixel_size, scale_factor } => {
-                (self.pixel_size, self.scale_factor) = (pixel_size, scale_factor)
+                self.pixel_size = pixel_size;
+                self.scale_factor = scale_factor;
             }
             Event::FullscreenChanged { fullscreen } => self.fullscreen = fullscreen,
             Event::FocusGained | Event::FocusLost => self.focused = *event == Event::FocusGained,
@@ -136,17 +142,17 @@ impl Window {
         }
     }
 
-    /// The size in the display's own pixels. To draw, use [`Context::size`](crate::Context::size).
+    /// The window's size in the display's physical pixels. To draw, use [`Context::size`](crate::Context::size).
     pub fn pixel_size(&self) -> UVec2 {
         self.pixel_size
     }
 
-    /// The display's pixels per logical pixel.
+    /// How many physical pixels make one logical pixel, such as 2 on a high-DPI display.
     pub fn scale_factor(&self) -> f32 {
         self.scale_factor
     }
 
-    /// False from [`Event::FocusLost`] until [`Event::FocusGained`].
+    /// Whether the window has the keyboard's focus. It is false from [`Event::FocusLost`] until [`Event::FocusGained`].
     pub fn has_focus(&self) -> bool {
         self.focused
     }
@@ -156,17 +162,19 @@ impl Window {
         self.fullscreen
     }
 
-    /// The names of the monitors at the start, the primary one first. They are not recorded.
+    /// The names of the monitors that were connected when the game started, the primary one first. They are not
+    /// recorded, so a replay may see other names.
     pub fn monitors(&self) -> &[String] {
         &self.monitors
     }
 
-    /// Fills the monitor that the window is on, in its present mode, or is a window again.
+    /// Enters or leaves fullscreen, on the monitor that the window is on. The monitor's resolution does not change.
     pub fn set_fullscreen(&self, fullscreen: bool) {
         self.request(Request::Fullscreen(fullscreen.then_some(OWN_MONITOR)));
     }
 
-    /// Fills one of the [`monitors`](Self::monitors); if that one has gone, the one that the window is on.
+    /// Enters fullscreen on the monitor with this index in [`monitors`](Self::monitors). If there is no such monitor, it
+    /// uses the one that the window is on.
     pub fn set_fullscreen_on(&self, monitor: usize) {
         self.request(Request::Fullscreen(Some(monitor)));
     }
@@ -177,24 +185,26 @@ impl Window {
         self.request(Request::Title(self.title.borrow().clone()));
     }
 
-    /// Asks for a size in logical pixels.
+    /// Asks for a size in logical pixels. A side below the [minimum](crate::Config::min_size) is raised to it.
     pub fn set_size(&self, width: u32, height: u32) {
-        let size = uvec2(width, height).clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE));
+        let size = uvec2(width, height).clamp(self.min_size, UVec2::splat(Image::MAX_SIDE));
         self.request(Request::Size(size));
     }
 
-    /// Hides or holds the pointer. It is free while the window has no focus.
+    /// Hides the mouse pointer, or keeps it in the window. Defaults to [`Cursor::Normal`]. The pointer is always free
+    /// while the window has no focus.
     pub fn set_cursor(&self, cursor: Cursor) {
         self.cursor.set(cursor);
         self.request(Request::Cursor(cursor));
     }
 
-    /// Gives the pointer one of the system's shapes.
+    /// Gives the pointer one of the system's shapes. Defaults to [`CursorShape::Arrow`].
     pub fn set_cursor_shape(&self, shape: CursorShape) {
         self.set_pointer(Pointer::Shape(shape));
     }
 
-    /// Makes the pointer an image, whose pixel (`x`, `y`) points. Unlike a sprite, it never lags behind the mouse.
+    /// Shows an image as the pointer. Its pixel (`x`, `y`) is the hotspot: the one that clicks. Unlike a sprite, it never
+    /// lags behind the mouse.
     ///
     /// # Errors
     /// If the image is over 128 pixels a side, or that pixel is not in it.
@@ -221,8 +231,9 @@ impl Window {
         }
     }
 
-    /// While a text field is in use, give its caret in [UI coordinates](crate::Context::to_ui). Input methods
-    /// then work, and show their candidates beside it. With `None`, as at first, keys go straight to the game.
+    /// Turns input methods on, as players need to type Chinese or Japanese. While a text field is in use, pass the
+    /// rectangle of its caret in [UI coordinates](crate::Context::to_ui), and the input method's choices appear beside it.
+    /// Defaults to `None`, which sends keys straight to the game.
     pub fn set_text_input(&self, caret: Option<Rect>) {
         if self.text_input.replace(caret) != caret {
             self.request(Request::TextInput(caret));

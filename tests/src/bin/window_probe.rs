@@ -196,10 +196,23 @@ fn obey(ctx: &Context, command: &str) -> AppResult {
         #[cfg(windows)]
         ("clip", _) => println!("clip {:?}", pointer_clip()),
         ("quit", _) => ctx.quit(),
+        ("quit-until", file) => quit_during_a_job(ctx, file.into()),
         _ => return Err(format!("unknown command {command:?}").into()),
     }
     println!("obeyed {command}");
     Ok(())
+}
+
+/// The job lasts until `file` exists.
+fn quit_during_a_job(ctx: &Context, file: std::path::PathBuf) {
+    drop(ctx.spawn(move || {
+        while !file.exists() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        println!("job done");
+        Ok(())
+    }));
+    ctx.quit();
 }
 
 /// The rectangle that Windows holds the pointer in: left, top, right and bottom.
@@ -247,6 +260,7 @@ fn parse_arguments() -> AppResult<(Config, Options)> {
         match name_and_value(&argument) {
             ("size", size) => config = width_and_height(size).map(|(w, h)| config.size(w, h))?,
             ("fullscreen", monitor) => config = config.fullscreen_on(monitor.parse()?),
+            ("min-size", size) => config = width_and_height(size).map(|(w, h)| config.min_size(w, h))?,
             ("msaa", samples) => config = config.msaa(samples.parse()?),
             ("fixed-size", _) => config = config.resizable(false),
             ("no-crash-log", _) => config = config.crash_log(false),

@@ -121,7 +121,7 @@ impl Texture {
     pub fn load_in_background(ctx: &Context, asset: impl Into<Asset>) -> Job<Self> {
         let (asset, max_side) = (asset.into(), ctx.renderer().max_side());
         let (file, mut begun) = (asset.clone(), None);
-        let decode = move || Ok((Image::load_within(&file, max_side)?, 0));
+        let decode = move |_: &_| Ok((Image::load_within(&file, max_side)?, 0));
         ctx.jobs.spawn(decode, move |ctx, (image, row): (Image, u32)| {
             let mut renderer = ctx.renderer();
             let Some(Self { storage, .. }) = &begun else {

@@ -147,6 +147,21 @@ impl GlWindow {
         }
     }
 
+    /// Takes the window off the screen for good. Its GL context still works.
+    pub(super) fn hide(&self) {
+        self.window.set_visible(false);
+        // winit cannot hide a Wayland window, but a surface with no buffer is not shown.
+        #[cfg(target_os = "linux")]
+        if let Ok(window) = self.window_handle()
+            // SAFETY: the window and its display outlive this block.
+            && let Some((connection, surface)) = unsafe { timing::wayland::connect(self.display, window.as_raw()) }
+        {
+            surface.attach(None, 0, 0);
+            surface.commit();
+            connection.flush().ok();
+        }
+    }
+
     /// The position that opens another window in this one's place: the content's corner on macOS, and the frame's
     /// elsewhere. `None` on Wayland, which does not tell, and while it is minimised: Windows then moves it off the screen.
     pub(super) fn position(&self) -> Option<IVec2> {
@@ -166,7 +181,9 @@ impl GlWindow {
     /// As the window's monitor reports it now. The refresh clock moves to that monitor too.
     pub(super) fn refresh_rate(&self) -> Option<f64> {
         let current = self.window.current_monitor();
-        current.iter().for_each(|monitor| self.timing.borrow_mut().follow(monitor));
+        if let Some(monitor) = &current {
+            self.timing.borrow_mut().follow(monitor);
+        }
         let ask = || {
             // X11 caches the window's monitor with its old mode, and Wayland knows none before the first swap.
             let mut monitors =
@@ -185,7 +202,7 @@ impl GlWindow {
     }
 
     pub(super) fn set_fullscreen(&self, monitor: Option<usize>) {
-        // X11's window managers keep a fixed size even then.
+        // X11's window managers keep a fixed size even in fullscreen, so the size is freed meanwhile.
         if monitor.is_some() && self.is_x11() && !self.window.is_resizable() {
             self.fixed_size.set(Some(self.window.inner_size()));
             self.window.set_resizable(true);
@@ -294,7 +311,7 @@ fn uncut(hz: f64) -> f64 {
     if was_cut { (hz + 1.0) / 1.001 } else { hz }
 }
 
-/// Where not, it is asked for after the first frame. sway would give a floating window no size, X11 would
+/// Where a window cannot open in fullscreen, that is asked for after the first frame. sway would give a floating window no size, X11 would
 /// keep a fixed one, and on Windows winit would press Alt to bring the window forward.
 pub(super) fn can_open_fullscreen(config: &Config, is_wayland: bool) -> bool {
     cfg!(target_os = "macos") || (!cfg!(windows) && !is_wayland && config.resizable)
@@ -302,7 +319,11 @@ pub(super) fn can_open_fullscreen(config: &Config, is_wayland: bool) -> bool {
 
 fn attributes(config: &Config) -> WindowAttributes {
     let icon = |image: &Image| Icon::from_rgba(image.pixels().into(), image.width(), image.height()).ok();
-    WindowAttributes::default()
+    let mut attributes = WindowAttributes::default();
+    if config.min_size != UVec2::ONE {
+        attributes = attributes.with_min_inner_size(LogicalSize::new(config.min_size.x, config.min_size.y));
+    }
+    attributes
         .with_title(config.title.replace('\0', ""))
         .with_inner_size(LogicalSize::new(config.size.x, config.size.y))
         .with_resizable(config.resizable)

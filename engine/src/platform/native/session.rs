@@ -22,7 +22,7 @@ use crate::system::Clipboard;
 use crate::time::{Moment, Span};
 use crate::window::Window;
 
-/// A wait up to this long is a plain sleep: more exact than the event loop's, and no mouse move ends it.
+/// A wait up to this long is a plain sleep. That is more exact than the event loop's wait, and no mouse move ends it.
 const LONGEST_SLEEP: Span = Span::millis(35);
 /// A longer wait is left to the event loop, until this long before its end.
 const EVENT_LOOP_SLACK: Span = Span::millis(2);
@@ -85,7 +85,7 @@ impl Session {
         self.runner.is_running() && loss().is_none()
     }
 
-    /// Asks the server.
+    /// Whether the X11 window or its server has gone. This waits for an answer from the server.
     pub(super) fn finds_window_gone(&self) -> bool {
         self.desktop.gl.is_x11() && {
             self.desktop.gl.is_minimized();
@@ -100,9 +100,13 @@ impl Session {
     pub(super) fn close(mut self, mut outcome: Result<()>) -> Result<()> {
         if let Some(loss) = self.finds_window_gone().then(loss).flatten() {
             self.end();
-            // Any error since is only a sign of this. A driver may crash if it tidies up what has gone.
+            // Any later error is only a result of the loss. The window is leaked, because a driver may crash if it
+            // frees what has gone.
             outcome = loss;
             std::mem::forget(self.desktop.gl.clone());
+        } else {
+            // `exit`, jobs and saves may take seconds, in which the window would look frozen.
+            self.desktop.gl.hide();
         }
         self.runner.stop(&mut self.app, now(), outcome)
     }
@@ -117,7 +121,8 @@ impl Session {
             WindowEvent::Occluded(occluded) => self.desktop.visibility.occluded = occluded,
             WindowEvent::Focused(focused) => {
                 self.runner.inbox().extend(self.desktop.visibility.set_focus(focused));
-                (self.focus_changed_at, self.poll_at) = (now(), now());
+                self.focus_changed_at = now();
+                self.poll_at = now();
                 self.desktop.apply_cursor();
             }
             _ => {}
@@ -157,7 +162,7 @@ impl Session {
 
     pub(super) fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<ControlFlow> {
         self.desktop.apply_pointer(event_loop);
-        // While frames keep coming, it is left to them.
+        // While frames keep coming, `redraw` does the polling.
         let frames_come = !self.desktop.visibility.is_hidden() && self.wake_at() - now() <= LONGEST_SLEEP;
         self.poll_if_due(if frames_come { POLL } else { Span::ZERO });
         let starved = self.update_visibility();

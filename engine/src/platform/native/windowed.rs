@@ -89,8 +89,10 @@ impl Handler {
 
     fn with_session(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Session) -> Result<()>) {
         if self.signals.as_ref().is_some_and(Signals::asked_to_end) {
-            // At once: when the player logs off, Windows gives no other turn.
-            self.session.iter_mut().for_each(Session::end);
+            // Close now, because Windows sends no further event when the player logs off.
+            if let Some(session) = &mut self.session {
+                session.end();
+            }
             self.close();
         } else if self.goes_on() {
             self.guarded(|this| this.session.as_mut().map_or(Ok(()), work));
@@ -130,7 +132,9 @@ impl ApplicationHandler for Handler {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        self.session.iter_mut().for_each(|session| session.device_event(&event));
+        if let Some(session) = &mut self.session {
+            session.device_event(&event);
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -42,6 +42,9 @@ impl Timeline {
         game.ctx.saves.set_mirroring(was_played && !game.ctx.tape.is_holding());
         let has_game = !self.is_dev() || self.pace() != Some(Pace::Halted);
         let exited = if has_game { game.hooks.call("exit", || app.exit(&mut game.ctx)) } else { Ok(()) };
+        // The window has closed, so no music should play while the jobs finish.
+        #[cfg(feature = "audio")]
+        game.ctx.audio.set_paused(true);
         game.ctx.jobs.end();
         // Finish now, since macOS may end the process without dropping anything.
         game.ctx.saves.finish();
