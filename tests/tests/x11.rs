@@ -159,3 +159,13 @@ fn a_window_that_is_minimised_long_after_it_lost_the_focus_is_hidden() {
     x.show(&probe);
     probe.expect("event Shown");
 }
+
+/// sway's `resize` command ignores a window's minimum, so this cannot be tried there.
+#[test]
+#[ignore = "needs Xvfb, openbox and GL; run tests/run"]
+fn a_player_cannot_make_a_window_smaller_than_its_minimum() {
+    let x = Xvfb::with_openbox();
+    let mut probe = probe::start_focused(&x, x.command(PROBE).arg("min-size=320x200"));
+    x.resize(&probe, 100, 250);
+    probe.expect("size=[320, 250]");
+}

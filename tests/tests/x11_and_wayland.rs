@@ -31,7 +31,7 @@ on_both! {
     key_repeat_is_not_a_new_press,
     clicks_and_the_wheel_arrive,
     the_picture_follows_a_resize,
-    a_window_keeps_its_minimum_size,
+    a_game_cannot_ask_for_less_than_its_minimum_size,
     the_window_closes_before_the_last_job_ends,
     a_size_of_nothing_is_survived,
     fullscreen_comes_and_goes,
@@ -132,10 +132,8 @@ fn clicks_and_the_wheel_arrive(desktop: &impl Desktop) {
     assert_eq!(turns, ["event Wheel { delta: Vec2(0.0, 1.0) }", "event Wheel { delta: Vec2(0.0, -1.0) }"]);
 }
 
-fn a_window_keeps_its_minimum_size(desktop: &impl Desktop) {
+fn a_game_cannot_ask_for_less_than_its_minimum_size(desktop: &impl Desktop) {
     let mut probe = focused(desktop, &["min-size=320x200"]);
-    desktop.resize(&probe, 100, 250);
-    probe.expect("size=[320, 250]");
     probe.send("size=350x10");
     probe.expect("size=[350, 200]");
 }
