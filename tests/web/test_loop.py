@@ -13,6 +13,21 @@ PROVOKING_VERTEX = """{
     };
 }"""
 
+# Stands for a GPU that needs 60 ms a frame and a storage that needs 800 ms a write. It notes the overlay's text.
+SLOW_MACHINE = """{
+    window.spin = ms => { for (const end = performance.now() + ms; performance.now() < end; ); };
+    const after = (type, name, change) => {
+        const original = type.prototype[name];
+        type.prototype[name] = function (...all) { return change(original.apply(this, all), ...all); };
+    };
+    const doneAt = new WeakMap(), request = requestAnimationFrame;
+    after(WebGL2RenderingContext, "fenceSync", fence => (doneAt.set(fence, performance.now() + 60), fence));
+    after(WebGL2RenderingContext, "getSyncParameter", (status, fence) => performance.now() < doneAt.get(fence) ? 0x9118 : status);
+    window.requestAnimationFrame = frame => setTimeout(() => { window.task?.(); window.task = null; request(frame); }, 60);
+    after(Storage, "setItem", () => spin(800));
+    after(CanvasRenderingContext2D, "fillText", (_, line) => { window.written = `${window.written ?? ""}\\n${line}`; });
+}"""
+
 
 class Loop(Page):
     def test_the_canvas_follows_its_container_and_the_pixel_ratio(self) -> None:
@@ -46,3 +61,17 @@ class Loop(Page):
 
     def test_flat_varyings_come_from_the_first_vertex_where_that_is_quicker(self) -> None:
         self.assertEqual(self.play(script=PROVOKING_VERTEX).evaluate("provoking"), 0x8E4D)
+
+    def test_the_overlay_names_a_stall_on_a_machine_that_is_slow_anyway(self) -> None:
+        browser = self.play("?ENGINE_OVERLAY=full", SLOW_MACHINE)
+
+        def expect_row(pattern: str) -> None:
+            wait_for(pattern, lambda: re.search(pattern, browser.evaluate("window.written ?? ''")))
+
+        self.wait_frames(20)
+        browser.hold("s")
+        expect_row(r"\d{3} ms, in `Saves::write`")
+        browser.evaluate("void (window.task = () => spin(800))")
+        expect_row(r"sleep ([89]\d\d|\d{4}) ms")
+        expect_row("missed +unknown")
+        self.assertNotRegex(browser.evaluate("written"), r"\d Hz")

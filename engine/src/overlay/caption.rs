@@ -29,11 +29,11 @@ impl OverlayView {
                 Rect::at(vec2(left.midpoint(window.x) - extent.x / 2.0, bottom - extent.y), extent).rounded(),
             )
         };
-        let (mut text, mut area) = lay_out(0.0);
+        let (text, area) = lay_out(0.0);
         let overlay = self.panel.as_ref().map(|panel| panel.metrics.size + 2.0 * padding).unwrap_or_default();
-        if area.position().cmplt(overlay + padding).all() && window.x - overlay.x > MIN_COLUMNS * cell.x {
-            (text, area) = lay_out(overlay.x);
-        }
+        let moves_aside =
+            area.position().cmplt(overlay + padding).all() && window.x - overlay.x > MIN_COLUMNS * cell.x;
+        let (text, area) = if moves_aside { lay_out(overlay.x) } else { (text, area) };
         let panel = area.inflate(padding);
         frame.rect(panel, PANEL);
         frame.rect(Rect { w: panel.w * progress, ..panel }, PROGRESS);

@@ -8,6 +8,7 @@ use super::label;
 use super::style::{Metrics, TEXT};
 use crate::context::Context;
 use crate::gfx::{Color, Frame, Rect};
+use crate::pacer::PacerState;
 use crate::profile::{FrameTiming, Stats};
 
 /// In the order of a frame's phases. From the Okabe-Ito palette, which stays distinct in colour blindness.
@@ -72,7 +73,9 @@ impl<'a> Graph<'a> {
                     sum += seconds;
                     column(std::mem::replace(&mut below, y(sum)), y(sum), color);
                 }
-                column(y(timing.dt) + 1.0, y(timing.dt) - 1.0, TEXT);
+                if self.is_live() {
+                    column(y(timing.dt) + 1.0, y(timing.dt) - 1.0, TEXT);
+                }
             } else {
                 let slow = timing.total > 1.5 * time.min_dt().max(timing.dt.min(time.refresh_rate().recip()));
                 column(area.end().y, y(timing.total), PHASES[if slow { 1 } else { 3 }]);
@@ -101,18 +104,25 @@ impl<'a> Graph<'a> {
 
     fn lines(&self, ctx: &Context) -> impl Iterator<Item = (&'static str, f32)> + use<> {
         let (lines, top) = ([("min_dt", ctx.time().min_dt()), ("max_dt", ctx.time().max_dt())], self.top);
-        lines.into_iter().filter(move |&(_, seconds)| seconds > 0.0 && seconds <= top)
+        let is_live = self.is_live();
+        lines.into_iter().filter(move |&(_, seconds)| is_live && seconds > 0.0 && seconds <= top)
     }
-}
 
-pub(super) fn draw_legend(frame: &mut Frame, mut at: Vec2, text_size: f32) {
-    let names = FrameTiming::default().phases().map(|(name, _)| name);
-    for (name, color) in names.into_iter().zip(PHASES).chain([("dt", TEXT)]) {
-        frame.rect(
-            Rect::new(at.x, at.y + text_size * 0.2, text_size * 0.75, text_size * 0.75).rounded(),
-            color,
-        );
-        label::draw(frame, name, at + vec2(text_size, 0.0), text_size, TEXT);
-        at.x += label::measure(frame.ctx(), name, text_size).x + 2.0 * text_size;
+    /// In a replay, dt and its limits come from the recording. They are not drawn over this machine's bars.
+    fn is_live(&self) -> bool {
+        self.stats.pacer_state() != PacerState::Replay
+    }
+
+    pub(super) fn draw_legend(&self, frame: &mut Frame, mut at: Vec2) {
+        let (names, text_size) =
+            (FrameTiming::default().phases().map(|(name, _)| name), self.metrics.text_size);
+        for (name, color) in names.into_iter().zip(PHASES).chain(self.is_live().then_some(("dt", TEXT))) {
+            frame.rect(
+                Rect::new(at.x, at.y + text_size * 0.2, text_size * 0.75, text_size * 0.75).rounded(),
+                color,
+            );
+            label::draw(frame, name, at + vec2(text_size, 0.0), text_size, TEXT);
+            at.x += label::measure(frame.ctx(), name, text_size).x + 2.0 * text_size;
+        }
     }
 }

@@ -11,11 +11,11 @@ mod touch;
 
 use std::cell::Cell;
 
+pub(crate) use report::Report;
 pub(crate) use touch::draw_touch_controls;
 
 use self::errors::draw_errors;
 use self::panel::Panel;
-use self::report::Report;
 use self::style::Metrics;
 use crate::context::{Context, Overlay};
 use crate::error::Result;
@@ -24,7 +24,7 @@ use crate::input::{Event, Key};
 use crate::profile::Stats;
 use crate::system::IS_WEB;
 
-/// Figures that changed every frame could not be read.
+/// The text is rewritten this often. Figures that changed in every frame could not be read.
 const REFRESH_SECONDS: f64 = 0.25;
 
 #[derive(Default)]
@@ -37,9 +37,9 @@ pub(crate) struct OverlayView {
     key: Option<Key>,
     /// The engine's other keys in this run, as lines of text.
     more_keys: &'static str,
-    /// Of the game and of its build, under `cargo pageflip dev`.
+    /// The errors of the game and of its build, under `cargo pageflip dev`.
     pub errors: Vec<String>,
-    /// Of the red bar when it was last drawn, in the display's pixels.
+    /// The height of the red bar when it was last drawn, in the display's pixels.
     bar_height: Cell<f32>,
 }
 
@@ -71,10 +71,11 @@ impl OverlayView {
         }
     }
 
-    /// Comes before the game draws: changing target in mid-frame stalls tiled and software renderers.
+    /// Call this before the game draws: changing target in mid-frame stalls tiled and software renderers.
     pub(crate) fn paint(&mut self, ctx: &Context) -> Result<()> {
         if ctx.overlay() == Overlay::Off {
-            (self.frozen, self.panel) = (None, None);
+            self.frozen = None;
+            self.panel = None;
             return Ok(());
         }
         let (metrics, now) =
@@ -90,7 +91,7 @@ impl OverlayView {
         let just_started = stats.frames().len() < 4;
         let due = just_started || self.written_at.is_none_or(|at| (now - at).abs() >= REFRESH_SECONDS);
         if due {
-            self.report.write(ctx, stats, metrics.full, self.frozen.is_some());
+            self.report.write(ctx, stats, metrics.full, self.frozen.is_some(), self.key);
             self.report.notice.push_str(self.more_keys);
             self.written_at = Some(now);
         }

@@ -3,16 +3,17 @@
 
 use glam::{Vec2, vec2};
 
-use super::graph::{Graph, draw_legend};
+use super::graph::Graph;
 use super::label;
 use super::report::Report;
 use super::style::{Metrics, NOTICE, PANEL, TEXT};
 use crate::context::Context;
 use crate::error::Result;
 use crate::gfx::{Color, Frame, Rect, RenderTarget, Sprite, TargetKind};
-use crate::profile::Stats;
+use crate::profile::{OVERLAY_SCOPE, Stats};
+use crate::timed::timed;
 
-/// With more new bars than this, painting afresh is the cheaper.
+/// With more new bars than this, it is cheaper to paint the whole sheet again.
 const MOST_NEW_BARS: usize = 32;
 
 pub(super) struct Panel {
@@ -25,18 +26,19 @@ pub(super) struct Panel {
 struct Painted {
     newest_frame: u64,
     top: f32,
-    /// On the sheet.
+    /// Where the panel is on the sheet.
     panel: Rect,
-    /// From the panel's corner.
+    /// Where the graph is, from the panel's corner.
     graph: Vec2,
 }
 
 impl Panel {
     pub(super) fn new(ctx: &Context, metrics: Metrics) -> Result<Self> {
+        let _timed = timed(OVERLAY_SCOPE);
         let Metrics { graph, size, text_size, .. } = metrics;
         let sheet =
             ctx.renderer().make_target(vec2(size.x, 2.0 * graph.y + size.y).as_uvec2(), TargetKind::PLAIN)?;
-        // Rasterised now, no later figure or hitch allocates.
+        // Rasterise every ASCII glyph now, so that no later figure or hitch allocates.
         label::draw(
             &mut Frame::over(ctx, &sheet),
             &String::from_iter('!'..='~'),
@@ -50,6 +52,7 @@ impl Panel {
     pub(super) fn refresh(&mut self, ctx: &Context, stats: &Stats, report: &Report, report_changed: bool) {
         let (graph, Painted { top, newest_frame, .. }) = (Graph::new(ctx, stats, self.metrics), self.painted);
         if report_changed || top != graph.top || graph.bars_after(newest_frame) > MOST_NEW_BARS {
+            let _timed = timed(OVERLAY_SCOPE);
             self.painted = self.paint(&mut Frame::over(ctx, &self.sheet), &graph, report);
         }
     }
@@ -88,7 +91,7 @@ impl Panel {
         label::draw(&mut frame, notice, vec2(padding, notice_y), text_size, NOTICE);
         graph.draw_caption(&mut frame, vec2(padding, caption_y));
         if full {
-            draw_legend(&mut frame, vec2(padding, legend_y + padding / 2.0), text_size);
+            graph.draw_legend(&mut frame, vec2(padding, legend_y + padding / 2.0));
             label::draw(&mut frame, details, vec2(padding, details_y), text_size, TEXT);
         }
         Painted { newest_frame: graph.newest_frame(), top: graph.top, panel, graph: vec2(padding, graph_y) }

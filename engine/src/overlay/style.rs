@@ -6,13 +6,14 @@ use super::label;
 use crate::context::{Context, Overlay};
 use crate::gfx::{Color, Rect};
 
-/// In logical pixels, and the least that can still be read in the display's own.
+/// The default text size, in logical pixels.
 const TEXT_SIZE: f32 = 12.0;
+/// The min text size that can still be read, in the display's own pixels.
 const SMALLEST_TEXT: f32 = 7.0;
 /// The width of the full panel and of the compact one, in characters.
 pub(super) const COLUMNS: [usize; 2] = [56, 44];
-/// Their most lines: of summary, notices and caption, and for the full one of legend, details and hitches.
-const LINES: [usize; 2] = [23, 7];
+/// The max lines of text in the full panel and in the compact one.
+const LINES: [usize; 2] = [25, 7];
 pub(super) const PADDING: f32 = 8.0;
 /// Nearly opaque, so that the text is legible over any game.
 pub(super) const PANEL: Color = Color::rgba8(10, 12, 18, 235);
@@ -27,12 +28,12 @@ pub(super) struct Metrics {
     pub line: f32,
     pub graph: Vec2,
     pub padding: f32,
-    /// With the most lines that it can have.
+    /// The size of the panel when it has its max lines.
     pub size: Vec2,
 }
 
 impl Metrics {
-    /// Smaller in a small window, and compact where the full panel could not be read.
+    /// The panel shrinks in a small window, and turns compact where the full one could not be read.
     pub(super) fn to_fit(ctx: &Context, more_lines: usize) -> Self {
         let (usual, window) =
             ((TEXT_SIZE * ctx.window().scale_factor()).round(), ctx.window().pixel_size().as_vec2());

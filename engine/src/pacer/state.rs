@@ -19,6 +19,8 @@ pub enum PacerState {
     Uncapped,
     /// The clock is virtual, as in a headless run or a test. Only the times of a frame's phases are real.
     Virtual,
+    /// A recording, whose frames are played at the pace at which they were recorded.
+    Replay,
 }
 
 impl fmt::Display for PacerState {
@@ -31,6 +33,7 @@ impl fmt::Display for PacerState {
             Self::Limited => "limiter is pacing",
             Self::Uncapped => "nothing is pacing",
             Self::Virtual => "virtual clock",
+            Self::Replay => "the recording is pacing",
         })
     }
 }

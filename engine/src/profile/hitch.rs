@@ -6,12 +6,12 @@ use super::timing::{Cause, FrameTiming};
 /// A scope is blamed if it accounts for this share of its phase's growth.
 const BLAMED_SHARE: f32 = 1.0 / 3.0;
 
-/// A frame that took much longer than its neighbours. It displays as its cause:
+/// A frame that took much longer than its neighbours. It displays as its cause, such as
 /// ``update 31 ms, in `pathfinding` ``.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hitch {
-    /// The frame itself.
+    /// The frame's times.
     pub frame: FrameTiming,
     scope: Option<&'static str>,
 }
@@ -25,7 +25,7 @@ impl Hitch {
         Self { frame, scope: scope.map(|(name, _)| name) }
     }
 
-    /// The [scope](crate::Context::scope) that is to blame, if one is.
+    /// The [scope](crate::Context::scope) that caused the hitch, if one did.
     pub fn scope(&self) -> Option<&'static str> {
         self.scope
     }
@@ -37,14 +37,17 @@ impl fmt::Display for Hitch {
         match (frame.cause, frame.gpu) {
             (Cause::Hook(hook), _) => {
                 write!(f, "{} {:.0} ms", frame.cause.name(), frame.hooks()[hook as usize] * 1e3)?;
-                self.scope.iter().try_for_each(|scope| write!(f, ", in `{scope}`"))
+                if let Some(scope) = self.scope {
+                    write!(f, ", in `{scope}`")?;
+                }
+                Ok(())
             }
             (Cause::Gpu, Some(gpu)) => write!(f, "GPU {:.0} ms", gpu * 1e3),
-            (Cause::Gpu, None) => f.write_str("GPU, still at an earlier frame"),
+            (Cause::Gpu, None) => write!(f, "GPU {:.0} ms or more", frame.gpu_or_wait() * 1e3),
             (Cause::Swap, _) => {
                 write!(f, "swap {:.0} ms, in the driver or compositor", (frame.swap + frame.driver) * 1e3)
             }
-            (Cause::Sleep, _) => write!(f, "sleep {:.0} ms, woken late by the system", frame.sleep * 1e3),
+            (Cause::Sleep, _) => write!(f, "sleep {:.0} ms, woken late by the system", frame.overslept * 1e3),
             (Cause::Unknown | Cause::Display, Some(_)) => f.write_str("unknown"),
             (Cause::Unknown | Cause::Display, None) => f.write_str("unknown: the GPU cannot be timed"),
         }

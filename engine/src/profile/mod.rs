@@ -2,7 +2,9 @@
 
 mod cause;
 mod hitch;
+mod page;
 mod profiler;
+mod refresh;
 mod scope;
 mod screen;
 mod stats;
@@ -10,9 +12,11 @@ mod timing;
 mod trace;
 
 pub use hitch::Hitch;
-pub(crate) use profiler::{GPU_BEHIND, Profiler, Waits};
+#[allow(unused_imports, reason = "only a browser looks")]
+pub(crate) use page::LOOK_INTERVAL;
+pub(crate) use profiler::{Profiler, Waits};
 pub use scope::Scope;
-pub(crate) use scope::Scopes;
+pub(crate) use scope::{OVERLAY_SCOPE, Scopes};
 pub use stats::{Bottleneck, Stats};
 pub use timing::FrameTiming;
 pub(crate) use timing::Hook;

@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::scope::Scopes;
+use super::page::PageWatch;
+use super::refresh::RefreshCheck;
+use super::scope::{OVERLAY_SCOPE, Scopes};
+use super::screen::Display;
 use super::stats::Stats;
 use super::timing::{FrameTiming, Hook};
 use super::trace::{Row, Trace};
@@ -13,8 +16,6 @@ use crate::timed::set_timer;
 
 /// Room for every frame whose timestamp the pacer still awaits.
 const UNSETTLED: usize = 16;
-/// A GPU that is still at a frame after this many refreshes is behind.
-pub(crate) const GPU_BEHIND: f64 = 1.25;
 
 /// A frame from its update until its fate is known.
 #[derive(Clone, Copy)]
@@ -24,15 +25,19 @@ struct Unsettled {
     began: Moment,
     swap: Option<u64>,
     after_pause: bool,
+    /// `None` for a frame of a replay, whose tick says nothing of this display.
+    display: Option<Display>,
 }
 
 /// How long the game waited after a frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Waits {
-    /// The most that was on purpose, beyond a usual frame's wait.
+    /// The max wait that was on purpose, beyond a usual frame's wait.
     pub planned: Span,
-    /// Past the moment at which the next frame was due.
+    /// The wait past the moment at which the next frame was due.
     pub overslept: Span,
+    /// A recording, and not the pacer, said when the next frame was due.
+    pub is_replay: bool,
 }
 
 pub(crate) struct Profiler {
@@ -48,9 +53,12 @@ pub(crate) struct Profiler {
     paused: bool,
     /// The latest GPU time, and the longest that has become known in this frame.
     gpu: (Option<Span>, Option<Span>),
-    /// The longest that the GPU was seen to have been at one frame, during this one.
-    gpu_backlog: Span,
-    /// It draws while it is handed the frame, and its timer sees little of that.
+    /// Only in a browser.
+    page: Option<PageWatch>,
+    /// In a browser: the GPU was still drawing when this frame began.
+    gpu_was_busy: bool,
+    refresh: RefreshCheck,
+    /// A software renderer draws while it is handed the frame, and its timer sees little of that.
     is_software: bool,
     /// The length of all counted frames.
     elapsed: Span,
@@ -77,7 +85,9 @@ impl Profiler {
             swap,
             paused,
             gpu,
-            gpu_backlog: Span::ZERO,
+            page: None,
+            gpu_was_busy: false,
+            refresh: RefreshCheck::default(),
             is_software,
             elapsed,
             unsettled,
@@ -86,7 +96,8 @@ impl Profiler {
     }
 
     pub(crate) fn begin_frame(&mut self, now: Moment) {
-        (self.frame_began, self.lap_began) = (now, (self.clock)());
+        self.frame_began = now;
+        self.lap_began = (self.clock)();
         self.scopes.set_hook(Hook::Input);
         set_timer(Rc::<Scopes>::downgrade(&self.scopes));
     }
@@ -105,19 +116,23 @@ impl Profiler {
 
     pub(crate) fn updating(&mut self, number: u64, tick: Tick) {
         self.tick = Some(tick);
-        (self.timing.number, self.timing.dt, self.timing.raw_dt) =
-            (number, tick.dt.as_secs(), tick.raw_dt.as_secs());
+        self.timing.number = number;
+        self.timing.dt = tick.dt.as_secs();
+        self.timing.raw_dt = tick.raw_dt.as_secs();
     }
 
     pub(crate) fn drew(&mut self, draw_calls: u32, pixels: u64) {
-        (self.timing.draw_calls, self.timing.pixels) = (draw_calls, pixels);
+        self.timing.draw_calls = draw_calls;
+        self.timing.pixels = pixels;
     }
 
-    /// The driver took the drawing, the frame was held for too long, and it was swapped, in these times.
+    /// Takes how long the `driver` took to accept the drawing, by how much the frame was `held_over` its time, and how
+    /// long the swap `took`.
     pub(crate) fn swapped(&mut self, swap: u64, driver: Span, held_over: Span, took: Span) {
         self.swap = Some(swap);
-        [self.timing.driver, self.timing.overslept, self.timing.swap] =
-            [driver, held_over, took].map(Span::as_secs);
+        self.timing.driver = driver.as_secs();
+        self.timing.overslept = held_over.as_secs();
+        self.timing.swap = took.as_secs();
     }
 
     /// Frames that ran unseen are not counted.
@@ -125,8 +140,9 @@ impl Profiler {
         self.tick = None;
     }
 
-    pub(crate) fn gpu_is_busy(&mut self, since: Span) {
-        self.gpu_backlog = self.gpu_backlog.max(since);
+    /// Takes what a browser sees between two frames.
+    pub(crate) fn look(&mut self, now: Moment, frame_ended: Moment, gpu_is_busy: bool) {
+        self.page.get_or_insert_default().look(now, frame_ended, gpu_is_busy);
     }
 
     pub(crate) fn gpu_took(&mut self, span: Span) {
@@ -142,56 +158,94 @@ impl Profiler {
         pacer: &Pacer,
     ) -> Option<FrameTiming> {
         let (mut timing, swap) = (std::mem::take(&mut self.timing), self.swap.take());
+        let page = self.page;
         let after_pause = std::mem::replace(&mut self.paused, self.tick.is_none());
         if let Some(tick) = self.tick.take() {
             let began = self.frame_began;
             timing.total = (now - began).as_secs();
+            // Making a texture for the overlay's text waits for a busy GPU, which would have held up the next frame anyway.
+            let overlay_wait = if self.gpu_was_busy { self.scopes.take(OVERLAY_SCOPE) } else { Span::ZERO };
+            timing.render = (timing.render - overlay_wait.as_secs()).max(0.0);
             timing.sleep =
                 (timing.total - timing.input - timing.update - timing.render - timing.swap).max(0.0);
-            timing.overslept += waits.overslept.max(Span::ZERO).as_secs();
-            timing.gpu_is_behind = self.gpu_backlog > tick.period * GPU_BEHIND;
+            // A browser does not say when a frame is due.
+            timing.overslept += page.map_or(waits.overslept.max(Span::ZERO), |page| page.busy).as_secs();
+            timing.gpu_wait = page.map_or(0.0, |page| (page.gpu_wait + overlay_wait).as_secs());
             timing.gpu = self.gpu.1.take().or(self.gpu.0).map(Span::as_secs);
             if self.is_software {
                 timing.gpu = timing.gpu.map(|timed| timed.max(timing.driver));
             }
-            stats.state = pacer.state();
             stats.reported_rate = pacer.reported_rate().map(|rate| rate as f32);
-            stats.measured_rate = (stats.state == PacerState::Vsync).then(|| tick.period.as_secs().recip());
-            // A GPU that cannot be timed may pass for a slower display than the one that is reported.
-            let is_in_doubt = timing.gpu.is_none() && pacer.shortest_frame() < tick.period * 1.01;
-            let reported = stats.reported_rate.filter(|_| is_in_doubt).map_or(f32::MAX, f32::recip);
-            stats.shortest_frame = pacer.shortest_frame().as_secs().min(reported);
-            let hitch = stats.push(&mut timing, tick, waits.planned, &self.scopes);
+            let display =
+                (!waits.is_replay).then(|| self.describe_display(&timing, tick.period, stats, pacer));
+            if waits.is_replay {
+                let recorded = tick.dt.max(waits.planned + pacer.min_dt());
+                stats.state = PacerState::Replay;
+                stats.measured_rate = None;
+                stats.shortest_frame = pacer.shortest_frame().max(recorded).as_secs();
+            } else {
+                stats.dropped += tick.dropped;
+            }
+            let hitch = stats.push(&mut timing, tick.min_dt, waits.planned, &self.scopes);
             self.elapsed += now - began;
             let row = Row { timing, elapsed: self.elapsed, shown: None, hitch, scopes: stats.slowest_scopes };
-            self.unsettled.push_back(Unsettled { row, tick, began, swap, after_pause });
+            self.unsettled.push_back(Unsettled { row, tick, began, swap, after_pause, display });
         }
-        self.gpu_backlog = Span::ZERO;
+        self.gpu_was_busy = self.page.take().is_some_and(|page| page.gpu_is_busy);
         self.scopes.end_frame();
         self.settle(stats, pacer, self.paused);
         (!self.paused).then_some(timing)
     }
 
+    /// Tells `stats` what is known of the display after a live frame.
+    fn describe_display(
+        &mut self,
+        frame: &FrameTiming,
+        period: Span,
+        stats: &mut Stats,
+        pacer: &Pacer,
+    ) -> Display {
+        let (state, shortest) = (pacer.state(), pacer.shortest_frame());
+        if state == PacerState::Vsync {
+            self.refresh.add(frame, period, shortest, frame.gpu.is_some() || self.page.is_some());
+        }
+        let reported = pacer.reported_rate().map(Span::period_of);
+        let is_believed = stats.has_timestamps() || self.refresh.believes(period, reported);
+        let believed = if is_believed { period } else { self.refresh.best_guess(reported) };
+        let has_cap = shortest > period * 1.01;
+        let shortest = if has_cap { shortest } else { shortest.min(believed) };
+        stats.state = state;
+        stats.measured_rate = (state == PacerState::Vsync && is_believed).then(|| period.as_secs().recip());
+        stats.shortest_frame = shortest.as_secs();
+        Display {
+            period: believed,
+            is_known: is_believed || reported.is_some(),
+            shortest,
+            is_synced: matches!(state, PacerState::Vsync | PacerState::Unlocked),
+        }
+    }
+
     /// Passes on the frames whose fate is known, or with `all` every one.
     pub(crate) fn settle(&mut self, stats: &mut Stats, pacer: &Pacer, all: bool) {
-        while let Some(&Unsettled { mut row, tick, began, swap, after_pause }) = self.unsettled.front() {
+        while let Some(&Unsettled { mut row, tick, began, swap, after_pause, display }) =
+            self.unsettled.front()
+        {
             let fate = swap.and_then(|swap| pacer.fate(swap));
             if fate == Some(Fate::Pending) && !all && self.unsettled.len() < UNSETTLED {
                 return;
             }
-            if after_pause {
+            if after_pause || display.is_none() {
                 stats.screen.interrupt();
             }
-            stats.screen.push(
-                tick,
-                began,
-                fate,
-                matches!(stats.state, PacerState::Vsync | PacerState::Unlocked),
-            );
+            if let Some(display) = display {
+                stats.screen.push(tick, began, fate, display);
+            }
             if let Some(Fate::Measured(at)) = fate {
                 row.shown = Some(row.elapsed - Span::from_secs(row.timing.total.into()) + (at - began));
             }
-            self.trace.iter_mut().for_each(|trace| trace.push(row));
+            if let Some(trace) = &mut self.trace {
+                trace.push(row);
+            }
             self.unsettled.pop_front();
         }
     }

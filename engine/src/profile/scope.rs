@@ -7,8 +7,10 @@ use super::timing::Hook;
 use crate::time::{Moment, Recent, Span};
 use crate::timed::Timer;
 
+/// The scope of the overlay's own work, so that the game is not blamed for its text and textures.
+pub(crate) const OVERLAY_SCOPE: &str = "the overlay";
 /// Names beyond this many go untimed, so that memory stays fixed.
-const MOST_NAMES: usize = 192;
+const MAX_NAMES: usize = 192;
 /// A scope's usual time is the median of this many frames: enough that rare work is never usual.
 const USUAL_FRAMES: usize = 15;
 
@@ -19,7 +21,7 @@ pub(super) type Slowest = [Option<(&'static str, f32)>; 4];
 struct Timed {
     name: &'static str,
     hook: Hook,
-    /// In this frame, without the time of the scopes inside it.
+    /// Its time in this frame, without the time of the scopes inside it.
     own: Span,
     earlier: Recent<Span, USUAL_FRAMES>,
 }
@@ -35,7 +37,7 @@ pub(crate) struct Scopes {
 
 impl Scopes {
     pub(crate) fn new(clock: fn() -> Moment) -> Rc<Self> {
-        let timed = RefCell::new(Vec::with_capacity(MOST_NAMES));
+        let timed = RefCell::new(Vec::with_capacity(MAX_NAMES));
         Rc::new(Self { clock, hook: Cell::new(Hook::Input), booked: Cell::default(), timed })
     }
 
@@ -54,6 +56,12 @@ impl Scopes {
         of_phase
             .map(|timed| (timed.name, timed.own - timed.earlier.quantile(0.5)))
             .max_by_key(|&(_, grown)| grown)
+    }
+
+    /// Returns a scope's time in this frame, and leaves that time out of the statistics.
+    pub(super) fn take(&self, name: &str) -> Span {
+        let mut timed = self.timed.borrow_mut();
+        timed.iter_mut().filter(|timed| timed.name == name).map(|timed| std::mem::take(&mut timed.own)).sum()
     }
 
     pub(super) fn slowest(&self) -> Slowest {
@@ -78,7 +86,7 @@ impl Scopes {
     }
 }
 
-/// Times the code from [`Context::scope`](crate::Context::scope) until it is dropped.
+/// Times your code, from the call of [`Context::scope`](crate::Context::scope) until this value is dropped.
 #[derive(Debug)]
 #[must_use = "a scope ends when it is dropped: keep it with `let _scope = ...`"]
 pub struct Scope {
@@ -105,7 +113,7 @@ impl Timer for Scopes {
         let (mut timed, hook) = (self.timed.borrow_mut(), self.hook.get());
         match timed.iter().position(|timed| (timed.hook, timed.name) == (hook, name)) {
             Some(index) => timed[index].own += own,
-            None if timed.len() < MOST_NAMES => {
+            None if timed.len() < MAX_NAMES => {
                 // It took no time in the frames before.
                 let mut earlier = Recent::default();
                 (0..USUAL_FRAMES).for_each(|_| earlier.push(Span::ZERO));

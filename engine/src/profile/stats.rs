@@ -8,7 +8,7 @@ use super::scope::{Scopes, Slowest};
 use super::screen::Screen;
 use super::timing::{Cause, FrameTiming, Hook};
 use crate::pacer::PacerState;
-use crate::time::{Recent, Span, Tick, quantile};
+use crate::time::{Recent, Span, quantile};
 
 /// Ten seconds at 60 Hz, so that the slowest 1% is several frames.
 const HISTORY: usize = 600;
@@ -28,15 +28,15 @@ const USUAL_FRAMES: usize = 15;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Bottleneck {
-    /// The game's hooks, and handing their drawing to the driver.
+    /// The CPU: the game's hooks, and handing their drawing to the driver.
     Cpu,
-    /// The drawing itself.
+    /// The GPU, which does the drawing.
     Gpu,
-    /// The refresh rate, or a frame cap: the game has time to spare.
+    /// The refresh rate, or a frame cap. The game has time to spare.
     Display,
     /// The driver, the compositor, or whatever else keeps the game waiting.
     System,
-    /// Nothing that can be measured here explains it.
+    /// Nothing that can be measured on this system explains the slow frames.
     Unknown,
 }
 
@@ -54,15 +54,15 @@ impl fmt::Display for Bottleneck {
 
 /// The overlay's figures, from [`Context::stats`](crate::Context::stats). It displays as a short report.
 ///
-/// They describe this run on this machine and are not recorded, so a game that acts on them will not
-/// replay. Times are in seconds.
+/// They describe this run on this machine, also in a replay. They are not recorded, so a game that acts on them will
+/// not replay. Times are in seconds.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
     frames: Box<Recent<FrameTiming, HISTORY>>,
     hitches: Recent<Hitch, HITCHES>,
     /// Longest first.
     worst: [Option<Hitch>; HITCHES],
-    dropped: Span,
+    pub(super) dropped: Span,
     pub(super) slowest_scopes: Slowest,
     pub(super) screen: Screen,
     /// The refresh period or the cap's; 0 if neither limits the frames.
@@ -77,24 +77,20 @@ impl Stats {
     pub(super) fn push(
         &mut self,
         frame: &mut FrameTiming,
-        tick: Tick,
+        min_dt: Span,
         planned_wait: Span,
         scopes: &Scopes,
     ) -> Option<Hitch> {
-        self.dropped += tick.dropped;
-        let (usual_frame, planned_wait) = (self.usual_frame(), planned_wait.as_secs());
+        let allowed = Allowance { shortest: self.shortest_frame, planned_wait: planned_wait.as_secs() };
+        let usual_frame = self.usual_frame();
+        let usual = usual_frame.total.max(min_dt.as_secs()).max(allowed.shortest);
+        let unplanned = frame.total - frame.planned(allowed.planned_wait);
         let render_scope = scopes.most_grown(Hook::Render).map_or(0.0, |(_, grown)| grown.as_secs());
-        frame.cause = judge(
-            frame,
-            &usual_frame,
-            Allowance { shortest: self.shortest_frame, planned_wait },
-            render_scope,
-        );
+        frame.is_hitch = unplanned > (usual * HITCH_FACTOR).max(usual + HITCH_EXCESS);
+        frame.cause = judge(frame, &usual_frame, allowed, render_scope);
         self.slowest_scopes = scopes.slowest();
-        let (frame, usual) = (*frame, usual_frame.total.max(tick.min_dt.as_secs()));
-        let unplanned = frame.total - planned_wait.min(frame.swap + frame.sleep);
-        let is_hitch = self.frames.len() > 0 && unplanned > (usual * HITCH_FACTOR).max(usual + HITCH_EXCESS);
-        let hitch = is_hitch.then(|| Hitch::new(frame, &usual_frame, scopes));
+        let frame = *frame;
+        let hitch = frame.is_hitch.then(|| Hitch::new(frame, &usual_frame, scopes));
         if let Some(hitch) = hitch {
             self.hitches.push(hitch);
             if let Some(rank) =
@@ -123,6 +119,7 @@ impl Stats {
             update: self.usual(|frame| frame.update),
             render: self.usual(|frame| frame.render),
             total: self.usual(|frame| frame.total),
+            overslept: self.usual(|frame| frame.overslept),
             driver: self.usual(|frame| frame.driver),
             gpu: Some(self.usual(|frame| frame.gpu_or_wait())),
             ..FrameTiming::default()
@@ -144,26 +141,35 @@ impl Stats {
         self.worst.into_iter().flatten()
     }
 
-    /// What has held the last 60 frames back: the cause that has the most of their time.
+    /// What has held the last 60 frames back: the cause that has the largest share of their time.
     pub fn bottleneck(&self) -> Bottleneck {
+        use Bottleneck::{Cpu, Display, Gpu, System, Unknown};
         let of = |frame: &FrameTiming| match frame.cause {
-            Cause::Display => Bottleneck::Display,
-            Cause::Hook(_) => Bottleneck::Cpu,
-            Cause::Gpu => Bottleneck::Gpu,
-            Cause::Swap | Cause::Sleep => Bottleneck::System,
-            Cause::Unknown => Bottleneck::Unknown,
+            Cause::Display => Display,
+            Cause::Hook(_) => Cpu,
+            Cause::Gpu => Gpu,
+            Cause::Swap | Cause::Sleep => System,
+            Cause::Unknown => Unknown,
         };
-        let recent = || self.frames().rev().take(AVERAGED);
-        let time = |cause| recent().filter(|frame| of(frame) == cause).map(|frame| frame.total).sum::<f32>();
-        // Where the rate is not held, the frames that were on time are not why.
+        let recent = || self.frames().skip(self.frames.len().saturating_sub(AVERAGED));
         let is_held = mean(recent().map(|frame| frame.total)) <= self.shortest_frame * LATE;
-        let causes =
-            recent().map(|frame| of(&frame)).filter(|&cause| is_held || cause != Bottleneck::Display);
-        causes.max_by(|&a, &b| time(a).total_cmp(&time(b))).unwrap_or(Bottleneck::Display)
+        // Where the rate is not held, only the time beyond the shortest frame counts.
+        let free = if is_held { 0.0 } else { self.shortest_frame };
+        let (mut times, mut usual) = ([0.0_f32; 5], None);
+        for frame in recent() {
+            // A hitch's cause explains only what the hitch adds to the frame before it.
+            let (cause, base) = usual.filter(|_| frame.is_hitch).unwrap_or((of(&frame), frame.total));
+            times[cause as usize] += (base - free).max(0.0);
+            times[of(&frame) as usize] += (frame.total - base).max(0.0);
+            usual = Some((cause, base));
+        }
+        let causes = [Cpu, Gpu, System, Unknown, Display].into_iter();
+        let causes = causes.filter(|&cause| times[cause as usize] > 0.0 && (is_held || cause != Display));
+        causes.max_by(|&a, &b| times[a as usize].total_cmp(&times[b as usize])).unwrap_or(Display)
     }
 
-    /// Up to four [scopes](crate::Context::scope) that usually take longest, the slowest first, with their median
-    /// times over 15 frames.
+    /// Up to four [scopes](crate::Context::scope) that usually take longest, the slowest first. Each comes with its
+    /// median time over the last 15 frames.
     pub fn scopes(&self) -> impl Iterator<Item = (&'static str, f32)> {
         self.slowest_scopes.into_iter().flatten()
     }
@@ -174,18 +180,20 @@ impl Stats {
         self.screen.is_measured()
     }
 
-    /// How far a frame's dt is from its step on the screen, as a mean of 60 frames. The eye sees it as stutter.
+    /// The difference between a frame's dt and the time from the frame before it to that frame on the screen, as a mean of
+    /// 60 frames. The eye sees it as stutter.
     pub fn animation_error(&self) -> f32 {
         self.screen.error().as_secs()
     }
 
-    /// The time from reading input to the frame's reaching the screen, as a median of 60 frames. An
-    /// estimate may leave out frames that the driver has queued.
+    /// The time from reading input until the frame is on the screen, as a median of 60 frames. An
+    /// estimate may leave out frames that the driver has queued. It is 0 where there is no screen.
     pub fn latency(&self) -> f32 {
         self.screen.latency().as_secs()
     }
 
-    /// Updates per second: the mean of the last 60 values of 1/dt, unscaled, without the first frame's 0.
+    /// Updates per second: the mean of the last 60 values of 1/dt, before the time scale. The first frame, whose dt
+    /// is 0, is left out. In a replay, the dts are the recording's.
     pub fn ups(&self) -> f32 {
         mean(self.frames().rev().filter(|frame| frame.dt > 0.0).take(AVERAGED).map(|frame| frame.dt.recip()))
     }
@@ -195,7 +203,7 @@ impl Stats {
         rate(mean(self.frames().rev().take(AVERAGED).map(|frame| frame.total)))
     }
 
-    /// The frame time that `percent` of the last 600 frames did not exceed: 50 for the median.
+    /// The frame time that `percent` of the last 600 frames did not exceed. `percentile(50.0)` is the median.
     pub fn percentile(&self, percent: f32) -> f32 {
         self.quantile::<HISTORY>(|frame| frame.total, f64::from(percent) / 100.0)
     }
@@ -208,22 +216,24 @@ impl Stats {
         rate(mean(slowest.iter().copied()))
     }
 
-    /// The refreshes since the start that should have shown a new frame and did not.
+    /// How many refreshes since the start should have shown a new frame, and did not. Until a refresh rate is
+    /// [reported](Self::reported_rate) or [measured](Self::measured_rate), this assumes 60 Hz. Replayed frames do not count.
     pub fn missed_refreshes(&self) -> u64 {
         self.screen.missed_refreshes.round() as u64
     }
 
-    /// The time cut off by `max_dt` since the start.
+    /// The time that `max_dt` has cut off since the start. Replayed frames do not count.
     pub fn dropped_time(&self) -> f64 {
         self.dropped.as_secs_f64()
     }
 
-    /// The refresh rate that the monitor reports, if it is plausible.
+    /// The refresh rate in hertz that the monitor reports, if it reports a plausible one.
     pub fn reported_rate(&self) -> Option<f32> {
         self.reported_rate
     }
 
-    /// The refresh rate that the frames show, while they show one.
+    /// The refresh rate in hertz that the timing of the frames shows. It is `None` while they show none, and where the
+    /// monitor reports no rate and the game has never kept up with this one.
     pub fn measured_rate(&self) -> Option<f32> {
         self.measured_rate
     }
@@ -247,7 +257,10 @@ impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ms = |phase: fn(FrameTiming) -> f32| mean(self.frames().map(phase)) * 1e3;
         let [median, p99] = [50.0, 99.0].map(|percent| self.percentile(percent) * 1e3);
-        writeln!(f, "{:.1} updates/s, {:.1} frames/s; {}", self.ups(), self.fps(), self.state)?;
+        if self.state != PacerState::Replay {
+            write!(f, "{:.1} updates/s, ", self.ups())?;
+        }
+        writeln!(f, "{:.1} frames/s; {}", self.fps(), self.state)?;
         writeln!(f, "frame time: median {median:.2} ms, 99th percentile {p99:.2} ms")?;
         write!(f, "mean work: update {:.2} ms, render {:.2} ms", ms(|t| t.update), ms(|t| t.render))
     }
@@ -259,11 +272,10 @@ mod tests {
     use crate::time::Moment;
 
     fn push(stats: &mut Stats, dt: f32, update: f32, total: f32) {
-        let tick = Tick { min_dt: Span::millis(10), period: Span::millis(10), ..Tick::default() };
         let mut frame =
             FrameTiming { dt, update, total, swap: total - update, gpu: Some(0.0), ..FrameTiming::default() };
         stats.shortest_frame = 0.01;
-        stats.push(&mut frame, tick, Span::ZERO, &Scopes::new(|| Moment::ORIGIN));
+        stats.push(&mut frame, Span::millis(10), Span::ZERO, &Scopes::new(|| Moment::ORIGIN));
     }
 
     #[test]

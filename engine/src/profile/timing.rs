@@ -1,38 +1,39 @@
-/// One frame's times in seconds, and its counts.
+/// One frame's times, in seconds, and its counts. [`Stats::frames`](crate::Stats::frames) gives them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameTiming {
     /// The frame's [`frame_count`](crate::Time::frame_count).
     pub number: u64,
-    /// From its start to the next frame's start, never clamped.
+    /// The time from the start of this frame to the start of the next. It is never clamped.
     pub total: f32,
-    /// The paced dt that it was given, before the time scale.
+    /// The paced dt that the frame was given, before the time scale. In a replay it comes from the recording.
     pub dt: f32,
-    /// The unpaced time since the frame before it.
+    /// The unpaced time since the frame before. In a replay it comes from the recording.
     pub raw_dt: f32,
-    /// In `App::input`.
+    /// The time spent in `App::input`.
     pub input: f32,
-    /// In `App::update`.
+    /// The time spent in `App::update`.
     pub update: f32,
-    /// In `App::render`, the overlay, and handing the drawing to the driver.
+    /// The time spent in `App::render`, drawing the overlay, and handing the drawing to the driver.
     pub render: f32,
-    /// In the swap, which includes waiting for vsync.
+    /// The time spent in the buffer swap, which includes waiting for vsync.
     pub swap: f32,
-    /// Asleep, holding the frame for its refresh, or in the system's event loop.
+    /// The time spent asleep, holding the frame for its refresh, or in the system's event loop.
     pub sleep: f32,
-    /// The latest GPU time known, from a frame or two earlier. `None` where the driver has no
-    /// timer queries.
+    /// The GPU's latest known time for a frame, which is from one or two frames earlier. It is `None` where the driver
+    /// has no timer queries.
     pub gpu: Option<f32>,
-    /// Draw calls by the engine for the game; not the overlay's, nor raw GL.
+    /// The draw calls that the engine made for the game. Those of the overlay and of raw GL are not counted.
     pub draw_calls: u32,
-    /// The size of the picture that the game drew, after the render scale.
+    /// The number of pixels in the picture that the game drew, after the render scale.
     pub pixels: u64,
     /// The part of `render` that the driver took to accept the drawing, or to finish it.
     pub(super) driver: f32,
     /// The part of `sleep` that was not asked for.
     pub(super) overslept: f32,
-    /// Where the GPU cannot be timed: it was still at an earlier frame after more than a refresh.
-    pub(super) gpu_is_behind: bool,
+    /// In a browser: the part of `sleep` in which the GPU was still drawing.
+    pub(super) gpu_wait: f32,
+    pub(super) is_hitch: bool,
     pub(super) cause: Cause,
 }
 
@@ -52,7 +53,7 @@ pub(super) enum Cause {
 }
 
 impl Cause {
-    /// As in the trace.
+    /// Its name in the trace.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Display => "display",
@@ -78,7 +79,7 @@ impl Hook {
 }
 
 impl FrameTiming {
-    /// The game's own time in each.
+    /// The game's own time in each hook.
     pub(super) fn hooks(&self) -> [f32; 3] {
         [self.input, self.update, (self.render - self.driver).max(0.0)]
     }
@@ -87,9 +88,14 @@ impl FrameTiming {
         self.hooks().iter().sum()
     }
 
-    /// With no timer, a wait for the drawing is the least that the GPU took.
+    /// The GPU's time. With no timer it is the wait for the drawing, and the GPU took at least that long.
     pub(super) fn gpu_or_wait(&self) -> f32 {
-        self.gpu.unwrap_or(self.driver)
+        self.gpu.unwrap_or(self.driver + self.gpu_wait)
+    }
+
+    /// How much of a wait that the pacer `planned` can really have taken place.
+    pub(super) fn planned(&self, planned: f32) -> f32 {
+        planned.min(self.swap + self.sleep - self.overslept).max(0.0)
     }
 
     pub(crate) fn phases(&self) -> [(&'static str, f32); 5] {

@@ -96,6 +96,11 @@ impl Game {
             self.update(app, tick, 1.0)?;
             replayed.dt = tick.dt;
         }
+        if let Some(Entry::RenderScale(share)) =
+            self.ctx.tape.next_if(|step| matches!(step, Entry::RenderScale(_)))
+        {
+            self.set_auto_scale(share);
+        }
         if self.ctx.tape.next_if(|step| *step == Entry::Render).is_some() {
             replayed.is_seen = is_seen(&self.ctx);
             self.draw(app, backbuffer.filter(|_| replayed.is_seen), replayed.is_seen)?;

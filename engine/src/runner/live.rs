@@ -23,7 +23,6 @@ impl Runner {
         // Mark the recording as failed now, in case a hook fails or panics. The end of the frame undoes it.
         self.ctx().tape.set_end(End::Failed);
         self.game.live_news(self.stopwatch);
-        self.game.set_auto_scale(self.scaler.share());
         if self.stands_still() || self.transport.is_paused {
             self.pacer.pause();
         }
@@ -47,6 +46,7 @@ impl Runner {
         }
         let is_seen = self.observer().is_none();
         if !hidden {
+            self.choose_render_scale();
             self.game.draw(app, backbuffer, is_seen)?;
         }
         self.game.ctx.input.end_frame();

@@ -4,7 +4,8 @@ use super::Runner;
 use super::game::Game;
 use super::seam::Platform;
 use crate::gfx::GpuTime;
-use crate::profile::{GPU_BEHIND, Waits};
+use crate::pacer::Presents;
+use crate::profile::Waits;
 use crate::time::{Moment, Span};
 
 impl Runner {
@@ -14,23 +15,27 @@ impl Runner {
             self.pacer.report_gpu(swap, span, done, (self.stopwatch)());
             profiler.gpu_took(span);
         }
-        self.look_at_gpu(platform.now());
+        if platform.abilities().presents == Presents::OnCallback {
+            self.look(platform.now());
+        }
         while let Some(report) = platform.next_report() {
             self.pacer.report(report, platform.now());
         }
     }
 
-    /// A browser calls this between frames too, since it starts none while the GPU is behind.
-    pub(crate) fn look_at_gpu(&mut self, now: Moment) {
-        if let Some(since) = self.gpu_watch.busy_since(&self.game.ctx.renderer().device()) {
-            self.game.profiler.gpu_is_busy(now - since);
-        }
+    /// Notes why a browser has not yet started the next frame. It calls this as soon as it can after each frame, and then
+    /// every [`LOOK_INTERVAL`](crate::profile::LOOK_INTERVAL).
+    pub(crate) fn look(&mut self, now: Moment) {
+        let gpu_is_busy = self.gpu_watch.is_busy(&self.game.ctx.renderer().device());
+        self.game.profiler.look(now, self.ended, gpu_is_busy);
     }
 
-    /// How long after a frame that tells whether the GPU is behind.
-    #[allow(dead_code, reason = "only a browser asks")]
-    pub(crate) fn time_to_look(&self) -> Span {
-        self.ctx().time.tick.period * GPU_BEHIND + Span::millis(2)
+    /// Call this just before drawing, since the game may have changed its own render scale in this frame.
+    pub(super) fn choose_render_scale(&mut self) {
+        if self.game.scales_itself {
+            self.scaler.set_ceiling(self.game.ctx.render_scale.get());
+        }
+        self.game.set_auto_scale(self.scaler.share());
     }
 
     /// A replay's frames are timed as they run here, also several to a swap or on a virtual clock.
@@ -46,14 +51,15 @@ impl Runner {
             (due - self.ended - self.pacer.min_dt()).max(Span::ZERO)
         };
         let overslept = if self.is_headless || self.began > self.ended { Span::ZERO } else { now - due };
-        let (waits, now) = (Waits { planned, overslept }, self.timing_clock(now));
+        let (waits, now) =
+            (Waits { planned, overslept, is_replay: !self.timeline.is_live() }, self.timing_clock(now));
         let Game { profiler, scales_itself, ctx, .. } = &mut self.game;
         if let Some(timing) = profiler.end_frame(now, waits, &mut ctx.stats, &self.pacer)
             && *scales_itself
             && self.timeline.is_live()
         {
             let budget = self.pacer.shortest_frame().max(ctx.time.tick.period).as_secs();
-            self.scaler.add(&timing, budget, ctx.render_scale.get());
+            self.scaler.add(&timing, budget);
         }
     }
 }

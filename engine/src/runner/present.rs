@@ -27,7 +27,7 @@ impl Runner {
         self.game.gpu.end(&device, self.swaps);
         let drawn = platform.now();
         if platform.abilities().presents == Presents::OnCallback {
-            self.gpu_watch.mark(&device, drawn);
+            self.gpu_watch.mark(&device);
         }
         device.flush();
         let flushed = platform.now();

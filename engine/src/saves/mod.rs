@@ -202,6 +202,8 @@ impl Saves {
         parse: impl FnOnce(&[u8]) -> AppResult<T> + Send + 'static,
         change: impl FnOnce(Option<T>) -> B + Send + 'static,
     ) -> Result<()> {
+        // A browser has no other thread, and writes at once.
+        let _timed = timed("Saves::update_in_background");
         self.check_writable(name)?;
         let change = |bytes: Option<&[u8]>| {
             let parsed = bytes.map(parse).transpose();

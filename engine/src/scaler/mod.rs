@@ -1,6 +1,13 @@
 //! Chooses the render scale that holds the frame rate. It is given each frame's times, and has no clock.
 //!
-//! It drops quickly and rises slowly. Every change is a trial, which is undone if the frames do not bear it out.
+//! It drops the scale quickly, and raises it slowly.
+//!
+//! - **ceiling**: the game's own render scale. **floor**: the min scale, from `Config::least_render_scale`.
+//! - **share**: the scale that is chosen, as a share of the ceiling. The number of pixels goes by its square.
+//! - **budget**: the time that one frame should take. A **load** is a frame's times, measured in budgets.
+//! - **trial**: a change of scale that is undone if the frames after it do not improve. Every change is one.
+//! - **blind**: without a GPU timer, as in a browser. Then only late frames show that the GPU is too slow.
+//! - **patience**: how long the GPU must have had time to spare before the scale rises. It is a back-off.
 
 #[cfg(test)]
 mod tests;
@@ -8,33 +15,37 @@ mod tests;
 use crate::profile::FrameTiming;
 use crate::time::Recent;
 
-/// The GPU's slowest frames are aimed at this share of the budget. The rest is headroom.
+/// The GPU's slowest frames should take this share of the budget. The rest is headroom.
 const AIM: f32 = 0.88;
-/// The scale rises only while they take less than this share. The gap to `AIM` keeps it from pumping.
+/// The scale rises only while those frames take less than this share. The gap to `AIM` stops it from oscillating.
 const ROOM_TO_RISE: f32 = 0.76;
-/// A GPU that needs less than this share is not why frames are late.
+/// A GPU that needs less than this share of the budget is not why frames are late.
 const BLAMELESS: f32 = 0.4;
 /// A frame that takes this many budgets has missed a refresh.
 const MISSED: f32 = 1.25;
 /// Frames that take this many budgets on average do not hold the rate.
 const SLOW: f32 = 1.08;
-/// Of the pixels: a drop leaves at most the first share, and with no timer at least the second. A rise gives at most the third.
+/// A drop leaves at most this share of the pixels.
 const SMALLEST_DROP: f32 = 0.85;
+/// A blind drop leaves at least this share of the pixels.
 const BLIND_DROP: f32 = 0.5;
+/// A rise multiplies the pixels by at most this.
 const LARGEST_RISE: f32 = 1.2;
 /// A drop has helped if it leaves this share of the frame time, or less.
 const HELPED: f32 = 0.92;
 /// Where drops did not help, they are tried again once frames have become this many times slower.
 const RETRY: f32 = 1.3;
-/// Frames that were in flight at a change say nothing of it.
+/// This many frames after a change are ignored, since they were drawn before it.
 const IN_FLIGHT: u32 = 5;
-/// So many frames in a row over the budget are no spike.
+/// This many frames in a row over the budget are a real load, and not a spike.
 const IN_A_ROW: usize = 3;
-/// Frames are judged so many at a time, or a second's worth of slow ones.
+/// A judgement needs this many frames, or one second of slow ones.
 const WINDOW: usize = 24;
-/// In seconds: the time that a pacer may take to find its rate again, and the least and most calm before a rise.
+/// The time that the pacer may need to find its rate again after a change, in seconds.
 const RECOVERY: f32 = 1.5;
-const PATIENCE: [f32; 2] = [2.0, 64.0];
+/// The limits of the patience, in seconds.
+const MIN_PATIENCE: f32 = 2.0;
+const MAX_PATIENCE: f32 = 64.0;
 
 /// One frame's times, in budgets.
 #[derive(Clone, Copy, Default)]
@@ -49,13 +60,15 @@ struct Load {
 #[derive(Clone, Copy)]
 enum Trial {
     None,
-    /// Of one or more drops, with the share, the mean frame, the GPU's time and any suspect `render` before the first.
+    /// One or more drops. The fields are from before the first: the share, the mean frame time, the GPU's time, and the
+    /// time in `render` if that was suspected of waiting for the GPU.
     Dropping {
         from: f32,
         total: f32,
         gpu: Option<f32>,
         render: Option<f32>,
     },
+    /// A rise from this share.
     Rising {
         from: f32,
     },
@@ -66,30 +79,33 @@ enum Trial {
 }
 
 pub(crate) struct Scaler {
-    /// Of the game's own render scale.
     share: f32,
-    least_scale: f32,
+    floor: f32,
+    /// The share that gives the floor under the current ceiling.
+    min_share: f32,
     trial: Trial,
     to_skip: u32,
     recent: Recent<Load, WINDOW>,
-    /// In seconds: since the last change, with room to spare, and needed for a rise.
+    /// The seconds since the last change.
     age: f32,
+    /// For how many seconds the GPU has had time to spare.
     calm: f32,
     patience: f32,
 }
 
 impl Scaler {
-    pub(crate) fn new(share: f32, least_scale: f32) -> Self {
+    pub(crate) fn new(share: f32, floor: f32) -> Self {
         let (recent, age, calm) = Default::default();
         Self {
             share,
-            least_scale,
+            floor,
+            min_share: floor,
             trial: Trial::None,
             to_skip: IN_FLIGHT,
             recent,
             age,
             calm,
-            patience: PATIENCE[0],
+            patience: MIN_PATIENCE,
         }
     }
 
@@ -97,8 +113,16 @@ impl Scaler {
         self.share
     }
 
-    /// `budget` is the time that a frame should take, and `ceiling` the game's own render scale.
-    pub(crate) fn add(&mut self, frame: &FrameTiming, budget: f32, ceiling: f32) {
+    /// Takes the game's own render scale. Under a lower one, the share rises at once as far as the floor requires.
+    pub(crate) fn set_ceiling(&mut self, ceiling: f32) {
+        self.min_share = (self.floor / ceiling).min(1.0);
+        if self.share < self.min_share {
+            self.change(self.min_share, Trial::None);
+        }
+    }
+
+    /// `budget` is in seconds.
+    pub(crate) fn add(&mut self, frame: &FrameTiming, budget: f32) {
         if self.to_skip > 0 {
             self.to_skip -= 1;
             return;
@@ -113,10 +137,10 @@ impl Scaler {
         });
         self.age += frame.total;
         self.calm = if self.has_room() { self.calm + frame.total } else { 0.0 };
-        self.decide((self.least_scale / ceiling).min(1.0));
+        self.decide();
     }
 
-    fn decide(&mut self, floor: f32) {
+    fn decide(&mut self) {
         let (total, can_judge) =
             (self.mean_total(), self.recent.is_full() || self.age > 1.0 && self.recent.len() >= IN_A_ROW);
         let suspect_render = self.suspect_render().filter(|_| can_judge);
@@ -128,7 +152,7 @@ impl Scaler {
             }
             Trial::Futile { .. } => {}
             Trial::Rising { from } if wants_less => {
-                self.patience = (2.0 * self.patience).min(PATIENCE[1]);
+                self.patience = (2.0 * self.patience).min(MAX_PATIENCE);
                 self.change(from, Trial::None);
             }
             Trial::Dropping { .. } if can_judge && total <= SLOW && !wants_less => self.trial = Trial::None,
@@ -144,53 +168,51 @@ impl Scaler {
             {
                 self.change(from, Trial::Futile { total });
             }
-            Trial::Dropping { .. } if wants_less && self.share > floor => self.drop(floor, self.trial),
+            Trial::Dropping { .. } if wants_less && self.share > self.min_share => self.drop(self.trial),
             Trial::Dropping { from, total: before, .. } if can_judge && self.age > RECOVERY => {
                 let kept = if total < before * HELPED { self.share } else { from };
                 self.change(kept, Trial::Futile { total: if kept == from { before } else { total } });
             }
             Trial::Dropping { .. } => {}
-            _ if wants_less && self.share > floor => self.drop(
-                floor,
-                Trial::Dropping {
-                    from: self.share,
-                    total: self.latest_total(),
-                    gpu: self.latest_gpu(),
-                    render: suspect_render,
-                },
-            ),
+            _ if wants_less && self.share > self.min_share => self.drop(Trial::Dropping {
+                from: self.share,
+                total: self.latest_total(),
+                gpu: self.latest_gpu(),
+                render: suspect_render,
+            }),
             _ if self.calm > self.patience && self.share < 1.0 => {
                 if matches!(self.trial, Trial::Rising { .. }) {
-                    self.patience = (self.patience / 2.0).max(PATIENCE[0]);
+                    self.patience = (self.patience / 2.0).max(MIN_PATIENCE);
                 }
                 let pixels = self
                     .gpu_peak()
                     .map_or(LARGEST_RISE, |peak| (AIM * self.cpu_limit() / peak).min(LARGEST_RISE));
                 self.change((self.share * pixels.sqrt()).min(1.0), Trial::Rising { from: self.share });
             }
-            // What comes so long after a rise is the scene's doing.
+            // A load that comes this long after a rise is caused by the scene, and not by the rise.
             Trial::Rising { .. } if self.age > 2.0 * self.patience => self.trial = Trial::None,
             Trial::None | Trial::Rising { .. } => {}
         }
     }
 
-    fn drop(&mut self, floor: f32, trial: Trial) {
+    fn drop(&mut self, trial: Trial) {
         let blind = (1.0 / self.mean_total()).max(BLIND_DROP);
         let pixels = self.latest_gpu().map_or(blind, |gpu| AIM * self.cpu_limit() / gpu).min(SMALLEST_DROP);
-        self.change((self.share * pixels.sqrt()).max(floor), trial);
+        self.change(self.share * pixels.sqrt(), trial);
     }
 
     fn change(&mut self, share: f32, trial: Trial) {
-        *self = Self { trial, patience: self.patience, ..Self::new(share, self.least_scale) };
+        let Self { floor, min_share, patience, .. } = *self;
+        *self = Self { trial, min_share, patience, ..Self::new(share.max(min_share), floor) };
     }
 
-    /// By the timer: the GPU is over the budget, and over what the CPU needs anyway.
+    /// Whether the timer shows that the GPU takes longer than the budget, and longer than the CPU.
     fn is_overloaded(&self) -> bool {
         let is_over = |load: &Load| load.gpu.is_some_and(|gpu| gpu > load.cpu.max(1.0));
         self.recent.iter().rev().take_while(is_over).count() >= IN_A_ROW
     }
 
-    /// By the frames: they are late as a rule, and not because of the CPU.
+    /// Whether frames are often late, and not because of the CPU.
     fn misses_frames(&self) -> bool {
         let may_be_gpu = |load: &Load| load.cpu < AIM && load.gpu.is_none_or(|gpu| gpu > BLAMELESS);
         let missed = self.recent.iter().filter(|load| load.total > MISSED && may_be_gpu(load)).count();
@@ -224,7 +246,7 @@ impl Scaler {
         self.recent.iter().rev().take(IN_A_ROW).filter_map(|load| load.gpu).reduce(f32::max)
     }
 
-    /// The GPU's slowest recent frame but one.
+    /// The GPU's time for its second slowest recent frame, so that one spike does not count.
     fn gpu_peak(&self) -> Option<f32> {
         let times = self.recent.iter().filter_map(|load| load.gpu);
         let [slowest, next] =
@@ -232,7 +254,7 @@ impl Scaler {
         (slowest > 0.0).then_some(if next > 0.0 { next } else { slowest })
     }
 
-    /// No frame is quicker than its CPU, so the GPU may take as long.
+    /// The time that the GPU may take, in budgets. A frame is never quicker than its CPU time, so the GPU may take as long.
     fn cpu_limit(&self) -> f32 {
         mean(self.recent.iter().map(|load| load.cpu)).max(1.0)
     }
@@ -245,7 +267,7 @@ impl Scaler {
         mean(self.recent.iter().map(|load| load.total))
     }
 
-    /// The window may still hold frames from before the load came.
+    /// The frame time under the current load. The mean alone may still include frames from before that load.
     fn latest_total(&self) -> f32 {
         let latest = self.recent.iter().rev().take(IN_A_ROW).map(|load| load.gpu.unwrap_or(load.total));
         self.mean_total().max(mean(latest))

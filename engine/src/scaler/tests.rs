@@ -33,15 +33,17 @@ fn play(scaler: &mut Scaler, scene: Scene, seconds: f32) -> Played {
             * (0.9 + 0.2 * random.f32())
             / 1e3;
         let mut frame = FrameTiming::default();
-        (frame.update, frame.gpu) = (scene.cpu / 1e3, (!scene.untimed).then_some(gpu));
+        frame.update = scene.cpu / 1e3;
+        frame.gpu = (!scene.untimed).then_some(gpu);
         frame.render = (scene.render / 1e3).max(if scene.render_waits { gpu - frame.update } else { 0.0 });
         frame.total = (gpu.max(frame.update + frame.render) / BUDGET).ceil() * BUDGET;
         let before = scaler.share();
-        scaler.add(&frame, BUDGET, 1.0);
+        scaler.add(&frame, BUDGET);
         shares.push_back(scaler.share());
         changes += usize::from(scaler.share() != before);
         late += f32::from(frame.total > BUDGET);
-        (elapsed, frames) = (elapsed + frame.total, frames + 1.0);
+        elapsed += frame.total;
+        frames += 1.0;
     }
     Played { pixels: scaler.share().powi(2), changes, late_share: late / frames }
 }
@@ -134,6 +136,23 @@ fn it_stops_at_the_floor_and_rises_slowly_when_the_load_has_gone() {
         assert_eq!(scaler.share(), 0.7);
         assert!(play(&mut scaler, scene(2.0, 4.0, 0.0, untimed), 4.0).pixels < 0.75);
         assert_eq!(play(&mut scaler, scene(2.0, 4.0, 0.0, untimed), 12.0).pixels, 1.0);
+    }
+}
+
+#[test]
+fn it_is_never_under_the_floor_whenever_the_game_changes_its_own_scale() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for untimed in [false, true] {
+        let mut scaler = Scaler::new(1.0, 0.5);
+        for _ in 0..500 {
+            let ceiling = random.choice([0.3, 0.6, 0.8, 1.0, 2.0]).unwrap();
+            let scene = scene(2.0, random.choice([4.0, 30.0, 200.0]).unwrap(), 0.0, untimed);
+            scaler.set_ceiling(ceiling);
+            for _ in 0..random.usize(..200) {
+                assert!(scaler.share() * ceiling >= ceiling.min(0.5) - 1e-6 && scaler.share() <= 1.0);
+                play(&mut scaler, scene, BUDGET / 2.0);
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use engine::{Event, Harness, Image, Key, Overlay};
+use engine::{Event, Harness, Image, Key, Overlay, PacerState};
 
 use crate::common::*;
 
@@ -37,7 +37,7 @@ fn f3_cycles_the_overlay_also_while_paused() {
         assert_eq!(game.ctx().overlay(), overlay);
         area
     });
-    assert!(off == 0 && compact > 20_000 && full > 2 * compact, "{off}, {compact}, {full}");
+    assert!(off == 0 && compact > 20_000 && 2 * full > 3 * compact, "{off}, {compact}, {full}");
 }
 
 #[test]
@@ -247,4 +247,22 @@ fn the_panel_fits_a_small_window() {
         assert!(edges.into_iter().all(|(x, y)| screen.pixel(x, y) == Some([255; 4])), "{width}×{height}");
         assert_ne!(screen.pixel(9, 9), Some([255; 4]));
     }
+}
+
+#[test]
+#[ignore = "needs OpenGL; run tests/run"]
+fn a_replays_statistics_take_nothing_from_the_players_machine() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut game = start(config().record(file.path()));
+    game.step(10).unwrap();
+    game.stall(2.0);
+    game.step(10).unwrap();
+    assert!(game.ctx().stats().dropped_time() > 1.0 && game.ctx().stats().missed_refreshes() > 100);
+    game.finish().unwrap();
+    let mut replay = start(config().replay(file.path()));
+    replay.run_to_end().unwrap();
+    let stats = replay.ctx().stats();
+    assert_eq!((stats.dropped_time(), stats.missed_refreshes(), stats.animation_error()), (0.0, 0, 0.0));
+    assert_eq!((stats.pacer_state(), stats.measured_rate()), (PacerState::Replay, None));
+    assert!(!stats.to_string().contains("updates/s"), "{stats}");
 }

@@ -5,7 +5,7 @@ use crate::gfx::color::Color;
 use crate::gfx::gl::Texture;
 use crate::gfx::space::{NUDGE, Rect, is_upright, to_pixel};
 
-/// A texture and how to draw it, for [`Frame::sprite`](crate::Frame::sprite). A plain `&Texture` serves as one.
+/// A texture and how to draw it, for [`Frame::sprite`](crate::Frame::sprite). You can pass a plain `&Texture` in its place.
 ///
 /// ```no_run
 /// # use engine::prelude::*;
@@ -29,7 +29,7 @@ pub struct Sprite<'a> {
 }
 
 impl<'a> Sprite<'a> {
-    /// The whole texture, one unit to a texel, placed by its top left corner.
+    /// A sprite of the whole texture. One texel is one unit, and its position is its top left corner.
     #[inline]
     pub fn new(texture: &'a Texture) -> Self {
         let (scale, origin, flip) = (Vec2::ONE, Vec2::ZERO, BVec2::FALSE);
@@ -45,26 +45,28 @@ impl<'a> Sprite<'a> {
         [position, source.position(), self.size.unwrap_or(source.size()), scale, self.origin, turn_and_tint]
     }
 
-    /// Draws only these texels, counted from the top left. Those around them never bleed in.
+    /// Draws only these texels, counted from the top left. Defaults to the whole texture. The texels around them never
+    /// bleed in.
     /// A rectangle that reaches beyond a [repeating](Texture::repeat) texture tiles it.
     #[inline]
     pub fn source(self, texels: Rect) -> Self {
         Self { source: Some(texels), ..self }
     }
 
-    /// Sets the size before scaling, in the frame's units.
+    /// Sets the size before scaling, in the frame's units. Defaults to the size of the source.
     #[inline]
     pub fn size(self, size: Vec2) -> Self {
         Self { size: Some(size), ..self }
     }
 
-    /// Multiplies the size, about the origin.
+    /// Multiplies the size. The origin stays in place. Defaults to 1.
     #[inline]
     pub fn scale(self, scale: Vec2) -> Self {
         Self { scale, ..self }
     }
 
-    /// Sets the point that is placed, turned about and scaled about: (0, 0) top left, (1, 1) bottom right.
+    /// Sets the point of the sprite that is drawn at its position, and around which it rotates and scales. (0, 0) is the
+    /// top left, which is the default, and (1, 1) is the bottom right.
     #[inline]
     pub fn origin(self, origin: Vec2) -> Self {
         Self { origin, ..self }
@@ -76,25 +78,25 @@ impl<'a> Sprite<'a> {
         self.origin(Vec2::splat(0.5))
     }
 
-    /// Turns it clockwise about the origin.
+    /// Rotates the sprite clockwise around its origin. Defaults to 0.
     #[inline]
     pub fn rotation(self, radians: f32) -> Self {
         Self { rotation: radians, ..self }
     }
 
-    /// Swaps left and right, in place.
+    /// Mirrors left and right, without moving the sprite. Defaults to false.
     #[inline]
     pub fn flip_x(self, flip: bool) -> Self {
         Self { flip: BVec2::new(flip, self.flip.y), ..self }
     }
 
-    /// Swaps top and bottom, in place.
+    /// Mirrors top and bottom, without moving the sprite. Defaults to false.
     #[inline]
     pub fn flip_y(self, flip: bool) -> Self {
         Self { flip: BVec2::new(self.flip.x, flip), ..self }
     }
 
-    /// Multiplies its colours and alpha.
+    /// Multiplies the texture's colours and alpha by `color`. Defaults to white.
     #[inline]
     pub fn tint(self, color: Color) -> Self {
         Self { tint: color.premultiplied_bytes(), ..self }
@@ -106,11 +108,13 @@ impl<'a> Sprite<'a> {
     pub(crate) fn quad(&self, position: Vec2, transform: &Affine2, view_is_rounded: bool) -> Quad {
         let texels = self.texture.size();
         let size = self.size.or(self.source.map(Rect::size)).unwrap_or(texels) * self.scale;
-        let (mut across, mut down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-        if self.rotation != 0.0 {
+        let (across, down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+        let (across, down) = if self.rotation == 0.0 {
+            (across, down)
+        } else {
             let (sin, cos) = self.rotation.sin_cos();
-            (across, down) = (across * cos + down * sin, down * cos - across * sin);
-        }
+            (across * cos + down * sin, down * cos - across * sin)
+        };
         let (across, down) = (across * size.x, down * size.y);
         let mut start = transform.transform_point2(position);
         if self.origin != Vec2::ZERO {

@@ -7,11 +7,11 @@ use crate::gfx::color::Color;
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Vertex2d {
-    /// In the frame's coordinates.
+    /// The position, in the frame's coordinates.
     pub position: Vec2,
-    /// The texture's bottom left is (0, 0), as everywhere in OpenGL. For one from the top left, give 1 − v.
+    /// The texture coordinates. The bottom left is (0, 0), as everywhere in OpenGL. If yours count from the top, use 1 − v.
     pub uv: Vec2,
-    /// Multiplies the texture.
+    /// The colour, which multiplies the texture.
     pub color: Color,
 }
 

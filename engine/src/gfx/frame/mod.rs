@@ -23,7 +23,7 @@ use super::renderer::Renderer;
 use super::space::{Camera, Rect, is_upright, to_pixel};
 use crate::context::Context;
 
-/// Somewhere to draw, and how. [`App::render`](crate::App::render) gets one for the window, black.
+/// A place to draw, with its settings. [`App::render`](crate::App::render) gets one for the window, cleared to black.
 ///
 /// Things appear in the order in which they are drawn, and are batched as far as that order allows.
 /// Each `with_` method gives another `Frame` that differs in one way, so there is no state to undo:
@@ -115,12 +115,12 @@ impl<'a> Frame<'a> {
         Self { grid: Grid::Moved, ..self.transformed(Affine2 { translation, ..transform }) }
     }
 
-    /// Size, time, input and statistics.
+    /// The context, which has the window's size, the time, the input and the statistics.
     pub fn ctx(&self) -> &'a Context {
         self.ctx
     }
 
-    /// What is visible, in this frame's coordinates. Under a camera, that is a part of the world.
+    /// The visible area, in this frame's coordinates. Under a camera, that is a part of the world.
     pub fn bounds(&self) -> Rect {
         let own = Rect::at(Vec2::ZERO, self.view_size);
         if self.transform == self.view_transform {
@@ -150,7 +150,8 @@ impl<'a> Frame<'a> {
         )
     }
 
-    /// Moves, turns, scales or mirrors all 2D drawing, within any camera and transform before it.
+    /// Moves, rotates, scales or mirrors all 2D drawing, inside any earlier camera and transform. In pixel art it moves
+    /// by whole pixels, unless it rotates.
     ///
     /// ```no_run
     /// # use engine::prelude::*;
@@ -174,7 +175,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Treats `area` as a screen of its own, with (0, 0) at its top left: for split screens and minimaps.
+    /// Treats `area` as a screen of its own, with (0, 0) at its top left. Use it for split screens and minimaps.
     #[must_use]
     pub fn with_viewport(&self, area: Rect) -> Self {
         let transform = self.transform * Affine2::from_translation(area.position());
@@ -182,7 +183,7 @@ impl<'a> Frame<'a> {
         Self { view, view_size: area.size(), view_transform: transform, transform, ..self.with_clip(area) }
     }
 
-    /// Draws only inside `area`, to the nearest pixel; under a turned camera, inside the box around it.
+    /// Draws only inside `area`, rounded to whole pixels. Under a rotated camera, the clip is the box around `area`.
     #[must_use]
     pub fn with_clip(&self, area: Rect) -> Self {
         let clip = self.pass.clip.intersection(area.transformed(self.transform).rounded());
@@ -208,7 +209,7 @@ impl<'a> Frame<'a> {
         self.with_pass(Pass { mask: Some(bit), ..self.pass.clone() })
     }
 
-    /// Draws with another blend mode.
+    /// Draws with another blend mode. Defaults to [`Blend::Alpha`].
     #[must_use]
     pub fn with_blend(&self, blend: Blend) -> Self {
         self.with_pass(Pass { blend, ..self.pass.clone() })
@@ -230,7 +231,7 @@ impl<'a> Frame<'a> {
         Self::over(self.ctx, target).for_pixel_art(self.hard_edges, self.grid != Grid::Off)
     }
 
-    /// Fills the frame, as far as it is not clipped or masked, with `color`. Without a mask it also resets depth.
+    /// Fills the frame with `color`, inside its clip and its mask. Without a mask it also resets depth.
     pub fn clear(&mut self, color: Color) {
         if !self.pass.uses_stencil() {
             return self.renderer.borrow_mut().clear(&self.pass, Some(color));
@@ -239,8 +240,8 @@ impl<'a> Frame<'a> {
         self.with_pass(Pass { blend, ..self.pass.clone() }).fill_clip(color);
     }
 
-    /// Resets depth and paints nothing, as far as the frame is not clipped or masked. Meshes that follow then cover those
-    /// before them: for a held item, or a model on a panel.
+    /// Resets depth inside the frame's clip and mask, and paints nothing. Later meshes then cover earlier ones, as a held
+    /// item or a model on a panel should.
     pub fn clear_depth(&mut self) {
         if !self.pass.uses_stencil() {
             self.renderer.borrow_mut().clear(&self.pass, None);
@@ -253,8 +254,8 @@ impl<'a> Frame<'a> {
     /// Runs `shader` over what has been drawn in this frame so far, which it reads as `u_texture`.
     ///
     /// # Performance
-    /// Every pixel is drawn once. It is copied first, unless the pass covers the whole window or canvas and the last
-    /// frame had one too.
+    /// Every pixel is drawn once. The picture is copied first, unless this frame and the last one both run a pass
+    /// over the whole window or canvas.
     pub fn post_process(&mut self, shader: &Shader) {
         if !self.pass.is_empty() {
             self.renderer.borrow_mut().post_process(&self.pass, shader);

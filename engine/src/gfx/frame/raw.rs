@@ -12,7 +12,7 @@ impl Frame<'_> {
     ///
     /// The closure gets this frame's framebuffer, viewport and clip, but no mask. That framebuffer is not always
     /// number 0: to come back to it, query `DRAW_FRAMEBUFFER_BINDING`. All other state is as your last closure left it,
-    /// and the engine's drawing neither sees nor changes it. In a debug build, each distinct GL error is told once.
+    /// and the engine's drawing neither sees nor changes it. In a debug build, each distinct GL error is reported once.
     ///
     /// ```no_run
     /// # use engine::prelude::*;

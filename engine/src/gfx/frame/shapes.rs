@@ -11,8 +11,8 @@ use crate::gfx::space::Rect;
 use crate::gfx::tessellator::{Brush, Edges, Stroke, Tessellator};
 
 impl Frame<'_> {
-    /// Fills a rectangle. Those that touch leave no seam, and an upright one lands on whole pixels; for
-    /// one that glides between pixels, use [`rounded_rect`](Self::rounded_rect) with a radius of 0.
+    /// Fills a rectangle. Rectangles that touch leave no seam, and one that is not rotated lands on whole pixels.
+    /// For one that moves smoothly between pixels, use [`rounded_rect`](Self::rounded_rect) with a radius of 0.
     pub fn rect(&mut self, rect: Rect, color: Color) {
         let _tally = self.tally_shape(color, || rect, || [rect.position(), rect.size()]);
         self.shape(color, |shape| shape.rect(rect));
@@ -29,7 +29,7 @@ impl Frame<'_> {
         self.rounded_rect_outline(rect, radius, f32::INFINITY, color);
     }
 
-    /// Draws its border, inside its edges.
+    /// Draws a rounded rectangle's border, inside its edges.
     pub fn rounded_rect_outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
         let _tally =
             self.tally_shape(color, || rect, || [rect.position(), rect.size(), Vec2::new(radius, width)]);
@@ -51,7 +51,7 @@ impl Frame<'_> {
         self.ellipse_outline(center, radii, f32::INFINITY, color);
     }
 
-    /// Draws its border: what lies outside an ellipse whose radii are less by `width`.
+    /// Draws an ellipse's border. The hole is an ellipse whose radii are smaller by `width`.
     pub fn ellipse_outline(&mut self, center: Vec2, radii: Vec2, width: f32, color: Color) {
         let _tally = self.tally_shape(
             color,
@@ -61,8 +61,8 @@ impl Frame<'_> {
         self.shape(color, |shape| shape.ellipse(center, radii, width));
     }
 
-    /// Draws a part of a circle's border, inside its edge. Angles run clockwise from the right. With a
-    /// `width` of the whole radius it is a slice of pie. Those whose ends touch leave no seam.
+    /// Draws a part of a circle's border, inside its edge. Angles are radians, clockwise from the right. With a
+    /// `width` of the whole radius it is a slice of pie. Arcs whose ends touch leave no seam.
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>, width: f32, color: Color) {
         let _tally = self.tally_shape(
             color,
@@ -81,18 +81,18 @@ impl Frame<'_> {
     /// Draws an open line through `points`, with a width or a [`Stroke`].
     ///
     /// # Performance
-    /// A translucent one that touches itself takes a draw call of its own.
+    /// A translucent line that touches itself takes a draw call of its own.
     pub fn polyline(&mut self, points: &[Vec2], stroke: impl Into<Stroke>, color: Color) {
         let _tally = self.tally_points(color, || points.iter().copied());
         let stroke = stroke.into();
         self.shape(color, |shape| shape.stroke(points, stroke, false));
     }
 
-    /// Fills a polygon, which may be concave, and touch or cross itself: all that it winds around is filled. Those that
-    /// touch each other leave no seam.
+    /// Fills a polygon, which may be concave, and may touch or cross itself. Everything that it winds around is filled.
+    /// Polygons that touch each other leave no seam.
     ///
     /// # Performance
-    /// One that touches or crosses itself takes time in proportion to its visible size.
+    /// A polygon that touches or crosses itself takes time in proportion to its visible size.
     pub fn polygon(&mut self, points: &[Vec2], color: Color) {
         let _tally = self.tally_points(color, || points.iter().copied());
         self.shape(color, |shape| shape.polygon(points));

@@ -13,7 +13,7 @@ impl Frame<'_> {
     ///
     /// # Performance
     /// Sprites of up to 15 textures share a draw call, also with shapes and text between them. Under a
-    /// game's own shader, only those of one texture do. One that is out of sight is not sent to the GPU.
+    /// game's own shader, only sprites of one texture do. A sprite that is out of sight is not sent to the GPU.
     #[inline(always)]
     pub fn sprite<'t>(&mut self, sprite: impl Into<Sprite<'t>>, position: Vec2) {
         let sprite = sprite.into();
@@ -24,9 +24,9 @@ impl Frame<'_> {
         self.renderer.borrow_mut().batch().quad(self.id, &self.pass, sprite.texture, quad);
     }
 
-    /// Stretches a sprite over `area` but keeps its borders as thick as they are: for panels and buttons.
-    /// `middle` is the part inside the borders, in texels from the sprite's top left. Of the sprite's
-    /// settings the source and tint count, and its scale, which is that of the borders.
+    /// Stretches a sprite over `area` but keeps its borders as thick as they are. Use it for panels and buttons.
+    /// `middle` is the part inside the borders, in texels from the sprite's top left. Only the sprite's
+    /// source, tint and scale are used. The scale applies to the borders.
     pub fn nine_slice<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
         sprite
             .into()
@@ -34,7 +34,7 @@ impl Frame<'_> {
             .for_each(|(slice, position)| self.sprite(slice, position));
     }
 
-    /// The same, but its edges and its middle repeat, at the scale of the borders, instead of stretching.
+    /// Like [`nine_slice`](Self::nine_slice), but the edges and the middle repeat instead of stretching.
     pub fn nine_slice_tiled<'t>(&mut self, sprite: impl Into<Sprite<'t>>, middle: Rect, area: Rect) {
         let (sprite, area) = (sprite.into(), area.upright());
         let _tally = self.tally_shape(Color::WHITE, || area, || [area.position(), area.size()]);
@@ -48,8 +48,8 @@ impl Frame<'_> {
         tiles.for_each(|(tile, position)| self.sprite(tile, position));
     }
 
-    /// Draws a triangle for each three `indices` into `vertices`, in the same batches as sprites. Their
-    /// edges are hard, so those that touch leave no seam. A bad index is the frame's error.
+    /// Draws a triangle for every three `indices` into `vertices`, in the same batches as sprites. Their
+    /// edges are hard, so triangles that touch leave no seam. A bad index is returned as an error when the frame ends.
     pub fn triangles(&mut self, vertices: &[Vertex2d], indices: &[u32], texture: Option<&Texture>) {
         let _tally = self.tally_points(Color::WHITE, || vertices.iter().map(|vertex| vertex.position));
         let mut renderer = self.renderer.borrow_mut();

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use glow::HasContext;
 
 use super::device::Device;
-use crate::time::Moment;
 
 /// The max wait for a fence, since a hidden window or a blanked screen may hold a frame for good.
 const LONGEST_WAIT_NANOS: i32 = 100_000_000;
@@ -34,33 +33,33 @@ impl Fences {
 
 /// For a browser, which has no timer for the GPU and lets nothing wait for it.
 #[derive(Default)]
-pub(crate) struct GpuWatch(VecDeque<(Moment, glow::Fence)>);
+pub(crate) struct GpuWatch(VecDeque<glow::Fence>);
 
 impl GpuWatch {
     /// More than any browser has in flight.
-    const MOST: usize = 8;
+    const MAX_FRAMES: usize = 8;
 
     /// Comes after a frame's drawing.
-    pub(crate) fn mark(&mut self, device: &Device, now: Moment) {
-        if self.0.len() < Self::MOST {
+    pub(crate) fn mark(&mut self, device: &Device) {
+        if self.0.len() < Self::MAX_FRAMES {
             // SAFETY: the device's context is current on this thread.
             let fence = unsafe { device.gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) };
-            self.0.extend(fence.map(|fence| (now, fence)));
+            self.0.extend(fence);
         }
     }
 
-    /// When the GPU was given the oldest frame that it has not finished.
-    pub(crate) fn busy_since(&mut self, device: &Device) -> Option<Moment> {
-        while let Some(&(given, fence)) = self.0.front() {
+    /// Whether the GPU has a frame that it has not finished.
+    pub(crate) fn is_busy(&mut self, device: &Device) -> bool {
+        while let Some(&fence) = self.0.front() {
             // SAFETY: the device's context is current on this thread, and each fence is deleted once.
             unsafe {
                 if device.gl.get_sync_status(fence) == glow::UNSIGNALED {
-                    return Some(given);
+                    return true;
                 }
                 device.gl.delete_sync(fence);
             }
             self.0.pop_front();
         }
-        None
+        false
     }
 }

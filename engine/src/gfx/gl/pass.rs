@@ -17,16 +17,16 @@ use crate::gfx::space::Rect;
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Blend {
-    /// Covers it, as far as alpha says.
+    /// Draws over it, with alpha as the opacity. This is the default.
     #[default]
     Alpha,
-    /// Adds light: for glows and sparks.
+    /// Adds the colours. Use it for glows and sparks.
     Add,
-    /// Darkens and tints: for shadows.
+    /// Multiplies the colours, which darkens and tints. Use it for shadows.
     Multiply,
-    /// Overwrites it, alpha too.
+    /// Overwrites the colour and the alpha.
     Replace,
-    /// Makes it transparent, as far as alpha says: for holes in a render target, or in a mask.
+    /// Makes it transparent, with alpha as the strength. Use it to cut holes in a render target or a mask.
     Erase,
 }
 

@@ -29,7 +29,8 @@ pub struct GlProgram(Rc<Loaded>);
 
 impl GlProgram {
     /// Compiles and links two files. The engine supplies their `#version` line, or replaces it. With
-    /// [hot reload](crate::Config::hot_reload) it follows them, and a broken save leaves the last good program in use.
+    /// [hot reload](crate::Config::hot_reload) they are built again when they change. If that fails, the last good
+    /// program stays in use.
     ///
     /// # Errors
     /// If a file is missing or does not compile; the error names the file and the line.
@@ -41,7 +42,7 @@ impl GlProgram {
         Ok(Self(loaded))
     }
 
-    /// Makes it the program in use. Call it in every frame, since a reload makes a new one.
+    /// Makes this the current program. Call it in every frame, since a reload makes a new one.
     pub fn bind(&self, gl: &glow::Context) {
         let mut state = self.0.state.borrow_mut();
         // SAFETY: the engine lends `gl` only while it is current.
@@ -49,7 +50,7 @@ impl GlProgram {
         state.take_unsent(|location, value| value.send(gl, location));
     }
 
-    /// Binds it, and sets a uniform, which then outlives a reload. A sampler takes the number of a texture unit.
+    /// Binds the program and sets a uniform, whose value is kept across reloads. A sampler takes the number of a texture unit.
     ///
     /// # Errors
     /// If the program declares no such uniform, or it has another type.

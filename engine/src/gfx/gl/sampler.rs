@@ -9,12 +9,13 @@ use crate::error::{Error, Result};
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Filter {
-    /// Smoothly.
+    /// Blends the nearest texels. This is the default.
     #[default]
     Linear,
-    /// As sharp squares, for pixel art.
+    /// Takes the nearest texel, so texels are sharp squares. Use it for pixel art.
     Nearest,
-    /// Smoothly, also when drawn much smaller: for 3D. The tiles of a sheet blur together when small.
+    /// Like `Linear`, and also smooth when the texture is drawn much smaller, as in 3D. The tiles of a sheet then blur
+    /// into each other.
     Mipmap,
 }
 

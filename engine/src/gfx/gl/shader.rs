@@ -33,7 +33,8 @@ use crate::error::{Error, Result};
 pub struct Shader(Rc<Loaded>);
 
 impl Shader {
-    /// Compiles a fragment shader. With [hot reload](crate::Config::hot_reload) it follows the file.
+    /// Compiles a fragment shader. With [hot reload](crate::Config::hot_reload) it is compiled again
+    /// when the file changes.
     ///
     /// # Errors
     /// If the file is missing or does not compile; the error names the file and the line.
@@ -42,7 +43,7 @@ impl Shader {
         Self::load_with_vertex(ctx, vertex, fragment)
     }
 
-    /// The same, with a vertex shader too. It may read `vec3 a_position`, `vec2 a_uv`, `vec4 a_color` and
+    /// Like [`load`](Self::load), with your own vertex shader too. That may read `vec3 a_position`, `vec2 a_uv`, `vec4 a_color` and
     /// `vec3 a_normal`, and the uniforms `mat4 u_mvp`, `mat4 u_model`, `mat3 u_normal` and `vec4 u_tint`.
     ///
     /// # Errors

@@ -15,8 +15,8 @@ use crate::error::{Error, Result};
 use crate::gfx::color::straighten;
 
 /// A texture to draw into, with [`Frame::with_target`](crate::Frame::with_target). It has a depth
-/// buffer, starts transparent, and keeps its picture from frame to frame. It is multisampled as
-/// [the window is](crate::Config::msaa). A clone is the same target.
+/// buffer, starts transparent, and keeps its picture from frame to frame. It uses the window's
+/// [MSAA setting](crate::Config::msaa). A clone is the same target.
 #[derive(Clone)]
 pub struct RenderTarget(Rc<Buffers>);
 
@@ -46,7 +46,7 @@ impl TargetKind {
 }
 
 impl RenderTarget {
-    /// A target of `width` × `height` pixels.
+    /// Makes a target of `width` × `height` pixels.
     ///
     /// # Errors
     /// If a side is 0 or longer than the driver's limit, or the GPU has no room.
@@ -54,10 +54,10 @@ impl RenderTarget {
         ctx.renderer().new_target(uvec2(width, height), Format::Color)
     }
 
-    /// A target of 16-bit floats, which keep values beyond 0 to 1: for bloom, and for data.
+    /// Makes a target of 16-bit floats, which can hold values outside 0 to 1. Use it for bloom, or for data.
     ///
     /// # Errors
-    /// As for [`new`](Self::new), and if the driver has none, as some phones do not.
+    /// As for [`new`](Self::new), and if the driver has no such targets, as on some phones.
     pub fn half_float(ctx: &Context, width: u32, height: u32) -> Result<Self> {
         if !ctx.renderer().device().draws_floats() {
             return Err(Error::graphics(
@@ -67,13 +67,13 @@ impl RenderTarget {
         ctx.renderer().new_target(uvec2(width, height), Format::HalfFloat)
     }
 
-    /// What has been drawn, to use like any other texture.
+    /// The picture that has been drawn. Use it like any other texture.
     pub fn texture(&self) -> &Texture {
         &self.0.texture
     }
 
-    /// Copies the picture back from the GPU, with each value kept within 0 to 1. An image cannot hold
-    /// [added](crate::Blend::Add) light as such, so that gets the alpha with which it looks the same over black.
+    /// Copies the picture back from the GPU, with each value clamped to 0 to 1. An image cannot hold light that was
+    /// [added](crate::Blend::Add) to transparent pixels, so those get an alpha that looks the same over black.
     ///
     /// # Errors
     /// If another context made the target.

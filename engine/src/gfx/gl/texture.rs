@@ -73,7 +73,7 @@ pub(crate) struct Storage {
     /// The slot that a draw call last gave it, where it is looked for first.
     pub slot: Cell<usize>,
     size: Cell<UVec2>,
-    /// The same, ready for each sprite's sums.
+    /// The size as floats, which each sprite needs.
     extent: Cell<Vec2>,
     pub(super) mipmaps_fresh: Cell<bool>,
     staging: RefCell<Option<Box<Staging>>>,
@@ -82,7 +82,8 @@ pub(crate) struct Storage {
 }
 
 impl Texture {
-    /// Loads a PNG or JPEG file. With [hot reload](crate::Config::hot_reload) it follows the file.
+    /// Loads a PNG or JPEG file. With [hot reload](crate::Config::hot_reload) it is loaded again
+    /// when the file changes.
     ///
     /// # Errors
     /// If the file is missing or corrupt, a side is longer than [`Image::MAX_SIDE`] or the driver's limit, or
@@ -99,8 +100,8 @@ impl Texture {
         Self::from_image_as(ctx, image, Format::Color)
     }
 
-    /// As [`load`](Self::load), for data such as a normal map: a shader reads the file's own numbers, not
-    /// multiplied by their alpha.
+    /// Like [`load`](Self::load), but for data such as a normal map. A shader reads the file's own numbers, which are
+    /// not multiplied by their alpha.
     ///
     /// # Errors
     /// As for [`load`](Self::load).
@@ -108,7 +109,7 @@ impl Texture {
         Self::load_as(ctx, asset.into(), Format::Data)
     }
 
-    /// As [`from_image`](Self::from_image), for [data](Self::load_data).
+    /// Like [`from_image`](Self::from_image), but for [data](Self::load_data).
     ///
     /// # Errors
     /// As for [`from_image`](Self::from_image).
@@ -116,8 +117,8 @@ impl Texture {
         Self::from_image_as(ctx, image, Format::Data)
     }
 
-    /// As [`load`](Self::load), while frames go on: the file is decoded on another thread, and goes to the
-    /// GPU a strip at a time. [`Context::spawn`] says what differs in a browser and in a test.
+    /// Like [`load`](Self::load), but the game keeps running. The file is decoded on another thread, and is uploaded to
+    /// the GPU a few rows at a time. [`Context::spawn`] says what differs in a browser and in a test.
     pub fn load_in_background(ctx: &Context, asset: impl Into<Asset>) -> Job<Self> {
         let (asset, max_side) = (asset.into(), ctx.renderer().max_side());
         let (file, mut begun) = (asset.clone(), None);
@@ -164,14 +165,15 @@ impl Texture {
         Ok(texture.filter(renderer.default_filter()))
     }
 
-    /// Sets how this handle is sampled. Other clones keep their own filter.
+    /// Sets how this handle is sampled. Other clones keep their own filter. Defaults to [`Filter::Linear`], or to
+    /// [`Filter::Nearest`] with [`Config::pixel_art`](crate::Config::pixel_art).
     #[must_use]
     pub fn filter(mut self, filter: Filter) -> Self {
         self.sampling = Sampling::new(filter, self.sampling.repeats());
         self
     }
 
-    /// Makes this handle tile beyond its edges, instead of stretching them.
+    /// Makes this handle repeat beyond its edges. By default, the texels at the edges are stretched.
     #[must_use]
     pub fn repeat(mut self, repeat: bool) -> Self {
         self.sampling = self.sampling.with_repeat(repeat);
@@ -197,10 +199,10 @@ impl Texture {
         self.update_at(ctx, 0, 0, image)
     }
 
-    /// Replaces only the pixels under `image`, whose top left goes to texel (`x`, `y`) from the top left.
+    /// Replaces a part of the texture with `image`. (`x`, `y`) is that part's top left corner, in texels from the top left.
     ///
     /// # Errors
-    /// If it would reach beyond the texture.
+    /// If the image would reach beyond the texture.
     pub fn update_at(&self, ctx: &Context, x: u32, y: u32, image: &Image) -> Result<()> {
         let (end, mut renderer) =
             (uvec2(x, y).saturating_add(uvec2(image.width(), image.height())), ctx.renderer());

@@ -15,11 +15,11 @@ use crate::gfx::gl::{Device, Geometry, Texture, attribute, check_indices};
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Vertex {
-    /// In the mesh's own space.
+    /// The position, in the mesh's own space.
     pub position: Vec3,
-    /// Points out of the surface.
+    /// The direction that points out of the surface.
     pub normal: Vec3,
-    /// The texture's bottom left is (0, 0), as everywhere in OpenGL.
+    /// The texture coordinates. The texture's bottom left is (0, 0), as everywhere in OpenGL.
     pub uv: Vec2,
     /// Multiplies the material's colour.
     pub color: Color,
@@ -31,7 +31,7 @@ impl Vertex {
         Self { position, normal, uv, color: Color::WHITE }
     }
 
-    /// Sets the colour.
+    /// Sets the colour. Defaults to white.
     #[must_use]
     pub const fn color(self, color: Color) -> Self {
         Self { color, ..self }
@@ -54,7 +54,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Each three `indices` into `vertices` make a triangle.
+    /// Uploads a mesh. Every three `indices` into `vertices` make one triangle.
     ///
     /// # Errors
     /// If the indices do not come in threes, or one is out of range.
@@ -79,7 +79,7 @@ impl Mesh {
     /// Replaces the vertices, for every clone. What was drawn before keeps the old ones.
     ///
     /// # Errors
-    /// If there are not as many as before.
+    /// If the number of vertices has changed.
     pub fn update(&self, ctx: &Context, vertices: &[Vertex]) -> Result<()> {
         let mut renderer = ctx.renderer();
         let device = renderer.device();
@@ -150,7 +150,7 @@ impl fmt::Debug for Mesh {
     }
 }
 
-/// The surface of a mesh: a colour, a texture and a light. A plain [`Color`] serves as one.
+/// The surface of a mesh: a colour, a texture and a light. You can pass a plain [`Color`] in its place.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Material<'a> {
@@ -166,7 +166,7 @@ impl<'a> Material<'a> {
         Self { color, texture: None, light: Vec4::W, cutout: 0.0 }.light(Vec3::new(-0.4, -1.0, -0.6), 0.3)
     }
 
-    /// Multiplies the colour by `texture`.
+    /// Multiplies the colour by `texture`. Defaults to none.
     pub fn texture(self, texture: &'a Texture) -> Self {
         Self { texture: Some(texture), ..self }
     }
@@ -177,8 +177,9 @@ impl<'a> Material<'a> {
         Self { cutout: threshold, ..self }
     }
 
-    /// Light travels in `direction`, and faces turned from it keep the `ambient` share: 1 is unlit.
-    /// A game's own shader gets both as `uniform vec4 u_light`.
+    /// Sets the `direction` in which the light travels. Faces that it does not reach keep the `ambient` share of their
+    /// colour, so 1 turns lighting off.
+    /// By default the light comes from above, and `ambient` is 0.3. A game's own shader gets both as `uniform vec4 u_light`.
     pub fn light(self, direction: Vec3, ambient: f32) -> Self {
         Self { light: direction.normalize_or_zero().extend(ambient), ..self }
     }

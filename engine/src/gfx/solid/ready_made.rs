@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::Result;
 
 impl Mesh {
-    /// A cube with sides of 1, about the origin, with the whole texture on each face.
+    /// A cube with sides of 1, centred on the origin, with the whole texture on each face.
     ///
     /// # Errors
     /// If the driver refuses a new buffer.
@@ -21,7 +21,7 @@ impl Mesh {
         Self::new(ctx, &cube.vertices, &cube.indices)
     }
 
-    /// A square with sides of 1, about the origin, facing +y.
+    /// A square with sides of 1, centred on the origin, facing +y.
     ///
     /// # Errors
     /// If the driver refuses a new buffer.
@@ -31,7 +31,7 @@ impl Mesh {
         Self::new(ctx, &plane.vertices, &plane.indices)
     }
 
-    /// A sphere 1 across, about the origin, with the texture wrapped around it like a map.
+    /// A sphere with a diameter of 1, centred on the origin, with the texture wrapped around it like a map.
     ///
     /// # Errors
     /// If the driver refuses a new buffer.

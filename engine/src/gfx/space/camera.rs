@@ -16,9 +16,9 @@ use super::rect::Rect;
 pub struct Camera {
     /// The world point in the middle of the view.
     pub center: Vec2,
-    /// How much of the world is visible, at least.
+    /// The min width and height of the world that is visible.
     pub size: Vec2,
-    /// In radians, clockwise. The world appears to turn the other way.
+    /// The camera's rotation in radians, clockwise. The world appears to rotate the other way. Defaults to 0.
     pub rotation: f32,
 }
 
@@ -28,7 +28,7 @@ impl Camera {
         Self { center, size, rotation: 0.0 }
     }
 
-    /// Turns the camera.
+    /// Rotates the camera clockwise. Defaults to 0.
     #[must_use]
     pub const fn rotation(self, radians: f32) -> Self {
         Self { rotation: radians, ..self }
@@ -75,7 +75,7 @@ pub struct Camera3d {
     pub near: f32,
     /// Nothing further is drawn. Defaults to 1000.
     pub far: f32,
-    /// With no perspective, how much of the world is visible from top to bottom.
+    /// For a view without perspective: the height of the world that is visible. Defaults to `None`.
     pub orthographic: Option<f32>,
 }
 
@@ -93,19 +93,19 @@ impl Camera3d {
         }
     }
 
-    /// Sets the vertical field of view.
+    /// Sets the vertical field of view. Defaults to 60°.
     #[must_use]
     pub const fn fov(self, radians: f32) -> Self {
         Self { fov: radians, ..self }
     }
 
-    /// Shows `height` units from top to bottom, the same at any distance: for isometric views.
+    /// Turns perspective off, as for an isometric view. `height` units are visible from top to bottom, at any distance.
     #[must_use]
     pub const fn orthographic(self, height: f32) -> Self {
         Self { orthographic: Some(height), ..self }
     }
 
-    /// The ray through a screen point such as the mouse, for picking: where it starts, on the near plane, and its
+    /// The ray through a screen point such as the mouse, for picking. Returns its start, on the near plane, and its
     /// direction, of length 1. `viewport` is where the camera draws, as for [`Camera::to_world`].
     ///
     /// ```
@@ -138,7 +138,7 @@ impl Camera3d {
         (forward, [self.up.normalize_or_zero(), Vec3::NEG_Z].into_iter().find(across).unwrap_or(Vec3::Y))
     }
 
-    /// From world space to clip space, for a view of `size`: for raw GL, and for placing labels.
+    /// The matrix from world space to clip space, for a view of `size`. Use it in raw GL, or to place labels.
     pub fn view_projection(self, size: Vec2) -> Mat4 {
         let (forward, up) = self.axes();
         let projection = match self.orthographic.map(|height| size / size.y * height / 2.0) {

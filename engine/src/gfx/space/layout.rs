@@ -9,27 +9,27 @@ use super::rect::Rect;
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Scaling {
-    /// As large as fits, undistorted, with black bars. Drawn at the window's full resolution.
+    /// The canvas is as large as fits, undistorted, with black bars. It is drawn at the window's full resolution.
     Letterbox,
-    /// Over the whole window, distorted if need be.
+    /// The canvas covers the whole window, and is distorted if their shapes differ.
     Stretch,
-    /// Drawn at the canvas's own resolution, then enlarged by a whole number, with black bars.
+    /// The canvas is drawn at its own resolution, then enlarged by a whole number, with black bars.
     PixelPerfect,
-    /// Drawn at the canvas's own resolution, then enlarged as far as fits, with black bars. Its pixels stay sharp and
+    /// The canvas is drawn at its own resolution, then enlarged as far as fits, with black bars. Its pixels stay sharp and
     /// even: only the window's pixels on a border between two of them are blended.
     PixelFit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Layout {
-    /// In the game's coordinates.
+    /// The size of the game's picture, in the game's coordinates.
     pub size: Vec2,
     /// All the pixels that there are, and the game's part of them.
     pub whole: UVec2,
     pub area: Rect,
     /// The resolution at which the game draws.
     pub pixels: UVec2,
-    /// The same, before the engine lowered it.
+    /// That resolution before the automatic render scale lowered it.
     pub most_pixels: UVec2,
     /// It is drawn at the canvas's own resolution.
     pub is_pixel_art: bool,

@@ -2,7 +2,7 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::pixels::to_pixel;
 
-/// An upright rectangle.
+/// An axis-aligned rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
@@ -17,13 +17,13 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// From the top left corner and the size.
+    /// Makes a rectangle from its top left corner and its size.
     #[inline]
     pub const fn new(x: f32, y: f32, w: f32, h: f32) -> Self {
         Self { x, y, w, h }
     }
 
-    /// From the centre and the size.
+    /// Makes a rectangle from its centre and its size.
     #[inline]
     pub fn from_center(center: Vec2, size: Vec2) -> Self {
         Self::at(center - size / 2.0, size)
@@ -47,7 +47,7 @@ impl Rect {
         self.position() + self.size() / 2.0
     }
 
-    /// Whether `point` is inside. The left and top edges are; the right and bottom edges are not.
+    /// Whether `point` is inside. The left and top edges count as inside, and the right and bottom edges do not.
     #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.position()).all() && point.cmplt(self.end()).all()

@@ -14,12 +14,12 @@ pub(super) const MITER_LIMIT: f32 = 4.0;
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Join {
-    /// Pointed, or as `Bevel` where the corner is sharper than 29°.
+    /// The corner is pointed. One that is sharper than 29° is cut off, as with `Bevel`.
     #[default]
     Miter,
-    /// Cut off.
+    /// The corner is cut off.
     Bevel,
-    /// Round.
+    /// The corner is rounded.
     Round,
 }
 
@@ -28,16 +28,16 @@ pub enum Join {
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cap {
-    /// Square, at the point.
+    /// The line ends square, exactly at its last point.
     #[default]
     Butt,
-    /// Square, half the width past the point.
+    /// The line ends square, half its width past its last point.
     Square,
-    /// Round.
+    /// The line ends in a half circle.
     Round,
 }
 
-/// How [`Frame::polyline`](crate::Frame::polyline) draws. A plain width serves as one.
+/// How [`Frame::polyline`](crate::Frame::polyline) draws. You can pass a plain width in its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "state", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
@@ -48,7 +48,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// A line this wide, with pointed corners and no caps.
+    /// A line of this `width`, in the frame's units, with pointed corners and no caps.
     pub const fn new(width: f32) -> Self {
         Self { width, join: Join::Miter, cap: Cap::Butt }
     }

@@ -81,9 +81,9 @@ impl Sheet {
         let mut counts = BTreeMap::<usize, usize>::new();
         for &cell in letters.filter_map(|(_, &glyph)| self.cell(glyph)) {
             let last_inked = self.pixels(cell).enumerate().filter(|(_, pixel)| pixel[3] >= 128).last();
-            last_inked
-                .into_iter()
-                .for_each(|(index, _)| *counts.entry(index / cell.size.x as usize + 1).or_default() += 1);
+            if let Some((index, _)) = last_inked {
+                *counts.entry(index / cell.size.x as usize + 1).or_default() += 1;
+            }
         }
         // Of two that are as common, the lower is the descenders'.
         counts.into_iter().rev().max_by_key(|&(_, count)| count).map(|(rows, _)| rows as f32)

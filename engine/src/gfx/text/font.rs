@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::timed::timed;
 
 /// A font, for [`TextStyle::font`](crate::TextStyle::font). The default is the built-in one. Cloning is cheap.
-/// With [hot reload](crate::Config::hot_reload) it follows its files.
+/// With [hot reload](crate::Config::hot_reload) it is loaded again when its files change.
 ///
 /// ```no_run
 /// # fn load() -> engine::Result<engine::Font> {
@@ -50,7 +50,7 @@ pub(super) enum Glyphs {
 
 impl Font {
     /// Loads a TTF or OTF file, the first font of a collection, or a BMFont file in text or XML, with its
-    /// images from the folder beside it. A bitmap font is pixel for pixel at the size that its file states.
+    /// images from the folder beside it. A bitmap font is drawn unscaled at the size that its file states.
     ///
     /// # Errors
     /// If a file is missing, cut short or not such a font, or its glyphs are of a kind that cannot be drawn.
@@ -58,7 +58,7 @@ impl Font {
         Self::load_with_pages(asset, [])
     }
 
-    /// The same for a BMFont whose images are not on disk, but [embedded](crate::embed) or in memory. They are known
+    /// Like [`load`](Self::load), for a BMFont whose images are not on disk, but [embedded](crate::embed) or in memory. They are matched
     /// by their file names.
     ///
     /// # Errors
@@ -70,8 +70,8 @@ impl Font {
         Ok(Self::from_faces([Face { file: Some((file, 0)), ..face }].into()))
     }
 
-    /// A bitmap font whose `characters` fill cells of `width` × `height` pixels, row by row. It is pixel for
-    /// pixel at a size of `height`. An image with no transparency is taken as light glyphs on black. Its
+    /// A bitmap font whose `characters` fill cells of `width` × `height` pixels, row by row. It is drawn
+    /// unscaled at a size of `height`. An image with no transparency is taken as light glyphs on black. Its
     /// baseline, on which a fallback's letters stand, is where most of its own letters end.
     ///
     /// # Errors
@@ -88,8 +88,8 @@ impl Font {
         Self::from_faces(self.faces.iter().chain(&*other.faces).cloned().collect())
     }
 
-    /// Chooses a variable font's weight, and its fallbacks': 400 at first, and 700 for bold. Other fonts
-    /// stay as they are.
+    /// Sets the weight of a variable font and of its fallbacks. Defaults to 400, and 700 is bold. Fonts that are not
+    /// variable stay as they are.
     #[must_use]
     pub fn weight(&self, weight: f32) -> Self {
         Self::from_faces(self.faces.iter().map(|face| face.with_weight(weight)).collect())

@@ -1,6 +1,6 @@
 //! Drives a runner from a page's events and animation frames.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::gfx::Device;
 use crate::input::{Event, TouchPhase};
 use crate::pacer::Report;
+use crate::profile::LOOK_INTERVAL;
 use crate::runner::{Equipment, Platform, Restartable, Runner, Start, Visibility};
 use crate::saves::{Store, folder_of};
 use crate::system::page::{self, Listener, Page};
@@ -233,11 +234,31 @@ impl Shared {
         self.on(&page.window, "pagehide", |session, _: web_sys::Event| session.runner.close());
     }
 
+    /// Returns a function that restarts the timers by which the runner looks at the time between two frames.
+    fn looker(&self, window: web_sys::Window) -> impl Fn() + use<> {
+        let (shared, timer) = (self.clone(), Rc::new(Cell::new(0)));
+        let look = Closure::<dyn Fn()>::new({
+            let (window, timer) = (window.clone(), Rc::clone(&timer));
+            move || {
+                if !shared.with(|session| session.runner.look(now())) {
+                    window.clear_interval_with_handle(timer.get());
+                }
+            }
+        });
+        move || {
+            let (look, interval) =
+                (look.as_ref().unchecked_ref(), (LOOK_INTERVAL.as_secs() * 1e3).round() as i32);
+            window.clear_interval_with_handle(timer.get());
+            window.set_timeout_with_callback(look).ok();
+            timer.set(
+                window.set_interval_with_callback_and_timeout_and_arguments_0(look, interval).unwrap_or(0),
+            );
+        }
+    }
+
     fn animate(self, window: web_sys::Window) {
         let callback = Rc::new(RefCell::new(None::<Closure<dyn Fn(f64)>>));
-        let (watcher, timers) = (self.clone(), window.clone());
-        let look =
-            Closure::<dyn Fn()>::new(move || _ = watcher.with(|session| session.runner.look_at_gpu(now())));
+        let look_until_next_frame = self.looker(window.clone());
         let request = {
             let callback = Rc::clone(&callback);
             move || {
@@ -249,17 +270,8 @@ impl Shared {
         };
         let request_next = request.clone();
         callback.replace(Some(Closure::new(move |milliseconds| {
-            let goes_on = self.with(|session| {
-                session.animation_frame(milliseconds);
-                let wait = (session.runner.time_to_look().as_secs() * 1e3) as i32;
-                timers
-                    .set_timeout_with_callback_and_timeout_and_arguments_0(
-                        look.as_ref().unchecked_ref(),
-                        wait,
-                    )
-                    .ok();
-            });
-            if goes_on {
+            if self.with(|session| session.animation_frame(milliseconds)) {
+                look_until_next_frame();
                 request_next();
             }
         })));

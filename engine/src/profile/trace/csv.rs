@@ -39,7 +39,9 @@ pub(super) fn write_row(
         write!(out, ",{:.4}", seconds * 1e3)?;
     }
     write!(out, ",{draw_calls},{FORMAT_VERSION},{number},")?;
-    shown.iter().try_for_each(|shown| write!(out, "{}", shown.as_nanos()))?;
+    if let Some(shown) = shown {
+        write!(out, "{}", shown.as_nanos())?;
+    }
     write!(out, ",{},", hitch.map_or("", |_| timing.cause.name()))?;
     if let Some(scope) = hitch.and_then(|hitch| hitch.scope()) {
         write!(out, "\"{}\"", Name(scope))?;

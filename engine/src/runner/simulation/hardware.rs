@@ -25,7 +25,7 @@ pub(super) fn ms(millis: f64) -> Span {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Drawn {
     gpu_began: Moment,
-    gpu_done: Moment,
+    pub gpu_done: Moment,
     pub shown: Moment,
 }
 

@@ -20,6 +20,7 @@ use crate::error::{AppResult, Error, Result};
 use crate::gfx::{Backbuffer, Device, Frame};
 use crate::input::Event;
 use crate::pacer::{Abilities, Hold, Intervals, Latch, Presents, Report};
+use crate::profile::LOOK_INTERVAL;
 use crate::saves::Store;
 use crate::time::{Moment, Pacing, Span, Tick};
 use crate::window::{Request, Window};
@@ -59,8 +60,10 @@ pub(super) struct Card {
 }
 
 impl App for Card {
-    fn update(&mut self, _: &mut Context, _: f32) -> AppResult {
+    fn update(&mut self, ctx: &mut Context, _: f32) -> AppResult {
         self.updated_at = now();
+        let _scope = ctx.scope("rules");
+        with(|hardware| hardware.now = hardware.now + ms(hardware.world.update_ms));
         Ok(())
     }
 
@@ -193,6 +196,10 @@ impl Simulation {
         seen
     }
 
+    pub(super) fn wait(&self, millis: f64) {
+        with(|hardware| hardware.now = hardware.now + ms(millis));
+    }
+
     /// Takes the focus away for a while.
     pub(super) fn pause(&mut self, seconds: f64) {
         self.runner.inbox().push(Event::FocusLost);
@@ -209,15 +216,24 @@ impl Simulation {
         outcome
     }
 
+    /// As in Chromium, no frame starts while the GPU has two. The page's timers run in the meantime.
+    fn wait_for_callback(&mut self, wake_at: Moment) {
+        let callback = with(|hardware| {
+            let refresh = hardware.refresh_after(wake_at.max(hardware.now).max(hardware.swapped(1).gpu_done));
+            refresh + ms(hardware.world.jitter_ms * hardware.random.f64())
+        });
+        while now() < callback {
+            self.runner.look(now());
+            with(|hardware| hardware.now = callback.min(hardware.now + LOOK_INTERVAL));
+        }
+    }
+
     fn frame(&mut self) -> Tick {
         let wake_at = self.runner.wake_at().unwrap_or_default();
-        with(|hardware| match self.world.blocking {
-            Blocking::AnimationFrame => {
-                let callback = hardware.refresh_after(wake_at.max(hardware.now));
-                hardware.now = callback + ms(hardware.world.jitter_ms * hardware.random.f64());
-            }
-            _ => hardware.sleep_until(wake_at),
-        });
+        match self.world.blocking {
+            Blocking::AnimationFrame => self.wait_for_callback(wake_at),
+            _ => with(|hardware| hardware.sleep_until(wake_at)),
+        }
         with(|hardware| hardware.now = hardware.now + ms(self.world.stall_ms));
         self.runner.frame(&mut self.card, &mut self.platform).unwrap();
 

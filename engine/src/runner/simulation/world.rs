@@ -34,6 +34,8 @@ pub(crate) struct World {
     pub swap_ms: f64,
     /// The system starts each frame this much late.
     pub stall_ms: f64,
+    /// The time that `update` takes. `cpu` is the work in `render`.
+    pub update_ms: f64,
     pub cpu: Work,
     pub gpu: Work,
 }
@@ -122,6 +124,7 @@ impl World {
             oversleep_ms: 0.1,
             swap_ms: 0.3,
             stall_ms: 0.0,
+            update_ms: 0.0,
             cpu: Work::of(2.0, 3.0),
             gpu: Work::default(),
         }

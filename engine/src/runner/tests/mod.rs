@@ -1,5 +1,6 @@
 //! The real runner and pacer, on a simulated platform.
 
+mod causes;
 mod clocks;
 mod heavy;
 mod latch;
