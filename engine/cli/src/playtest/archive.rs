@@ -4,12 +4,16 @@
 //! One cell for the whole state would be new in every frame, so each *field* has cells of its own: a grid over the range
 //! that its values have had. A point also has them once more in each *context*, which is the value of a field that has
 //! only a few, such as the level. The cells of one field in one context are a *group*.
+//!
+//! A game that asks about another number of actions is in another mode, such as a menu over a demo. A field counts as
+//! another one there, and a mode with more actions gets more runs.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::path::Path;
 use super::player::pick;
@@ -66,6 +70,8 @@ pub(super) struct Archive {
 
 struct Field {
     is_minor: bool,
+    /// How many actions its mode has.
+    actions: usize,
     min: [f32; 2],
     max: [f32; 2],
     step: [f32; 2],
@@ -110,7 +116,8 @@ impl Archive {
         let (mut points, mut contexts) = (Vec::new(), Vec::new());
         for (visit, landmarks) in visits.iter().filter(|(visit, _)| visit.path.frames() <= MAX_FRAMES) {
             for &landmark in landmarks {
-                self.add_landmark(visit, landmark, &mut points, &mut contexts);
+                let field = FxBuildHasher.hash_one((landmark.field, visit.view.actions.len()));
+                self.add_landmark(visit, Landmark { field, ..landmark }, &mut points, &mut contexts);
             }
             points.sort_by(|a, b| {
                 self.fields[&b.0.field].steadiness().total_cmp(&self.fields[&a.0.field].steadiness())
@@ -140,7 +147,7 @@ impl Archive {
         }
         let field = self.fields.entry(id).or_insert_with(|| {
             self.groups.push(Group::new(id, false));
-            Field::new(coordinates, is_minor, self.groups.len() - 1)
+            Field::new(coordinates, is_minor, visit.view.actions.len(), self.groups.len() - 1)
         });
         if field.widen(coordinates) {
             for &group in field.in_context.values().chain([&field.plain]) {
@@ -193,11 +200,12 @@ impl Archive {
                 return 0.0;
             }
             let field = &self.fields[&group.field];
-            let worth = match (has_context, field.is_minor) {
-                (true, _) => f64::from(group.depth),
-                (false, true) => MINOR_WEIGHT,
-                (false, false) => 1.0,
-            };
+            let worth = (1 + field.actions) as f64
+                * match (has_context, field.is_minor) {
+                    (true, _) => f64::from(group.depth),
+                    (false, true) => MINOR_WEIGHT,
+                    (false, false) => 1.0,
+                };
             field.steadiness() * (group.cells.len() as f64).ln() * group.rarity.max(0.0).powf(0.125) * worth
         };
         weighted(self.groups.iter().map(weight), rng)
@@ -224,11 +232,11 @@ fn coordinates(value: Value) -> [f32; 2] {
 }
 
 impl Field {
-    fn new(first: [f32; 2], is_minor: bool, plain: usize) -> Self {
+    fn new(first: [f32; 2], is_minor: bool, actions: usize, plain: usize) -> Self {
         // A game's own unit is seldom smaller than this.
         let step = [1.0 / 64.0; 2];
         let (in_context, last, views, jumps) = Default::default();
-        Self { is_minor, min: first, max: first, step, plain, in_context, last, views, jumps }
+        Self { is_minor, actions, min: first, max: first, step, plain, in_context, last, views, jumps }
     }
 
     fn steps(&self) -> f32 {

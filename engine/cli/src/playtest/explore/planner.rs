@@ -24,6 +24,8 @@ pub(in crate::playtest) const SHORT_PATIENCE: Duration = Duration::from_millis(3
 
 /// The lengths of runs in frames, with their weights.
 const LENGTHS: [(u32, u32); 3] = [(180, 3), (480, 3), (1200, 1)];
+/// A new start sees little that is new, so few runs go on from it. It plays for longer itself.
+const NEW_START_LENGTH: u32 = 3000;
 /// The shares of runs that start the game anew, that close its window, and that keep the style which found their cell.
 const NEW_STARTS: f32 = 0.02;
 const CLOSINGS: f32 = 0.06;
@@ -82,10 +84,11 @@ impl<'a> Planner<'a> {
                 kept.map_or_else(|| self.new_start(), |file| Start::Recording { file, per_cent: 100 });
             Arc::new(Visit { path: Path::new(start, []), view: View::default(), style: self.rng.u64(..) })
         });
+        let is_new_start = from.path.before().is_none() && self.archive.cells() > 0;
         Plan {
             style: if self.rng.f32() < KEPT_STYLES { from.style } else { self.rng.u64(..) },
             seed: self.rng.u64(..),
-            frames: pick(&mut self.rng, &LENGTHS),
+            frames: if is_new_start { NEW_START_LENGTH } else { pick(&mut self.rng, &LENGTHS) },
             closes: self.rng.f32() < CLOSINGS,
             // A bookmark of a game whose state leaves something out would be a moment that no player can reach.
             uses_bookmarks: !self.found.does_not_replay,
