@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # For the tests that use Pageflip as the README says: outside the checkout, and with dependencies resolved afresh.
 # Sourcing it copies the working tree to `$pageflip`, installs `cargo pageflip` from there, and enters `$scratch`.
+# BUILT_TOOL can name the checkout's own build of the tool, which saves installing it.
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 if [[ ! ${HAS_TARGETS:-} ]]; then
     HAS_TARGETS=1 exec "$root/tests/with-sound-servers" "$root/tests/with-targets" "$0" "$@"
@@ -37,5 +38,9 @@ cargo() {
 rm -rf "$pageflip" "$scratch" && mkdir "$pageflip" "$scratch"
 git -C "$root" ls-files -z --cached --others --exclude-standard |
     tar -C "$root" --null --files-from - --ignore-failed-read -c | tar -C "$pageflip" -x
-(cd "$pageflip" && cargo install --debug --force --path engine/cli --root "$outside")
+if [[ ${BUILT_TOOL-} && ! ${THOROUGH-} ]]; then
+    cp "$BUILT_TOOL" "$outside/bin"
+else
+    (cd "$pageflip" && cargo install --debug --force --path engine/cli --root "$outside")
+fi
 cd "$scratch" || exit

@@ -87,7 +87,8 @@ impl Devices {
             ["windowed"] => vec![Event::FullscreenChanged { fullscreen: false }],
             ["resize", width, height, scale] if config.resizable => {
                 let scale_factor: f32 = scale.parse().ok()?;
-                let pixel_size = (pair(width, height)? * scale_factor).ceil().as_uvec2();
+                let pixel_size =
+                    (pair(width, height)?.max(config.min_size.as_vec2()) * scale_factor).ceil().as_uvec2();
                 vec![Event::Resized { pixel_size, scale_factor }]
             }
             ["stall", seconds] => return Some(game.stall(Span::from_secs(seconds.parse().ok()?))),
