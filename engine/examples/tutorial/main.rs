@@ -23,7 +23,7 @@ struct Bricks {
 
 impl Bricks {
     fn new(ctx: &mut Context) -> AppResult<Self> {
-        let paddle = Rect::new(340.0, 560.0, 120.0, 14.0);
+        let paddle = Rect::new(340.0, 520.0, 120.0, 14.0);
         Ok(Self {
             paddle,
             ball: Ball::on(paddle),

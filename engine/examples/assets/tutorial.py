@@ -7,7 +7,7 @@ import wave
 import zlib
 from pathlib import Path
 
-ASSETS = Path(__file__).with_name("assets")
+ASSETS = Path(__file__).parent.parent / "tutorial/assets"
 RATE = 22050
 SAMPLES = RATE // 8
 # Twice the size at which the game draws a brick.
