@@ -1,4 +1,4 @@
-//! Refresh clocks that fail, and browsers' coarse ones.
+//! Refresh clocks that fail, and browsers whose timestamps are rounded.
 
 use proptest::prelude::*;
 

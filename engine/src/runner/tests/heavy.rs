@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// Each with the frame rate that its work allows.
+/// Heavy games, each with the frame rate that its work allows.
 fn heavy_games() -> [(World, f64); 3] {
     [(overload(), 46.9), (World { cpu: Work::of(14.5, 19.5), ..overload() }, 57.5), (gpu_bound(), 47.6)]
 }
@@ -42,13 +42,13 @@ fn so_are_a_compositors_frame_callbacks() {
 fn with_no_clock_a_game_keeps_all_its_frames_and_dt_is_their_mean_time() {
     for (world, fps) in heavy_games() {
         let mut simulation = settled(world, Pacing::Smooth);
-        // Frames that are shown one or two periods apart, for the mean of those, are off by less than half of one.
+        // If frames are shown one or two periods apart, and dt is their mean, the error is below half a period.
         assert_aimed(&simulation.run(20.0), 0.99 * fps, 0.5e3 / world.hz);
         assert_eq!(simulation.ctx().stats().pacer_state(), PacerState::Unlocked);
     }
 }
 
-/// Its swaps seldom wait, so they cannot show the clock to be false. Swap intervals need no true phase.
+/// A heavy game's swaps seldom wait, so they cannot show that the clock is wrong. Swap intervals work without its phase.
 #[test]
 fn an_invented_clock_costs_a_heavy_game_some_frames_and_no_smoothness() {
     let world = World { hz: 59.5, reported_hz: Some(60.0), ..overload() };

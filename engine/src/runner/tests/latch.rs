@@ -21,7 +21,7 @@ fn latched(world: World, after_vblank_ms: f64) -> World {
     World { deadline_ms: (-after_vblank_ms).rem_euclid(1e3 / world.hz), ..world }
 }
 
-/// Compares `world` with the same one less its clock, where dt can only be the mean frame time.
+/// Compares `world` with the same world without its clock, where dt can only be the mean frame time.
 #[track_caller]
 fn assert_beats_the_mean(world: World, seed: u64, error_share: f64, fps_share: f64) {
     let mean = seen_after(3.0, 10.0, World { timestamps: Stamps::None, ..world }, Pacing::Smooth, seed);
@@ -78,7 +78,7 @@ fn a_game_that_nearly_fits_does_not_pay_for_the_guard() {
     }
 }
 
-/// Its swaps return at its own pace, which is near the display's but must not be taken for it.
+/// The game's swaps return at the pace of its work. That is near the display's rate, but must not be mistaken for it.
 #[test]
 fn a_game_that_nearly_fits_neither_loses_its_clock_nor_is_probed_again() {
     for (least_ms, seed) in [13.8, 14.1, 14.4, 14.7].into_iter().zip(1..) {
@@ -93,7 +93,8 @@ fn a_game_that_nearly_fits_neither_loses_its_clock_nor_is_probed_again() {
     }
 }
 
-/// A frame can start only when the last but one is shown, and then needs three periods. So two frames come in three.
+/// A frame can start only when the frame before the last is shown, and then needs three periods.
+/// So two frames are shown in every three periods.
 #[test]
 fn with_two_buffers_of_which_the_compositor_holds_one_the_rate_is_not_halved() {
     let world = latched(World { cpu: Work::of(14.5, 19.0), ..nearly_fitting() }, 1.0);
@@ -109,7 +110,7 @@ fn checking_the_swap_interval_costs_a_few_frames_once_and_no_smoothness() {
         settled(latched(World { queue: 3, ..World::at(60.0) }, 1.0).clocked(), Pacing::Smooth);
     let frames = [(); 2].map(|()| {
         simulation.world.cpu = overload().cpu;
-        // The first few heavy frames are a surprise.
+        // Skip the first few heavy frames, which the pacer cannot foresee.
         simulation.run(0.15);
         let seen = simulation.run(2.0);
         assert!(seen.worst_error_ms < 17.0 && seen.latency_ms < 60.0, "{seen:?}");

@@ -21,7 +21,7 @@ fn false_timestamps() -> impl Strategy<Value = Stamps> {
 }
 
 prop_compose! {
-    /// A display of any rate and honesty, with a game that fits it.
+    /// A display of any rate, which it may report wrongly, with a game that keeps up.
     fn fitting_world()(
         hz in 30.0..500.0f64,
         report in prop_oneof![Just(None), (0.999..1.001f64).prop_map(Some), (0.3..3.0f64).prop_map(Some)],
@@ -37,7 +37,7 @@ prop_compose! {
             queue,
             blocking,
             timestamps,
-            // As much as the queue can hide.
+            // There is as much jitter as the driver's queue can absorb.
             jitter_ms: jitter * (period_ms * (queue as f64 - 0.75) / 6.0).min(3.0),
             cpu: Work::of(work * period_ms, (work + 0.1) * period_ms),
             swap_ms: 0.1,
@@ -136,7 +136,7 @@ proptest! {
         assert_smooth(&seen_after(3.0, 5.0, world, Pacing::Smooth, seed), world.hz, 0.02);
     }
 
-    /// Frames at the mean of their times would be off by up to half a period.
+    /// With the mean frame time as dt, the error would be up to half a period.
     #[test]
     fn timestamps_make_a_heavy_game_smooth_at_nearly_its_full_rate(world in heavy_world(), late_ms in 0.0..40.0, seed: u64) {
         let most_fps = seen_after(0.5, 10.0, world, Pacing::Uncapped, seed).fps;

@@ -27,7 +27,7 @@ fn the_engine_sleeps_in_its_place() {
     }
 }
 
-/// What is left is the margin before the vblank, and the driver's own lateness in waking.
+/// The spinning that remains is the margin before the vblank, and the driver's own lateness in waking.
 #[test]
 fn a_swap_that_waits_for_its_own_frame_spins_only_just_before_the_vblank() {
     for (world, mode, fps) in [
@@ -55,7 +55,7 @@ fn a_hitch_is_still_absorbed() {
     }
 }
 
-/// A late swap risks a miss, so it is only for drivers that spin.
+/// A late swap risks a miss, so the pacer delays a swap only for a driver that spins.
 #[test]
 fn a_driver_that_sleeps_gets_its_swap_at_once() {
     let simulation = settled(World::at(60.0).clocked(), Pacing::Smooth);

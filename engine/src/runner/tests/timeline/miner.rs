@@ -25,7 +25,7 @@ thread_local! {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Kind {
     Derived,
-    /// It has `save_state`, which leaves out its fixed step, its voices, and the volume that its start loads.
+    /// The game has `save_state`, which leaves out its fixed step, its voices, and the volume that its start loads.
     Bytes,
     Stateless,
 }

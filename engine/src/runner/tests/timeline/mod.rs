@@ -51,7 +51,7 @@ struct Session {
 }
 
 impl Session {
-    /// For a player whose real saves are these.
+    /// A session for a player who has these real saves.
     fn new(make: Make, config: Config, real_saves: &[(&str, &str)]) -> Self {
         let mut session =
             Self { process: None, make, config, wanted_run: None, edits: 0, home: TempDir::new().unwrap() };
@@ -74,10 +74,10 @@ impl Session {
         self.launch();
     }
 
-    /// Runs no frame yet.
+    /// Starts a build, but runs no frame yet.
     fn launch(&mut self) {
         self.process = None;
-        // A build is known by the times of its files, and this one stands for its source.
+        // A build is identified by its files' modification times. This file stands in for its source.
         let source = fs::File::create(self.path("source")).unwrap();
         source
             .set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(4_000_000_000 + self.edits))
@@ -91,7 +91,7 @@ impl Session {
         }));
         let mut headless =
             Headless::open(&config, Store::folder(SaveFolder::at(self.path("game"))), &mut host).unwrap();
-        // A failure is to halt the game, as it does in a window.
+        // A failure must halt the game, as it does in a window.
         headless.runner.is_headless = false;
         self.process = Some(Process { host, headless });
     }
@@ -140,7 +140,7 @@ impl Session {
         assert!(self.runner().timeline.has_left());
     }
 
-    /// An edit after which the game is what `make` makes.
+    /// Acts as an edit. The new build's game comes from `make`.
     fn rebuild_as(&mut self, make: Make) {
         self.leave();
         self.make = make;
@@ -153,7 +153,7 @@ impl Session {
         self.rebuild_as(Rc::clone(&self.make));
     }
 
-    /// As by Ctrl+C, or after the game has quit.
+    /// Ends the session, as Ctrl+C or quitting the game does.
     fn end(&mut self) {
         let Process { mut host, mut headless } = self.process.take().unwrap();
         headless.stop(&mut host, Ok(())).unwrap();

@@ -92,7 +92,7 @@ impl Trial {
                 self.act(if goes_back { Act::GoBack } else { Act::Rebuild });
             }
             Act::Kill => self.new_process(|session| {
-                // The tape gets no end mark.
+                // After a kill, the tape has no end mark.
                 let tape: &Tape = &session.runner().ctx().tape;
                 std::mem::forget(tape.switch(Mode::Idle));
                 session.launch();

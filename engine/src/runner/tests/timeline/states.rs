@@ -141,7 +141,7 @@ fn every_handle_comes_back_and_an_edit_to_the_start_or_to_a_file_takes_effect() 
     assert!(session.runner().ctx().audio().positions().iter().any(|(path, _)| path.ends_with("stereo.ogg")));
 }
 
-/// Its `x` is steered by a count that is no part of it, as by a static or by a map's order.
+/// A game whose `x` depends on a count outside its state, as it would on a static or on a map's order.
 #[derive(Serialize, Deserialize)]
 struct Drifter {
     calm: u8,

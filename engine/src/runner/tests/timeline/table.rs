@@ -229,7 +229,7 @@ fn many_short_runs_do_not_push_out_a_long_one_and_few_are_kept() {
     assert_eq!(session.frame(), 600);
 }
 
-/// A derived state made it, by a loop that was tuned, some play, F4 and a jump.
+/// The recording is of a game with a derived state. It has a loop that was tuned, some play, F4 and a jump.
 #[test]
 #[ignore = "needs OpenGL; run tests/run"]
 fn a_recording_of_version_4_plays_from_its_snapshot() {
