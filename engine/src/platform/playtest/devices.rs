@@ -72,8 +72,14 @@ impl Devices {
             }
             ["wheel", x, y] => vec![Event::Wheel { delta: pair(x, y)? }],
             ["type", text] => text.chars().map(|character| Event::Text { character }).collect(),
-            ["copy", text] => return Some(text.clone_into(&mut game.clipboard)),
-            ["hold", gamepad] => return gamepad.parse().ok().map(|gamepad| self.hands.gamepad = gamepad),
+            ["copy", text] => {
+                game.clipboard = text.into();
+                Vec::new()
+            }
+            ["hold", gamepad] => {
+                self.hands.gamepad = gamepad.parse().ok()?;
+                Vec::new()
+            }
             ["plug", gamepad] => vec![Event::GamepadConnected { gamepad: gamepad.parse().ok()? }],
             ["unplug", gamepad] => vec![Event::GamepadDisconnected { gamepad: gamepad.parse().ok()? }],
             ["blur"] => {
@@ -91,10 +97,14 @@ impl Devices {
                     (pair(width, height)?.max(config.min_size.as_vec2()) * scale_factor).ceil().as_uvec2();
                 vec![Event::Resized { pixel_size, scale_factor }]
             }
-            ["stall", seconds] => return Some(game.stall(Span::from_secs(seconds.parse().ok()?))),
+            ["stall", seconds] => {
+                game.stall(Span::from_secs(seconds.parse().ok()?));
+                Vec::new()
+            }
             ["rate", hertz] => {
                 self.refresh_rate = hertz.parse().ok()?;
-                return Some(game.renew_pacer(self.refresh_rate));
+                game.renew_pacer(self.refresh_rate);
+                Vec::new()
             }
             _ => return None,
         };
