@@ -291,8 +291,9 @@ fn losing_focus_pauses_and_releases(desktop: &impl Desktop) {
     probe.expect("down=[W]");
     let _other = steal_focus(desktop);
     let mut paused = probe.read_until("the pause", |line| line.contains("paused=true"));
-    assert!(paused.contains(&"event FocusLost".into()), "{paused:#?}");
-    assert!(paused.iter().any(|line| line.starts_with("event KeyReleased { key: W,")), "{paused:#?}");
+    let order = ["event FocusLost", "event ButtonCancelled { button: Key(W)", "event KeyReleased { key: W,"]
+        .map(|event| paused.iter().position(|line| line.starts_with(event)));
+    assert!(order[0].is_some() && order.is_sorted(), "{paused:#?}");
     desktop.release("w");
     paused = read_count(&mut probe, "render", 4);
     assert!(only("update", &paused).is_empty(), "{paused:#?}");

@@ -23,11 +23,14 @@ class Endings(Page):
 
     def test_an_ended_game_is_played_again_by_a_click_or_by_enter(self) -> None:
         browser = self.play()
-        for press in (lambda: self.press_button("Play again"), lambda: browser.hold(ENTER)):
+        for by_click in (True, False):
             browser.hold("q")
             self.expect_message("The game has ended")
             browser.evaluate("document.title = ''")
-            press()
+            if by_click:
+                self.press_button("Play again")
+            else:
+                browser.hold(ENTER)
             self.expect("frames=")
 
     def test_a_lost_context_restarts_the_game_with_what_exit_saved(self) -> None:

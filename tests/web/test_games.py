@@ -1,5 +1,7 @@
 """Critters, a new game and the examples."""
 
+from functools import partial
+
 from chromium import ENTER, wait_for
 from page import ADDRESS, SITES, Page
 
@@ -14,6 +16,22 @@ class Games(Page):
         browser.hold(ENTER, milliseconds=100)
         wait_for("the game", lambda: selected not in browser.pixels((300, 360), (300, 408)))
         self.assertEqual((self.title(), self.message()), ("Critters", ""))
+
+    def test_critters_on_a_phone_saves_its_volume_and_not_a_fullscreen_that_is_forbidden(self) -> None:
+        browser = self.browse()
+        browser.devtools("Emulation.setDeviceMetricsOverride", width=390, height=664, deviceScaleFactor=1, mobile=True)
+        browser.inject("Object.defineProperty(document, 'fullscreenEnabled', {value: false})")
+        browser.open(f"{ADDRESS}/critters/")
+        # Each step waits for a row to be selected, and then taps: Options, Fullscreen's arrow, and the volume's.
+        for selected_y, x, y in [(392, 195, 440), (262, 355, 358), (358, 170, 262)]:
+            wait_for("a row", partial(self.is_selected, selected_y))
+            browser.touch("touchStart", (1, x, y))
+            browser.touch("touchEnd")
+        saved = wait_for("the save", lambda: browser.evaluate("localStorage['pageflip/critters/profile.txt']"))
+        self.assertIn("volume 60\nmusic 70\nfullscreen false\n", saved)
+
+    def is_selected(self, y: int) -> bool:
+        return self.browser.pixels((110, y - 18)) == [[0x59, 0xE0, 0xFF]]
 
     def test_a_new_game_is_played_by_touch_on_a_phone(self) -> None:
         browser = self.browse()
