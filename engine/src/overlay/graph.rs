@@ -97,7 +97,7 @@ impl<'a> Graph<'a> {
         for (name, seconds) in self.lines(frame.ctx()) {
             write!(buffer, "{name} {:.1}  ", seconds * 1e3).ok();
         }
-        write!(buffer, "longest {:.0} ms", self.longest * 1e3).ok();
+        write!(buffer, "tallest {:.0} ms", self.longest * 1e3).ok();
         let text = str::from_utf8(&buffer.get_ref()[..buffer.position() as usize]).unwrap_or_default();
         label::draw(frame, text, at, self.metrics.text_size, TEXT);
     }

@@ -23,6 +23,9 @@ const HITCH_EXCESS: f32 = 0.005;
 
 /// A frame's usual times are the medians of this many before it.
 const USUAL_FRAMES: usize = 15;
+/// A hitch is compared with the time that this share of those frames did not exceed. On a slow GPU, short and long frames
+/// alternate, and against the median the long ones would push every real stall off the list.
+const USUAL_SHARE: f64 = 0.7;
 
 /// What holds the frame rate back, from [`Stats::bottleneck`]. It displays as a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +86,8 @@ impl Stats {
     ) -> Option<Hitch> {
         let allowed = Allowance { shortest: self.shortest_frame, planned_wait: planned_wait.as_secs() };
         let usual_frame = self.usual_frame();
-        let usual = usual_frame.total.max(min_dt.as_secs()).max(allowed.shortest);
+        let usual = self.quantile::<USUAL_FRAMES>(|frame| frame.total, USUAL_SHARE);
+        let usual = usual.max(min_dt.as_secs()).max(allowed.shortest);
         let unplanned = frame.total - frame.planned(allowed.planned_wait);
         let render_scope = scopes.most_grown(Hook::Render).map_or(0.0, |(_, grown)| grown.as_secs());
         frame.is_hitch = unplanned > (usual * HITCH_FACTOR).max(usual + HITCH_EXCESS);
@@ -300,6 +304,15 @@ mod tests {
         assert_eq!(causes, ["update 310 ms", "swap 79 ms, in the driver or compositor"]);
         assert_eq!([50.0, 99.0, 100.0].map(|percent| stats.percentile(percent)), [0.01, 0.01, 0.32]);
         assert!((stats.low_fps() - 5.0).abs() < 1e-4);
+    }
+
+    #[test]
+    fn long_frames_that_keep_coming_are_no_hitches() {
+        let mut stats = Stats::default();
+        for totals in [[0.02, 0.02, 0.09].repeat(9), vec![0.8], [0.02, 0.02, 0.09].repeat(9)] {
+            totals.into_iter().for_each(|total| push(&mut stats, 0.01, 0.001, total));
+        }
+        assert_eq!(stats.hitches().next_back().map(|hitch| hitch.frame.total), Some(0.8));
     }
 
     #[test]
