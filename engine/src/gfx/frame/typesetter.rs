@@ -111,10 +111,14 @@ impl<'a> Typesetter<'a> {
         mut emit: impl FnMut(&mut Batch, &Texture, Quad),
     ) {
         let raster = Raster::new(self.pixels, self.hard_edges, coat.spread);
-        for seen in self.glyphs.split(|placed| self.near.is_some_and(|near| !is_near(placed, near))) {
+        let mut set_seen = |seen: &[Placed]| {
             for run in seen.chunk_by(|a, b| a.face == b.face) {
                 self.set_run(run, coat, raster, atlas, batch, &mut emit);
             }
+        };
+        match self.near {
+            Some(near) => self.glyphs.split(|placed| !is_near(placed, near)).for_each(set_seen),
+            None => set_seen(self.glyphs),
         }
     }
 
@@ -130,13 +134,19 @@ impl<'a> Typesetter<'a> {
         emit: &mut impl FnMut(&mut Batch, &Texture, Quad),
     ) {
         let (face, origin) = (glyphs[0].face, self.snapped(self.origin + coat.offset));
-        let own_tint =
-            coat.level.is_none_or(|level| level == u8::MAX).then(|| coat.color.premultiplied_bytes());
+        let own_tint = coat.color.premultiplied_bytes();
+        let has_plain_letters = coat.level.is_none_or(|level| level == u8::MAX);
         let mut strike = atlas.strike(self.font, face, raster);
         let (mut em, mut scale, mut is_sharp) = (Vec2::ZERO, Vec4::ONE, false);
         for placed in glyphs.iter().filter(|placed| !placed.is_blank) {
-            let tint = self.spans.at(placed.character as usize).map_or(own_tint, |span| coat.tint_in(span));
-            let Some(tint) = tint else { continue };
+            let tint = match self.spans.at(placed.character as usize) {
+                None if has_plain_letters => own_tint,
+                None => continue,
+                Some(span) => match coat.tint_in(span) {
+                    Some(tint) => tint,
+                    None => continue,
+                },
+            };
             let place = atlas.find(strike, placed.id).unwrap_or_else(|| {
                 let added = atlas.add(&batch.device_for_glyphs(), self.font, placed, raster);
                 strike = atlas.strike(self.font, face, raster);
@@ -149,17 +159,21 @@ impl<'a> Typesetter<'a> {
             }
             let pen = self.snapped((placed.corner + placed.offset) * self.pixels);
             let [left, top, right, bottom] = (Vec4::from((pen, pen)) + glyph.edges * scale).to_array();
-            let places = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
+            let [a, b, c, d] = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
             let color = if glyph.picture.is_colored { [tint[3]; 4] } else { tint };
             let texture = atlas.texture(glyph.page, is_sharp);
             if self.turn.is_none() && !is_sharp && placed.cuts == [false; 2] {
                 emit(
                     batch,
                     texture,
-                    Quad { places: places.map(|at| at + origin), patch: glyph.patch, color },
+                    Quad {
+                        places: [a + origin, b + origin, c + origin, d + origin],
+                        patch: glyph.patch,
+                        color,
+                    },
                 );
             } else {
-                let quad = Quad { places, patch: glyph.patch, color };
+                let quad = Quad { places: [a, b, c, d], patch: glyph.patch, color };
                 self.set_unusual(quad, placed, origin, is_sharp, |quad| emit(batch, texture, quad));
             }
         }
@@ -209,7 +223,7 @@ impl<'a> Typesetter<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_near(placed: &Placed, near: Rect) -> bool {
     let at = placed.corner + placed.offset;
     at.cmplt(near.end()).all() && (at + Vec2::X * placed.advance).cmpge(near.position()).all()

@@ -53,6 +53,13 @@ struct Cursor {
     width: f32,
 }
 
+impl Cursor {
+    /// The same place, in a new line that begins `at` an earlier place.
+    fn after_break(self, at: Self) -> Self {
+        Self { pen: self.pen - at.pen, width: (self.width - at.pen).max(0.0), ..self }
+    }
+}
+
 pub(super) struct Lines<'a> {
     glyphs: &'a mut Vec<Placed>,
     wrap: f32,
@@ -133,18 +140,15 @@ impl<'a> Lines<'a> {
     }
 
     /// Breaks lines until `advance` fits, no break is left, or a line ends at a soft hyphen.
+    #[cold]
     fn make_room(&mut self, advance: f32) {
         while self.end.pen + advance > self.wrap && self.hyphen.is_none() {
             match self.last_break.take().or(self.last_resort.map(|at| (at, None))) {
                 Some((at, None)) => {
                     self.end_line(at);
-                    let moved = |cursor: Cursor| Cursor {
-                        pen: cursor.pen - at.pen,
-                        width: (cursor.width - at.pen).max(0.0),
-                        ..cursor
-                    };
-                    self.end = moved(self.end);
-                    self.last_resort = self.last_resort.map(moved).filter(|cursor| cursor.width > 0.0);
+                    self.end = self.end.after_break(at);
+                    let last_resort = self.last_resort.map(|cursor| cursor.after_break(at));
+                    self.last_resort = last_resort.filter(|cursor| cursor.width > 0.0);
                 }
                 Some((_, hyphen)) => self.hyphen = hyphen,
                 None => return,
