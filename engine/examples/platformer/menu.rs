@@ -41,7 +41,9 @@ impl Menu {
             // A slider is grabbed only by its bar, and not by its label.
             self.held = pointed.filter(|&index| rows[index].2.is_none() || pointer.x > BAR.x - 8.0);
         }
-        self.selected = self.held.or(pointed.filter(|_| pointer != self.pointer)).unwrap_or(stepped);
+        // The pointer's first position is not a move, or a window that opens under it could select Quit.
+        let has_moved = pointer != self.pointer && self.pointer != Vec2::ZERO;
+        self.selected = self.held.or(pointed.filter(|_| has_moved)).unwrap_or(stepped);
         self.pointer = pointer;
         let dragged = self.held.and(Some((pointer.x - BAR.x) / BAR.w));
         let ended = self.held.take_if(|_| !input.is_down(MouseButton::Left));

@@ -2,6 +2,7 @@
 //! test that a new game starts with.
 
 #![allow(dead_code, reason = "no test uses all of a part")]
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 #[path = "../../examples/platformer"]
 mod example {

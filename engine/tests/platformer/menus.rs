@@ -86,6 +86,8 @@ fn keys_and_a_gamepad_set_the_options_which_last_after_a_damaged_save() {
 #[ignore = "needs OpenGL; run tests/run"]
 fn the_options_go_back_to_the_screen_that_opened_them() {
     let mut game = start(b"");
+    // The window opens with the pointer over Quit.
+    game.move_mouse(row(2, 100.0));
     assert_eq!(tap(&mut game, &[Key::Enter, Key::Escape, Key::Down, Key::Down, Key::Enter]), Screen::Options);
     assert_eq!(tap(&mut game, &[Key::Up, Key::Up, Key::Enter]), Screen::Controls);
     assert_eq!(tap(&mut game, &[Key::Escape, Key::Escape]), Screen::Paused);
