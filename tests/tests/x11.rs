@@ -160,7 +160,7 @@ fn a_window_that_is_minimised_long_after_it_lost_the_focus_is_hidden() {
     probe.expect("event Shown");
 }
 
-/// sway's `resize` command ignores a window's minimum, so this cannot be tried there.
+/// This runs only on X11, since sway's `resize` command made the window smaller than its minimum.
 #[test]
 #[ignore = "needs Xvfb, openbox and GL; run tests/run"]
 fn a_player_cannot_make_a_window_smaller_than_its_minimum() {

@@ -1,5 +1,7 @@
 //! What a window does the same on X11 and on Wayland. Each test runs on both.
 
+#![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
+
 use engine::Image;
 use engine_tests::probe::{self, BACKGROUND, MARKER_SIDE, SIZE, SPRITE_POINT, number, only, read_count};
 use engine_tests::{Desktop, Process, SCREEN, Sway, Xvfb, wait_until};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glow::UniformLocation;
 
 use super::gpu::{BATCH_CORNERS, Call, Gpu};
-use super::layers::Layer;
+use super::layer::Layer;
 use super::programs::MASK_SAMPLERS;
 use crate::error::{Error, Result};
 use crate::gfx::flat::{Clip, Quad, Slot, Triangles};
