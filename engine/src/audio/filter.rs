@@ -58,7 +58,7 @@ fn index_for(step: f64) -> usize {
     (0..FILTERS).find(|&index| width(index) as f64 >= step * MIN_WIDTH as f64).unwrap_or(FILTERS - 1)
 }
 
-/// How many frames the filter for `step` reads on each side of a place.
+/// How many input frames the filter for `step` reads on each side of the position that it samples.
 pub(super) fn reach(step: f64) -> usize {
     taps(index_for(step)) / 2
 }

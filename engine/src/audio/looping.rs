@@ -37,7 +37,7 @@ impl Looping {
     }
 }
 
-/// As a list of its times.
+/// A `Looping` is packed as a list of none, one or two times: the loop's start, and its end.
 impl Pack for Looping {
     fn pack(&self, out: &mut Vec<u8>) {
         match *self {

@@ -42,7 +42,7 @@ impl Order {
         Self::Stop(change(0.0, fade))
     }
 
-    /// `None` for a seek.
+    /// The change that this order makes. A seek has none.
     fn change(self) -> Option<Change> {
         match self {
             Self::Volume(change)

@@ -32,7 +32,7 @@ pub(super) struct Packets {
     pub entries: Vec<Entry>,
     /// The first part's rate. The other parts are resampled to it.
     pub sample_rate: u32,
-    /// In frames.
+    /// The sound's length, in frames.
     pub length: u64,
 }
 
@@ -174,8 +174,9 @@ impl Packets {
         let Some(last) = self.entries.last_mut().filter(|last| last.part == index && is_vorbis) else {
             return;
         };
-        // The last page's position is best, because symphonia's own trim depends on the page before it too. A recording
-        // of a broadcast does not start at position 0, so there it does not fit.
+        // Prefer the last page's position for finding the padding, because symphonia's own trim also depends on the
+        // page before. Use that trim only if the position is implausible, as in a recorded broadcast, which does not
+        // start at 0.
         let (found, whole) = (self.length - part_start, last.packet.dur.get());
         let padding = part.promised.filter(|_| step == 1.0).and_then(|promised| found.checked_sub(promised));
         let padding = padding.filter(|&padding| padding <= whole).unwrap_or(last.packet.trim_end.get());

@@ -108,7 +108,8 @@ impl Audio {
         Arc::clone(lock(&self.groups).entry(name.into()).or_default())
     }
 
-    /// Moves the game's clock on. `by` must include the time that the game drops, because sounds play through that.
+    /// Advances the game's clock. `by` must include any time that is left out of the game's dt, because sounds keep
+    /// playing during that time.
     pub(crate) fn advance(&self, by: Span) {
         let follow_file = |track: &Arc<Mutex<Track>>| lock(track).follow_file(self.clock.seconds());
         lock(&self.held).retain(|track| track.upgrade().inspect(follow_file).is_some());

@@ -139,7 +139,7 @@ impl Playing {
         self.head.resampler.frame = self.samples.seek((seconds * self.head.sample_rate).round() as u64, old);
     }
 
-    /// In seconds.
+    /// The playback position, in seconds.
     fn position(&self) -> f64 {
         let played = self.head.resampler.frame as f64 / self.head.sample_rate;
         self.sound.loop_points().wrap(played, self.source.seconds()).unwrap_or(played)

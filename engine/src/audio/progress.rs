@@ -1,4 +1,4 @@
-//! Where a voice is, as the mixer would have it if it ran on the game's clock. All times are seconds.
+//! Computes a voice's playback position from the game's clock, by the same rules as the mixer. All times are seconds.
 
 use super::glide::{Change, Glide};
 use super::limits::MIN_FADE;
@@ -73,7 +73,7 @@ impl Progress {
         }
     }
 
-    /// For a sound whose file has been reloaded.
+    /// Changes the sound's length, after its file has been reloaded.
     pub(super) fn set_length(&mut self, length: f64) {
         self.length = length;
         self.position = self.position.min(self.looping.end(length));

@@ -38,7 +38,7 @@ impl Source {
 /// The frames of one playing. Their numbers keep rising from lap to lap.
 pub(super) struct Samples {
     supply: Supply,
-    /// The frame at which the sound ends, or goes back.
+    /// The frame at which the sound ends, or returns to the start of its loop.
     end: u64,
     /// The frame of the last seek.
     start: u64,

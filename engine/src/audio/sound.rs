@@ -16,7 +16,7 @@ use crate::assets::{Asset, Followed, limit, refuse_foreign};
 use crate::error::{Error, Result};
 use crate::timed::timed;
 
-/// In frames. It is 46 minutes at 48 kHz, and a gigabyte of memory.
+/// The max length of a loaded sound, in frames. This is 46 minutes at 48 kHz, and a gigabyte of memory.
 const MAX_LOADED: u64 = 1 << 27;
 
 /// An effect or a piece of music, for [`Audio::play`](crate::Audio::play): WAV, FLAC, Ogg Vorbis or

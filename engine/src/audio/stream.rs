@@ -27,7 +27,7 @@ pub(super) struct Reader {
 enum Decoding {
     /// Nothing is decoded until a frame is wanted, so the mixer does that work and not the game.
     StartsAt(u64),
-    /// With the frame of the file that comes next.
+    /// The file is open. The field is the number of its next frame.
     Open(u64),
     Repeats(Vec<Stereo>),
     Ended,

@@ -24,7 +24,7 @@ pack!(Cues { started, opening, all });
 
 #[derive(Default)]
 pub(super) struct Tracks {
-    /// Those that play, and those whose `Voice` the game holds.
+    /// The tracks that are playing, and those whose `Voice` the game holds.
     pub all: Vec<Shared>,
     opening: Vec<PathBuf>,
     /// Every sound that was played, so that going back need not load it again.

@@ -111,7 +111,7 @@ serde_as_handle!(
     Voice { track: Arc::clone(&it.track), clock: Arc::clone(&it.clock) }
 );
 
-// It shows no fields: they would tell a game whether there is a device.
+// `Debug` prints no fields, because they would tell a game whether there is an audio device.
 impl fmt::Debug for Voice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Voice").finish_non_exhaustive()

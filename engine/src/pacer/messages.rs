@@ -25,8 +25,8 @@ impl Abilities {
 pub(crate) enum Intervals {
     /// Only an interval of 1.
     One,
-    /// Any interval, but it must not change from frame to frame. On Windows, some drivers count an interval from the
-    /// frame before and some count it to the frame after, and nothing says which.
+    /// Any swap interval, but it must not change from frame to frame. On Windows, some drivers wait for the interval
+    /// before they show a frame and some after it, and no API says which.
     Steady,
     /// Any interval, and each frame may have its own. An interval counts from the frame before.
     PerFrame,

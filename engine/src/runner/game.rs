@@ -205,7 +205,8 @@ impl Game {
             self.input(app, release)?;
         }
         for mouse_event in as_mouse.into_iter().flatten() {
-            // The game may have answered the touch by putting a stick under the finger.
+            // While it handled the touch, the game may have put a touch control under the finger. The finger is then
+            // not a mouse.
             if !matches!(event, Event::Touch { id, .. } if self.ctx.thumbs.get_mut().has(id)) {
                 self.live_event(app, mouse_event)?;
             }

@@ -1,4 +1,4 @@
-//! Watches a game's hooks in a playtest: which one is running, and what it asks of the input.
+//! Watches a game's hooks in a playtest: which one is running, and which buttons it polls.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,15 +11,15 @@ use crate::recording::Header;
 pub(crate) struct Activity {
     /// The name of a hook, or another word for what the engine is doing.
     pub name: &'static str,
-    /// It grows with each change, so that two calls of one hook differ.
+    /// A counter that grows with each new activity, so that two calls of one hook do not look like one long call.
     count: u64,
 }
 
 pub(crate) struct Observer {
-    /// How a run starts, but for its seed.
+    /// The header with which each new run starts. Only the seed is replaced.
     pub(super) first_header: Header,
     pub(super) activity: Arc<Mutex<Activity>>,
-    /// Set this to `Some` to collect what the next hooks ask about.
+    /// Set this to `Some` to collect the buttons and actions that the next hooks poll.
     pub asked: RefCell<Option<Asked>>,
 }
 
@@ -32,7 +32,7 @@ impl Observer {
         result
     }
 
-    /// Returns the name of the activity that has ended.
+    /// Begins the activity `name`, and returns the name of the previous one.
     pub(crate) fn begin(&self, name: &'static str) -> &'static str {
         let mut activity = self.activity.lock().unwrap_or_else(PoisonError::into_inner);
         activity.count += 1;

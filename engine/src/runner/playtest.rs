@@ -1,4 +1,4 @@
-//! What the runner does for `cargo pageflip playtest`, whose game's end is in platform/playtest/.
+//! The runner's methods for `cargo pageflip playtest`. They are called from platform/playtest/.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
@@ -20,7 +20,7 @@ use crate::window::Window;
 pub(crate) struct Bookmark(timeline::Bookmark, Vec<Event>);
 
 impl Bookmark {
-    /// Roughly, in bytes.
+    /// The bookmark's approximate size in memory, in bytes.
     pub(crate) fn size(&self) -> usize {
         self.0.size()
     }
@@ -44,7 +44,7 @@ impl Runner {
         self.game.hooks.observer()
     }
 
-    /// Forgets the last run, and makes ready for another. An error here is not the game's.
+    /// Forgets the last run, and prepares a new one. An error here is not a failure of the game.
     pub(crate) fn open_run(&mut self, config: &Config, beginning: Beginning) -> Result<()> {
         let Some(first) = self.observer().map(|observer| observer.first_header) else { return Ok(()) };
         self.abandon_run();
@@ -59,11 +59,11 @@ impl Runner {
         self.timeline.begin_run(&mut self.game, host)
     }
 
-    /// Makes a run that has caught up ready for input.
+    /// Prepares the run for the tool's input, once it has caught up with its recording, if it has one.
     pub(crate) fn take_over(&mut self) -> Result<()> {
         self.inbox.append(&mut self.waiting);
         self.timeline.commit(&mut self.game)?;
-        // A muted voice costs no mixing, and can be put back to a bookmark.
+        // A muted voice needs no mixing, and can be restored from a bookmark.
         #[cfg(feature = "audio")]
         self.ctx().audio.set_muted(true);
         Ok(())
@@ -81,7 +81,7 @@ impl Runner {
         Some(Bookmark(self.timeline.bookmark(&mut self.game, host.app())?, self.inbox.clone()))
     }
 
-    /// Returns whether the game could load it.
+    /// Restores the moment of a bookmark. Returns whether the game could load its state.
     pub(crate) fn go_to_bookmark(&mut self, host: &mut dyn Host, Bookmark(moment, inbox): &Bookmark) -> bool {
         self.abandon_run();
         self.inbox.clone_from(inbox);

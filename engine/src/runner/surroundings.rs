@@ -58,8 +58,8 @@ impl Surroundings {
         self.presses.iter().any(|press| key_of(press) == key_of(event))
     }
 
-    /// The events that tell the real state to a game whose input is `recorded`. Most will change nothing, and be
-    /// dropped.
+    /// Returns the events that bring a game from its `recorded` input to the real state of the window and the devices.
+    /// Most of them change nothing, so the runner drops them.
     pub(super) fn events(&self, recorded: &Input) -> Vec<Event> {
         let Window { pixel_size, scale_factor, fullscreen, focused, hidden, .. } = self.window;
         let mut events = vec![

@@ -15,7 +15,8 @@ pub(crate) struct Visibility {
     pub occluded: bool,
     pub minimized: bool,
     pub has_no_size: bool,
-    /// `None` until the window first gains focus, which without a window manager is never.
+    /// Whether the window has the focus. It is `None` until the window first gains focus, which never happens without a
+    /// window manager.
     focused: Option<bool>,
     hidden: bool,
 }

@@ -122,8 +122,8 @@ impl Witness {
         self.message = Some(format!("{message} The terminal has the cure."));
     }
 
-    /// If the game's source has lines that may not replay, warns once that they, and not the edit, may have caused
-    /// `news`.
+    /// Warns that the difference in `news` may come from source lines that do not replay, and not from the edit. It
+    /// warns only once, and only if the game has such lines.
     pub(super) fn name_suspects(&mut self, news: &str) {
         let suspects = if self.may_name_suspects { suspects() } else { String::new() };
         if !suspects.is_empty() {

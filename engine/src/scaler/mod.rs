@@ -60,8 +60,8 @@ struct Load {
 #[derive(Clone, Copy)]
 enum Trial {
     None,
-    /// One or more drops. The fields are from before the first: the share, the mean frame time, the GPU's time, and the
-    /// time in `render` if that was suspected of waiting for the GPU.
+    /// The render scale has been lowered once or more. The fields hold the values from before the first drop: the
+    /// share, the mean frame time, the GPU's time, and the time in `render` if `render` seemed to wait for the GPU.
     Dropping {
         from: f32,
         total: f32,
@@ -72,7 +72,7 @@ enum Trial {
     Rising {
         from: f32,
     },
-    /// Drops did not help frames of this length.
+    /// Lowering the render scale did not help when the mean frame time was `total`.
     Futile {
         total: f32,
     },
@@ -156,7 +156,7 @@ impl Scaler {
                 self.change(from, Trial::None);
             }
             Trial::Dropping { .. } if can_judge && total <= SLOW && !wants_less => self.trial = Trial::None,
-            // A timer tells at once that the GPU has gained nothing.
+            // With a GPU timer, half a window of frames is enough to see that the drop has saved no GPU time.
             Trial::Dropping { from, total, gpu: Some(gpu), .. }
                 if self.recent.len() >= WINDOW / 2 && self.gpu_peak() > Some(gpu * HELPED) =>
             {

@@ -1,4 +1,4 @@
-//! Builds the game, and finds out what its sources say of its input and its files.
+//! Builds the game, and collects its source text, its files and its recordings.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::program::Program;
 use crate::watch::{Compiler, Made, prerequisites};
 use crate::{Result, at};
 
-/// These two are set while this tool stands between Cargo and the compiler.
+/// These two environment variables are set while Cargo runs this tool as its rustc wrapper.
 const REAL_WORKSPACE: &str = "PAGEFLIP_REAL_WORKSPACE";
 const SCRATCH_WORKSPACE: &str = "PAGEFLIP_SCRATCH_WORKSPACE";
 
@@ -25,15 +25,15 @@ pub(super) struct Game {
     pub files: Files,
     /// The folder of the game's `Cargo.toml`.
     pub package: PathBuf,
-    /// The text of its own sources.
+    /// The text of the game's own source files.
     pub source: String,
-    /// Its `tests/*.rec`.
+    /// The game's `tests/*.rec` files.
     pub recordings: Vec<PathBuf>,
     /// Where the recordings of failures go.
     pub output: PathBuf,
     /// What `dev` needs to start the same game.
     pub dev_arguments: Vec<OsString>,
-    /// The last field, so that what is inside it is dropped first.
+    /// The temporary folder. It is the last field, so that the fields which use it are dropped first.
     pub scratch: TempDir,
 }
 
@@ -45,7 +45,8 @@ impl Game {
         let workspace = &recipe.workspace;
         let files = Files::list(workspace.workspace_root.as_ref(), workspace.target_directory.as_ref())?;
 
-        // A game's own code runs several times faster so. Its other dependencies stay as they have been built.
+        // Optimise the workspace's crates and the engine, which makes the game several times faster. Other dependencies
+        // keep their settings, so they need no rebuild.
         let members = workspace.packages.iter().map(|package| package.name.as_str());
         let optimised =
             members.chain(["engine"]).map(|name| format!("profile.dev.package.'{name}'.opt-level=2"));
@@ -53,7 +54,8 @@ impl Game {
 
         let mut made = build(&recipe, compiler)?;
         let source = own_source(&made, &files.root)?;
-        // Such a game has its real folder built in, and its level editor would save there.
+        // This macro compiles the real folder's path into the game, so a level editor would save there. Build again
+        // with the path of a copy.
         if source.contains(r#"env!("CARGO_MANIFEST_DIR")"#) {
             let copy = compiled_copy(&output);
             mirror(&files, &copy)?;
@@ -84,7 +86,8 @@ impl Game {
     }
 }
 
-/// The copy of the workspace that `env!("CARGO_MANIFEST_DIR")` leads into. It is kept, so that the next build is quick.
+/// The copy of the workspace that `env!("CARGO_MANIFEST_DIR")` points into. Its path never changes, so that the next
+/// build is quick.
 pub(super) fn compiled_copy(output: &Path) -> PathBuf {
     output.join("workspace")
 }
@@ -95,7 +98,8 @@ fn build(recipe: &Recipe, compiler: &Compiler) -> Result<Made> {
     Ok(made)
 }
 
-/// The Rust files that the program was built from, as far as they are in the workspace and not the engine's.
+/// Returns the text of the Rust files that the program was built from. It leaves out the engine's files, build scripts,
+/// and files outside the workspace.
 fn own_source(made: &Made, workspace: &Path) -> Result<String> {
     let program = main_program(&made.artifacts, None)?.executable.clone().unwrap_or_default();
     let rule = fs::read_to_string(program.with_extension("d")).unwrap_or_default();
@@ -111,7 +115,8 @@ fn own_source(made: &Made, workspace: &Path) -> Result<String> {
     Ok(own.filter_map(|path| fs::read_to_string(path).ok()).collect())
 }
 
-/// Runs the compiler with a package's folder in the scratch copy. `None` unless Cargo has started this tool for that.
+/// Runs rustc with `CARGO_MANIFEST_DIR` pointing into the scratch copy. Returns `None` unless Cargo has started this
+/// tool as its rustc wrapper.
 pub(crate) fn wrap_rustc() -> Option<Result<ExitCode>> {
     let (real, scratch) = env::var_os(REAL_WORKSPACE).zip(env::var_os(SCRATCH_WORKSPACE))?;
     let mut arguments = env::args_os().skip(1);

@@ -15,15 +15,15 @@ use crate::Result;
 
 /// Shrinking one failure ends after this much work, counted in frames so that every machine gives the same result.
 const SHRINKING_FRAMES: u32 = 1_000_000;
-/// A try costs at least a start, and one that hangs costs the wait and a new process.
+/// The extra cost of each try, for restarting the game, and of a try that hangs, for the timeout and a new process.
 const FRAMES_PER_TRY: u32 = 1000;
 const FRAMES_PER_HANG: u32 = 25_000;
 
 pub(super) struct Evidence {
-    /// As the recording shows it.
+    /// The failure as it happened while it was recorded.
     pub failure: Failure,
     pub path: Path,
-    /// Each with its time in seconds.
+    /// The inputs in words, each with its time in seconds.
     pub inputs: Vec<(f64, String)>,
     pub seconds: f64,
 }
@@ -49,12 +49,13 @@ pub(super) fn gather(
     };
     let shrunk = shrink(fails(shortest).unwrap_or_else(|| confirmed.clone()), fails);
 
-    // The first inputs come before any frame, so they are told by what the first frame would have shown.
+    // The first inputs come before any frame is drawn. To name the text under them, use the view of an idle first
+    // frame.
     worker.uses_bookmarks = false;
     let first_frame = worker.go_to(&Path::new(shrunk.start().clone(), [Move::idle(1)]))?;
     let view = first_frame.ok().flatten().map(|(view, _)| view).unwrap_or_default();
     match record(game, &shrunk, &view, failure, file)? {
-        // A shrunk path may fail only in a process that has played others.
+        // The shrunk path may fail only after other runs in the same process. If so, record the confirmed path.
         None => record(game, confirmed, &view, failure, file),
         evidence => Ok(evidence),
     }
@@ -69,7 +70,8 @@ fn record(
     file: &std::path::Path,
 ) -> Result<Option<Evidence>> {
     let mut worker = Worker::new(game, if wanted.is_hang { USUAL_PATIENCE } else { FULL_PATIENCE })?;
-    // The last move is played frame by frame, to find the time of the failure. That would change the dts after a stall.
+    // The last move is split into single frames, to find the time of the failure. A move with a stall is not split,
+    // because that would change its dts.
     let mut moves = path.moves();
     if let Some(last) = moves.pop_if(|last| last.frames > 1 && !matches!(last.act, Some(Act::Stall(_)))) {
         moves.push(Move { frames: 1, ..last.clone() });

@@ -3,15 +3,16 @@
 use std::fmt;
 use std::process::ExitStatus;
 
-/// An error with no known place is known by this many of its first words, since the rest may vary with the input.
+/// A failure with no source location is identified by this many of its first words, since the rest may vary with the
+/// input.
 const TELLING_WORDS: usize = 7;
 
 #[derive(Clone, Debug)]
 pub(super) struct Failure {
-    /// It is equal for two failures that one fix would mend.
+    /// The key that finds duplicates: two failures with the same identity count as one bug.
     pub identity: String,
     pub is_hang: bool,
-    /// As `src/main.rs:12`. It is empty where the place is not known.
+    /// The source location, such as `src/main.rs:12`. It is empty if the location is not known.
     pub place: String,
     message: String,
 }
@@ -25,18 +26,19 @@ impl Failure {
         Self::new(place, message.into())
     }
 
-    /// The `place` is wherever the loop happened to be, so only the hook tells two hangs apart.
+    /// A hang is identified by its hook alone, because `place` is any line on which the loop happened to be stopped.
     pub(super) fn hang(place: &str, hook: &str) -> Self {
         let message = format!("the game's {hook} never ends");
         Self { identity: message.clone(), is_hang: true, place: place.into(), message }
     }
 
-    /// `printed` is the end of the process's output.
+    /// The failure of a process that has died. `printed` is the end of its stderr.
     pub(super) fn death(status: ExitStatus, printed: &str) -> Self {
         match last_panic(printed) {
             Some((place, message)) => Self::panic(place, message),
             None => {
-                // Only Rust's own last words are taken, since the game's may be about anything.
+                // The last line is used only if it is a fatal error from Rust's runtime. The game's own output may be
+                // unrelated.
                 let causes = ["stack overflow", "memory allocation"];
                 let cause =
                     printed.lines().last().filter(|line| causes.iter().any(|cause| line.contains(cause)));
@@ -54,7 +56,8 @@ impl Failure {
         Self { identity, is_hang: false, place: place.into(), message }
     }
 
-    /// A panic in a job reaches the game as an error with no place. Rust has `printed` that place.
+    /// Fills in a missing location from the panic message in `printed`. A panic in a job needs this, because it reaches
+    /// the game as an error with no location.
     pub(super) fn find_place(&mut self, printed: &str) {
         if let Some((place, message)) = last_panic(printed)
             && self.place.is_empty()
@@ -65,7 +68,8 @@ impl Failure {
     }
 }
 
-/// The place and the message's first line, from Rust's `thread 'main' panicked at src/main.rs:12:5:`.
+/// Returns the location and the first message line of the last panic in `printed`. Rust prints a panic as `thread
+/// 'main' panicked at src/main.rs:12:5:`.
 fn last_panic(printed: &str) -> Option<(&str, &str)> {
     let mut lines = printed.rsplit_once(" panicked at ")?.1.lines();
     Some((lines.next()?.rsplitn(3, ':').nth(2)?, lines.next()?))

@@ -1,11 +1,12 @@
-//! `cargo pageflip playtest`: plays a game without a window, as people do and as they should not, to find its failures.
-//! engine/src/platform/playtest/ is the game's end of it.
+//! `cargo pageflip playtest`: plays a game without a window to find its failures, with both usual and unexpected input.
+//! The game's side of the connection is in engine/src/platform/playtest/.
 //!
-//! - A *move* is what a player's hands hold for some frames. A *path* is a start and the moves after it.
-//! - A *view* is what a player can tell from one frame. A *landmark* is one value of the game at that frame.
+//! - A *move* is the input that is held for some frames. A *path* is a start and the moves after it.
+//! - A *view* describes one frame: what is drawn, and what input the game reads. A *landmark* is one value of the game
+//!   at that frame, such as its score.
 //! - A *cell* is a coarse range of one landmark. The *archive* keeps a path to each cell that was ever seen.
-//! - A *run* goes to a cell that is rarely seen, or starts the game anew, and plays on from there.
-//! - A *bookmark* is a state that one game process keeps, so that it need not play a path from its start.
+//! - A *run* goes to a cell that is rarely seen, or restarts the game, and plays on from there.
+//! - A *bookmark* is a snapshot that one game process keeps, so that it need not play a path from its start.
 
 mod archive;
 mod build;
@@ -46,14 +47,14 @@ pub(crate) struct Options {
     pub seed: Option<u64>,
     pub runs: Option<NonZero<u64>>,
     pub jobs: Option<NonZero<usize>>,
-    /// For the game.
+    /// The command-line arguments for the game.
     pub arguments: Vec<OsString>,
 }
 
 pub(crate) fn run(recipe: Recipe, options: Options) -> Result<ExitCode> {
     let (is_interrupted, compiler) = (Arc::new(AtomicBool::new(false)), Arc::<Compiler>::default());
     let (flag, its_compiler) = (Arc::clone(&is_interrupted), Arc::clone(&compiler));
-    // Ctrl+C ends the play early. While the failures are being shrunk, it ends that.
+    // Ctrl+C ends the current stage early: the build, the play or the shrinking.
     ctrlc::set_handler(move || {
         flag.store(true, Ordering::Relaxed);
         its_compiler.end();

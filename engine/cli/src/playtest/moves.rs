@@ -1,7 +1,7 @@
 //! What a player does for some frames, and the commands that lead from one move to the next.
 //!
-//! A move says all that is held, and not what has changed. So any list of moves is one that a player could make, whatever
-//! the shrinker has taken out of it.
+//! A move lists everything that is held, and not what has changed. So any list of moves is valid input, whichever moves
+//! the shrinker has removed.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub(super) enum Device {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Button {
-    /// Its place in the engine's list.
+    /// The button's index in the engine's `Button::all`.
     pub index: u16,
     pub device: Device,
 }
@@ -53,7 +53,7 @@ impl Buttons {
     }
 }
 
-/// A place in the window, in ten-thousandths of its width and height.
+/// A position in the window, in ten-thousandths of its width and height.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Spot(i16, i16);
 
@@ -64,7 +64,7 @@ impl Spot {
         Self((x * Self::WHOLE) as i16, (y * Self::WHOLE) as i16)
     }
 
-    /// From 0 to 1 inside the window.
+    /// The position as shares of the window's size. Both are from 0 to 1 inside the window.
     pub(super) fn shares(self) -> [f32; 2] {
         [self.0, self.1].map(|part| f32::from(part) / Self::WHOLE)
     }
@@ -81,32 +81,32 @@ pub(super) enum Focus {
 /// Something that happens once, as a move begins.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Act {
-    /// The text is also on the clipboard from then on.
+    /// Types the text, and also copies it to the clipboard.
     Type(Arc<str>),
-    /// A held key repeats.
+    /// Sends an auto-repeat of a held key.
     Repeat(Button),
-    /// In lines.
+    /// Turns the mouse wheel by this many lines, in x and y.
     Wheel(i8, i8),
-    /// To a width and a height in logical pixels, and a scale factor in per cent.
+    /// Resizes the window to a width and a height in logical pixels, and a scale factor in per cent.
     Resize(u16, u16, u16),
     LeaveFullscreen,
-    /// In milliseconds.
+    /// Stalls the game for this many milliseconds.
     Stall(u32),
-    /// In hertz.
+    /// Changes the display's refresh rate, in hertz.
     Rate(u16),
     Close,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Move {
-    /// With 0, what it presses and the next move releases is a tap within one frame.
+    /// The move's length. With 0, a button that this move presses and the next one releases is tapped within one frame.
     pub frames: u32,
-    /// Each with how far it is pushed, in per cent.
+    /// The held buttons, each with how far it is pushed, in per cent.
     pub held: Vec<(Button, u8)>,
     /// `None` leaves the pointer where it is.
     pub pointer: Option<Spot>,
     pub fingers: [Option<Spot>; FINGERS],
-    /// A bit for each gamepad that is plugged in. The hands hold the last of them.
+    /// A bit for each gamepad that is plugged in. Input comes from the one with the highest bit.
     pub gamepads: u8,
     pub focus: Focus,
     pub act: Option<Act>,
@@ -117,7 +117,8 @@ impl Move {
         Self { frames, ..Self::default() }
     }
 
-    /// Takes out what a player could not do: input to a window that has no focus, or from a gamepad that is not there.
+    /// Makes the move physically possible. It removes input to a window without the focus, and repeats of keys that are
+    /// not held. It plugs a gamepad in if a held button needs one.
     pub(super) fn made_possible(mut self) -> Self {
         if self.focus != Focus::Here {
             self.held.clear();
@@ -138,7 +139,8 @@ impl Move {
         self.held.iter().any(|&(held, _)| held == button)
     }
 
-    /// Adds the commands that lead from `before` to this move, and play it. With `looks`, the answer has a view.
+    /// Adds to `out` the commands that change the input from `before` to this move, and then play the move's frames.
+    /// With `looks`, the game's answer includes a view.
     pub(super) fn write(&self, before: &Self, looks: bool, out: &mut String) {
         let mut say = |command: std::fmt::Arguments| _ = writeln!(out, "{command}");
         let changes = |is: fn(Focus) -> bool| (is(before.focus) != is(self.focus)).then(|| is(self.focus));
@@ -152,7 +154,7 @@ impl Move {
             say(format_args!("point\t{x}\t{y}"));
         }
         self.write_buttons(before, &mut say);
-        // The engine itself lets go of everything when the focus goes.
+        // No finger is lifted when the focus is lost, because the engine cancels all touches itself.
         for (id, fingers) in before.fingers.into_iter().zip(self.fingers).enumerate() {
             let (verb, spot) = match fingers {
                 (None, Some(spot)) => ("touch", spot),

@@ -1,4 +1,5 @@
-//! A way to one moment of a game: how it was started, and every move since. Paths share their beginnings.
+//! A path leads to one moment of a game: it holds how the game was started, and every move since. Paths are linked
+//! lists that share their beginnings.
 
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -11,9 +12,9 @@ use super::moves::Move;
 /// The saves that a run has left.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Saves {
-    /// In the engine's own form.
+    /// The save files, packed by the engine and written in hexadecimal.
     pub contents: Arc<str>,
-    /// For people. It is empty if there are no saves.
+    /// The files' names, for the report. It is empty if there are no saves.
     pub names: Arc<str>,
 }
 
@@ -28,7 +29,7 @@ pub(super) struct Path(Arc<Link>);
 
 struct Link {
     start: Arc<Start>,
-    /// `None` at the start, whose `last` is an idle move of no frames.
+    /// The path without its last move. It is `None` in the first link, whose `last` is an idle move of no frames.
     before: Option<Path>,
     last: Move,
     id: u64,
@@ -82,7 +83,7 @@ impl Path {
     }
 }
 
-/// The usual drop would recurse once for each move, and overflow the stack.
+/// Drops the links in a loop. The default drop would recurse once for each move, and overflow the stack.
 impl Drop for Link {
     fn drop(&mut self) {
         let mut next = self.before.take();

@@ -1,7 +1,7 @@
-//! Chooses moves, as people do and as they should not.
+//! Chooses random moves: both usual input, and input that a game may not expect.
 //!
-//! Each run has a *style*: a device, a tempo, and a habit for each action. Most styles leave some actions alone, since a
-//! player who presses everything is always paused, or walks both ways at once.
+//! Each run has a *style*: a device, a tempo, and a habit for each action. Most styles never use some of the actions. A
+//! player who pressed everything would keep pausing the game, or hold left and right at once.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::moves::{Act, Button, Buttons, Device, Focus, Move, Spot};
 use super::view::{Area, View};
 
-/// How one action is used: the chances, at each move, of pressing it and of holding on.
+/// The habits, with their weights. A habit is the chance, at each move, of pressing an action and of still holding it.
 const HABITS: [(Habit, u32); 5] = [
     (Habit { press: 0.0, hold: 0.0 }, 42),
     (Habit { press: 0.1, hold: 0.1 }, 18),
@@ -18,9 +18,9 @@ const HABITS: [(Habit, u32); 5] = [
     (Habit { press: 0.15, hold: 0.85 }, 10),
     (Habit { press: 0.9, hold: 0.97 }, 15),
 ];
-/// The usual length of a move in frames, from mashing to watching.
+/// The tempos, with their weights. A tempo is the mean length of a move, in frames.
 const TEMPOS: [(u32, u32); 5] = [(2, 1), (6, 3), (12, 4), (24, 2), (90, 1)];
-/// The chance, at each move, of something that a game does not expect.
+/// The chances, at each move, of an event that a game may not expect, such as a resize. Each has a weight.
 const MISCHIEF: [(f32, u32); 3] = [(0.0, 5), (0.03, 3), (0.2, 2)];
 
 const TEXTS: [&str; 14] = [
@@ -39,7 +39,7 @@ const TEXTS: [&str; 14] = [
     "../a:b?",
     "\"{%s}\\",
 ];
-/// Phones, monitors, and what dragging a corner can make of a window. The last number is the scale, in per cent.
+/// The window sizes of phones and monitors, and two extreme ones. The last number is the scale factor, in per cent.
 const WINDOWS: [(u16, u16, u16); 8] = [
     (390, 664, 200),
     (844, 390, 100),
@@ -68,7 +68,8 @@ enum Grip {
     Everything,
 }
 
-/// What a game's source names. A game that matches on events never asks about those buttons.
+/// The input that the game's source text mentions. A game that matches on events never polls its buttons, so a view
+/// does not list them.
 pub(super) struct Hints {
     buttons: Buttons,
     named: Vec<Button>,
@@ -111,7 +112,7 @@ pub(super) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// One `style` gives the same habits with any `seed`.
+    /// `style` seeds the habits, and `seed` seeds the moves. The same `style` gives the same habits with any `seed`.
     pub(super) fn new(hints: &'a Hints, style: u64, seed: u64) -> Self {
         use Grip::*;
         let rng = &mut Rng::with_seed(style);
@@ -124,11 +125,11 @@ impl<'a> Player<'a> {
 
     /// The move that follows `last`, for a player who has seen `view`.
     pub(super) fn next(&mut self, last: &Move, view: &View) -> Move {
-        // A tap within one frame is followed by its release.
+        // A move of 0 frames is a tap, so the move after it must have a frame.
         let frames = self.rng.u32(u32::from(last.frames == 0 || self.tempo > 2)..=2 * self.tempo);
         let focus = if self.chance(0.3) { last.focus } else { Focus::Here };
         let mut next = Move { frames, gamepads: last.gamepads, focus, ..Move::default() };
-        // A game that has no use for a gamepad would get nothing from this run.
+        // If the game polls no gamepad button, use every device. Otherwise this run would be wasted.
         let is_on_a_gamepad = |button: &Button| button.device == Device::Gamepad;
         if self.grip == Grip::Gamepad
             && !view.actions.is_empty()
@@ -200,7 +201,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// It points, clicks, and drags from one thing to another.
+    /// Moves the mouse, clicks, drags from one thing to another, and turns the wheel.
     fn use_mouse(&mut self, last: &Move, view: &View, next: &mut Move) {
         let Some(left) = self.hints.buttons.named("Mouse Left") else { return };
         if last.holds(left) && self.chance(0.4) {
@@ -216,7 +217,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// A finger on a touch control stays there for long. Any other taps, or drags.
+    /// A finger on a touch control usually stays down for several moves. A finger elsewhere taps or drags.
     fn use_fingers(&mut self, last: &Move, view: &View, next: &mut Move) {
         for (index, finger) in last.fingers.into_iter().enumerate() {
             let control =
@@ -248,7 +249,7 @@ impl<'a> Player<'a> {
         Spot::at([left + width * self.rng.f32(), top + height * self.rng.f32()].map(|it| it.clamp(-0.1, 1.1)))
     }
 
-    /// It types, or uses the keys that edit a text.
+    /// Types a text, or presses a key that edits text.
     fn use_text(&mut self, next: &mut Move) {
         let text =
             self.rng.choice(TEXTS).unwrap_or_default().repeat(pick(&mut self.rng, &[(1, 9), (100, 1)]));
@@ -268,7 +269,8 @@ impl<'a> Player<'a> {
             0 => next.focus = Focus::Elsewhere,
             1 => next.focus = if rng.bool() { Focus::Elsewhere } else { Focus::Minimised },
             2 | 3 => {
-                // Either of two gamepads comes or goes. The hands let go only because it has gone.
+                // Plug or unplug one of the two gamepads. Its buttons are not released first, as when a cable is pulled
+                // out.
                 next.gamepads ^= pick(rng, &[(1, 3), (2, 1)]);
                 let is_plugged_in = next.gamepads != 0;
                 next.held.retain(|(button, _)| is_plugged_in || button.device != Device::Gamepad);
@@ -300,7 +302,7 @@ pub(super) fn contains([left, top, width, height]: Area, spot: Spot) -> bool {
     (left..=left + width).contains(&x) && (top..=top + height).contains(&y)
 }
 
-/// One of the `choices`, each of which has a weight.
+/// Returns a random one of the `choices`, with a chance in proportion to its weight.
 pub(super) fn pick<T: Copy>(rng: &mut Rng, choices: &[(T, u32)]) -> T {
     let mut drawn = rng.u32(..choices.iter().map(|&(_, weight)| weight).sum::<u32>());
     let is_drawn = |&&(_, weight): &&(T, u32)| drawn.checked_sub(weight).map(|rest| drawn = rest).is_none();

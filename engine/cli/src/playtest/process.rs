@@ -14,17 +14,17 @@ use super::failure::Failure;
 use super::moves::Buttons;
 use crate::{Result, at};
 
-/// A game that has not called `engine::run` by then is taken never to call it.
+/// The timeout for a new process to call `engine::run` and connect.
 const PATIENCE_AT_LAUNCH: Duration = Duration::from_secs(60);
-/// How long the last words of a process that is ending may take.
+/// The timeout for the last output of a process that is ending.
 const PATIENCE_AT_THE_END: Duration = Duration::from_secs(3);
-/// This many of the last bytes that a game has printed are kept, in case it dies.
+/// This many bytes from the end of the game's stderr are kept, to explain a crash.
 const KEPT_OUTPUT: usize = 4096;
-/// A loop that never stops allocating must not take the machine down. In bytes.
+/// The memory limit of one process, in bytes. Without it, a loop that allocates for ever could freeze the machine.
 #[cfg(target_os = "linux")]
 const MAX_MEMORY: u64 = 4 << 30;
 
-/// The variables that name a user's own folders, on any system.
+/// The environment variables that name a user's own folders, on any system.
 const HOMES: [&str; 8] = [
     "HOME",
     "USERPROFILE",
@@ -37,16 +37,16 @@ const HOMES: [&str; 8] = [
 ];
 
 pub(super) enum Answer {
-    /// With the word after `ok`, and the lines that follow.
+    /// The command succeeded. The fields are the word after `ok`, and the lines that follow.
     Ok(String, String),
-    /// With the seconds that the run has had.
+    /// The game has quit, at this game time in seconds.
     Quit(f64),
     Failed(Failure),
-    /// The game cannot be played on, through no fault of its own. With the reason.
+    /// The run cannot go on, but the game has not failed. The text says why.
     Refused(String),
 }
 
-/// Dropping it ends the process.
+/// A running game. Dropping this value kills the process.
 pub(super) struct Process {
     pub buttons: Buttons,
     pub is_alive: bool,
@@ -58,11 +58,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// It runs in `copy`, and has `home` for all of the user's folders.
+    /// Starts the game in the workspace copy `copy`, with `home` in place of all of the user's folders.
     pub(super) fn start(game: &Game, copy: &Path, home: &Path) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;
-        // Any program on this machine can connect, so the game first says this word.
+        // Any program on this machine can connect, so the game must first send this random token.
         let word = format!("{:016x}", RandomState::new().hash_one(()));
         let mut command = command(game, copy, home)?;
         command.env("ENGINE_PLAYTEST", format!("{} {word}", listener.local_addr()?));
@@ -96,7 +96,7 @@ impl Process {
             .into())
     }
 
-    /// A process that has gone is noticed by its missing answer.
+    /// Ignores a write error: if the process has died, reading its answer shows that.
     pub(super) fn send(&mut self, commands: &str) {
         self.socket.get_ref().write_all(commands.as_bytes()).ok();
     }
@@ -124,13 +124,13 @@ impl Process {
         }
     }
 
-    /// What the game has printed last. It ends the process.
+    /// Kills the process, and returns the end of its stderr.
     pub(super) fn last_words(&mut self) -> String {
         self.end();
         self.output.at_the_end()
     }
 
-    /// Makes the paths in `text` start from the workspace, so that they are the same in every copy.
+    /// Makes the file paths in `text` relative to the workspace, so that they are the same in every copy.
     fn relative(&self, text: &str) -> String {
         self.roots.iter().fold(text.into(), |text, root| text.replace(root, ""))
     }
@@ -186,10 +186,11 @@ fn command(game: &Game, copy: &Path, home: &Path) -> Result<Command> {
     let working = game.files.in_copy(&env::current_dir()?, copy);
     command.current_dir(if working.is_dir() { &working } else { copy });
     command.env("CARGO_MANIFEST_DIR", game.files.in_copy(&game.package, copy));
-    // Letter case counts for many players. Every core is in use already, so Mesa's software renderer gets no threads.
+    // File names are made case-sensitive, as they are on many players' systems. Mesa's software renderer gets no
+    // threads, because every core is in use already.
     command.env("PAGEFLIP_MIND_CASE", "1").env("LP_NUM_THREADS", "0").env("RUST_BACKTRACE", "0");
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-    // Ctrl+C must reach only the tool, or it would look like the game's death.
+    // The game gets its own process group, so that Ctrl+C reaches only the tool. Otherwise it would look like a crash.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
@@ -200,7 +201,8 @@ fn command(game: &Game, copy: &Path, home: &Path) -> Result<Command> {
     Ok(command)
 }
 
-/// `None` unless the other end says `word`. The names of the engine's buttons follow it.
+/// Reads the game's first message: the token `word`, and then the names of the engine's buttons. Returns `None` if the
+/// token is wrong.
 fn greet(socket: TcpStream, word: &str) -> Option<(BufReader<TcpStream>, Buttons)> {
     socket.set_nonblocking(false).and_then(|()| socket.set_nodelay(true)).ok()?;
     socket.set_read_timeout(Some(PATIENCE_AT_LAUNCH)).ok()?;
@@ -216,7 +218,7 @@ fn receive(socket: &mut impl BufRead) -> Option<String> {
     bytes.pop().filter(|&end| end == 0).and_then(|_| String::from_utf8(bytes).ok())
 }
 
-/// The end of what a process prints. At hundreds of times its speed, a game that logs would fill a disk.
+/// The end of a process's stderr. The rest is dropped, because a game that logs at playtest speed would fill a disk.
 struct Output {
     tail: Arc<Mutex<Vec<u8>>>,
     reader: thread::JoinHandle<()>,
@@ -238,7 +240,8 @@ impl Output {
         Self { tail, reader }
     }
 
-    /// A program that the game has started may keep the pipe open, so this does not wait for ever.
+    /// Waits for the pipe to close, and returns the kept output. The wait has a timeout, because a child process of the
+    /// game may keep the pipe open.
     fn at_the_end(&mut self) -> String {
         let give_up = Instant::now() + PATIENCE_AT_THE_END;
         while !self.reader.is_finished() && Instant::now() < give_up {

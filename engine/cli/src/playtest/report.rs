@@ -130,7 +130,7 @@ fn dev_command(game: &Game, file: &std::path::Path) -> String {
     format!("  To open the game just before that:\n    {command}\n")
 }
 
-/// As one word for PowerShell on Windows, and for a POSIX shell elsewhere.
+/// Quotes `word` as one argument: for PowerShell on Windows, and for a POSIX shell elsewhere.
 fn quoted(word: &OsStr, always: bool) -> String {
     let word = word.to_string_lossy();
     if !always && !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=".contains(c)) {
@@ -139,7 +139,7 @@ fn quoted(word: &OsStr, always: bool) -> String {
     format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
 }
 
-/// From the working folder, if it is within it.
+/// Returns `path` relative to the working folder, or unchanged if it is outside that folder.
 fn shown(path: &std::path::Path) -> String {
     let working = env::current_dir().unwrap_or_else(|_| PathBuf::from("/"));
     path.strip_prefix(working).unwrap_or(path).display().to_string()

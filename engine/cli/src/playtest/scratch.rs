@@ -29,7 +29,7 @@ impl Files {
             let is_cache = || entry.path() == target || entry.path().join("CACHEDIR.TAG").exists();
             entry.depth() == 0 || !entry.file_type().is_dir() || !(is_hidden || is_cache())
         };
-        // A link is copied as the file that it leads to, since a write through it would reach the original.
+        // A symlink is copied as the file that it points to, since a write through a symlink would change the original.
         Self::of(root, WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten())
     }
 
@@ -72,7 +72,7 @@ pub(super) fn mirror(files: &Files, copy: &Path) -> Result {
                 std::io::copy(&mut original, &mut file)?;
                 file.set_modified(modified)
             }),
-            // It has been removed since it was listed, or it is not the user's to read.
+            // The file has been removed since it was listed, or the user may not read it.
             (_, Err(_)) => Ok(()),
         };
         copied.map_err(at(&path))?;

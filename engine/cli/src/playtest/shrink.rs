@@ -8,8 +8,8 @@ use super::path::{Path, Saves, Start};
 /// Takes one kind of input out of a move.
 type Eraser = Box<dyn Fn(&mut Move)>;
 
-/// `fails` plays a path, and returns it as far as the failure if it still leads there. It may give up at any time, by
-/// returning `None` from then on.
+/// Returns a simpler path to the same failure. `fails` plays a path, and returns the part up to the failure, or `None`
+/// if the failure did not happen. To stop the shrinking, `fails` can return `None` for every later path.
 pub(super) fn shrink(path: Path, fails: impl FnMut(&Path) -> Option<Path>) -> Path {
     let mut shrinker = Shrinker { moves: path.moves(), best: path, fails };
     if let Start::New { seed, saves } = shrinker.best.start().clone()
@@ -23,7 +23,7 @@ pub(super) fn shrink(path: Path, fails: impl FnMut(&Path) -> Option<Path>) -> Pa
             shrinker.change(0..shrinker.moves.len(), |moves| moves.iter_mut().for_each(&eraser));
         }
         shrinker.in_ever_smaller_parts(Vec::clear);
-        // These keep the time, which a failure often needs.
+        // These two steps remove input but keep the frames, because a failure often needs time to pass.
         shrinker.in_ever_smaller_parts(|moves| moves.iter_mut().for_each(|it| *it = Move::idle(it.frames)));
         for eraser in erasers(&shrinker.moves) {
             shrinker.in_ever_smaller_parts(|moves| moves.iter_mut().for_each(&eraser));
@@ -36,7 +36,7 @@ pub(super) fn shrink(path: Path, fails: impl FnMut(&Path) -> Option<Path>) -> Pa
     }
 }
 
-/// One for each button that is used, and one for each other kind of input.
+/// Returns an eraser for each button that `moves` use, and one for each other kind of input.
 fn erasers(moves: &[Move]) -> Vec<Eraser> {
     let mut erasers: Vec<Eraser> = vec![
         Box::new(|it| it.act = None),
@@ -53,14 +53,14 @@ fn erasers(moves: &[Move]) -> Vec<Eraser> {
 
 struct Shrinker<F> {
     best: Path,
-    /// Those of `best`.
+    /// The moves of `best`.
     moves: Vec<Move>,
     fails: F,
 }
 
 impl<F: FnMut(&Path) -> Option<Path>> Shrinker<F> {
-    /// Tries `change` on each half of the moves, then on each quarter, and so on. It goes from the end to the start, so
-    /// that most tries begin with a bookmark.
+    /// Tries `change` on each half of the moves, then on each quarter, and so on. It works from the end to the start,
+    /// so that most tries can load a bookmark for their unchanged beginning.
     fn in_ever_smaller_parts(&mut self, change: impl Fn(&mut Vec<Move>)) {
         let mut size = self.moves.len();
         while size > 0 {
@@ -90,7 +90,7 @@ impl<F: FnMut(&Path) -> Option<Path>> Shrinker<F> {
     }
 }
 
-/// Makes one move of several that change nothing.
+/// Merges consecutive moves that hold the same input into one longer move.
 fn joined(mut moves: Vec<Move>) -> Vec<Move> {
     moves.dedup_by(|next, first| {
         let pointer = next.pointer.or(first.pointer);

@@ -6,31 +6,31 @@ use rustc_hash::FxBuildHasher;
 
 use super::moves::{Button, Buttons};
 
-/// A left, a top, a width and a height, as shares of the window's size.
+/// A rectangle's left, top, width and height, as shares of the window's size.
 pub(super) type Area = [f32; 4];
 
-/// What a player can tell from one frame.
+/// A description of one frame: what is drawn, and what input the game reads.
 #[derive(Clone, Default)]
 pub(super) struct View {
-    /// In logical pixels.
+    /// The window's size, in logical pixels.
     pub window: [f32; 2],
-    /// The buttons of each action that the game has asked about.
+    /// The buttons of each action that the game polled in this frame.
     pub actions: Vec<Vec<Button>>,
     pub has_text_field: bool,
     pub texts: Vec<(Area, String)>,
     pub things: Vec<Area>,
     pub touch_controls: Vec<Area>,
-    /// It is the same whenever the path to this frame is played, in a game that replays.
+    /// A checksum of the state, or of what is drawn. In a game that replays, one path always gives the same checksum.
     pub digest: u64,
-    /// It is 0 for a game with no derived state.
+    /// The size of the game's derived state, or 0 if it has none.
     pub state_bytes: usize,
 }
 
-/// One value by which two situations may differ, with a hash of what it is the value of.
+/// One value of the game, such as its score. `field` is a hash that identifies the value's source.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Landmark {
     pub field: u64,
-    /// It is of one of many things that come and go, such as a shot.
+    /// Whether the value belongs to one of many short-lived things, such as a shot.
     pub is_minor: bool,
     pub value: Value,
 }
@@ -62,7 +62,7 @@ pub(super) fn parse(rows: &str, buttons: &Buttons) -> (View, Vec<Landmark>) {
     for row in rows.lines() {
         parse_row(&mut Words(row.split('\t')), buttons, &mut view, &mut of_state, &mut drawn);
     }
-    // A game asks about each button of an action as well.
+    // Polling an action also polls each of its buttons. Those single buttons are removed here.
     let is_part =
         |part: &Vec<Button>, of: &Vec<Button>| part.len() == 1 && of.len() > 1 && of.contains(&part[0]);
     let all = view.actions.clone();
@@ -89,7 +89,7 @@ fn parse_row(
             view.things.push(words.area()?);
             let (look, count) = (words.0.next()?, words.next()?);
             drawn.push(Landmark::at((look, true), Value::Number(count)));
-            // A thing that looks like no other may be the hero.
+            // A thing that is drawn only once may be the hero, so its position is a landmark.
             if count == 1.0 {
                 drawn.push(Landmark::new(look, Value::Point(words.next()?, words.next()?)));
             }

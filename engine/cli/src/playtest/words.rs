@@ -1,13 +1,13 @@
-//! Tells a path's inputs as a person would.
+//! Describes a path's inputs in words, for the report.
 
 use super::moves::{Act, Button, Buttons, Device, Focus, Move, Spot};
 use super::player::contains;
 use super::view::View;
 
-/// A button that is let go within this many seconds is told as one press.
+/// A button that is released within this many seconds is reported as a press, and not as a hold.
 const TAP: f64 = 0.25;
 
-/// A move, with the seconds of play before it and what the player saw then.
+/// A move, with the game time and the view at its start.
 pub(super) struct Step {
     pub made: Move,
     pub seconds: f64,
@@ -83,7 +83,7 @@ fn tell_act(act: &Act, buttons: &Buttons) -> String {
     }
 }
 
-/// In the window's logical pixels, with the topmost text that is there.
+/// Describes `spot` in logical pixels, and names the topmost text that is drawn there.
 fn place(spot: Spot, view: &View) -> String {
     let ([x, y], [width, height]) = (spot.shares(), view.window);
     let text = view.texts.iter().rfind(|&&(area, _)| contains(area, spot));

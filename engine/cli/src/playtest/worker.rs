@@ -15,38 +15,39 @@ use super::scratch::mirror;
 use super::view::{self, Landmark, View};
 use crate::Result;
 
-/// The memory that one process may spend on bookmarks, in bytes, and what each costs beside its state.
+/// The memory that one process may spend on bookmarks, and the overhead of each bookmark. Both are in bytes.
 const BOOKMARK_MEMORY: u64 = 64 << 20;
 const BOOKMARK_OVERHEAD: u64 = 16 << 10;
-/// This many moves are sent at once. Their answers fit into any socket's buffer, and a bookmark follows them.
+/// This many moves are sent at once, so that their answers fit into any socket's buffer. A bookmark is kept after each
+/// batch.
 const BATCH: usize = 128;
 
 /// Why a run cannot go on.
 pub(super) enum End {
     Quit,
-    /// With the path as far as it was played.
+    /// The game failed. The path ends with the move in which it failed.
     Failed(Path, Failure),
-    /// Through no fault of the game.
+    /// The run was given up, but the game has not failed. The text says why.
     Refused(String),
 }
 
-/// What a game shows after some moves, if they were looked at.
+/// The result of playing some moves: the last frame's view and landmarks, if the game sent them.
 pub(super) type Played = std::result::Result<Option<(View, Vec<Landmark>)>, End>;
 
 pub(super) struct Worker<'a> {
     /// Whether to go to a path from the nearest bookmark, and not from its start.
     pub uses_bookmarks: bool,
-    /// How long one hook may take.
+    /// The timeout for one call of a hook.
     pub patience: Duration,
-    /// The seconds that the current run has had, from its start.
+    /// The game time of the current run, in seconds since the game's start.
     pub seconds: f64,
     game: &'a Game,
     process: Process,
-    /// The ids of the paths that the process has bookmarks of, by the bookmarks' numbers, and the other way.
+    /// `slots` maps a bookmark's slot number to its path's id. `bookmarks` is the reverse map.
     slots: FxHashMap<u64, u64>,
     bookmarks: FxHashMap<u64, u64>,
     largest_bookmark: u64,
-    /// The last field, so that the process has ended when its folder is removed.
+    /// The worker's temporary folder. It is the last field, so that the process has ended before the folder is removed.
     folder: TempDir,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Worker<'a> {
         &self.process.buttons
     }
 
-    /// Plays the game to the end of `path`. It has a view only if the last move had to be played.
+    /// Plays the game to the end of `path`. The result has no view if no move had to be played.
     pub(super) fn go_to(&mut self, path: &Path) -> Result<Played> {
         self.revive()?;
         let has_bookmark = |path: &&Path| self.uses_bookmarks && self.bookmarks.contains_key(&path.id());
@@ -100,7 +101,8 @@ impl<'a> Worker<'a> {
         Ok(played)
     }
 
-    /// Starts the game as `path` does, and plays none of its moves. The run is written to any `recording`.
+    /// Starts the game as `path` does, and plays none of its moves. If `recording` is given, the run is recorded in
+    /// that file.
     pub(super) fn start(&mut self, path: &Path, recording: Option<&std::path::Path>) -> Result<Played> {
         self.revive()?;
         mirror(&self.game.files, &copy_in(&self.folder))?;
@@ -114,7 +116,8 @@ impl<'a> Worker<'a> {
         Ok(self.hear(answer, path.back_to_the_start().last().unwrap_or(path)))
     }
 
-    /// Plays the last move of each of the `steps`, and looks at the last frame. The game must be just before the first.
+    /// Plays the last move of each of the `steps`, and returns the last frame's view. The game must be at the moment
+    /// just before the first of those moves.
     pub(super) fn play(&mut self, steps: &[Path]) -> Played {
         let mut commands = String::new();
         for (index, step) in steps.iter().enumerate() {
@@ -123,7 +126,7 @@ impl<'a> Worker<'a> {
         }
         self.process.send(&commands);
         let mut played = Ok(None);
-        // Each move is answered, also after the run has ended.
+        // The game answers every move, even after the run has ended, so every answer must be read.
         for step in steps {
             if self.process.is_alive {
                 let answer = self.process.answer();
@@ -154,7 +157,7 @@ impl<'a> Worker<'a> {
         (!names.is_empty()).then(|| Saves { contents: contents.into(), names: names.into() })
     }
 
-    /// The lines of the game's source that may keep it from replaying, and the cure.
+    /// Lists the lines of the game's source that may keep it from replaying, with advice on how to fix them.
     pub(super) fn suspects(&mut self) -> String {
         if let Answer::Ok(_, text) = self.process.ask("suspects") { text } else { String::new() }
     }

@@ -63,7 +63,7 @@ pub struct Frame<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Grid {
     Off,
-    /// It has no camera or transform yet.
+    /// The frame has no camera or transform yet.
     Still,
     /// It has a camera or a transform, whose movement is rounded to whole pixels.
     Moved,
@@ -267,7 +267,7 @@ impl<'a> Frame<'a> {
         self.renderer.borrow_mut().copy_pixels(&self.pass, copy);
     }
 
-    /// With the built-in shader, and in one pass whatever the blend mode.
+    /// Fills the clip with `color`. It uses the built-in shader, and one pass whatever the blend mode.
     fn fill_clip(&self, color: Color) {
         let frame = self.with_pass(Pass { shader: None, ..self.pass.clone() }).transformed(Affine2::IDENTITY);
         let brush = frame.brush(color);

@@ -101,7 +101,7 @@ impl<'a> Frame<'a> {
         Some(muted)
     }
 
-    /// The same for a shape, which lies within `area`.
+    /// Like `tally`, for a shape that lies within `area`.
     #[inline(always)]
     #[must_use]
     pub(super) fn tally_shape<I: IntoIterator<Item = Vec2>>(
@@ -117,7 +117,7 @@ impl<'a> Frame<'a> {
         Some(muted)
     }
 
-    /// The same for a shape that is made of `points`.
+    /// Like `tally`, for a shape that is made of `points`.
     #[inline(always)]
     #[must_use]
     pub(super) fn tally_points<I: Iterator<Item = Vec2>>(
@@ -128,7 +128,7 @@ impl<'a> Frame<'a> {
         self.tally_shape(color, || Rect::around(points()), &points)
     }
 
-    /// The same for a call that does not count.
+    /// Like `tally`, for a drawing call that is left out of the checksum.
     #[inline(always)]
     #[must_use]
     pub(super) fn untallied(&self) -> Option<Muted<'a>> {

@@ -19,7 +19,7 @@ pub(super) struct Coat {
     pub color: Color,
     /// From the text's position, in pixels.
     pub offset: Vec2,
-    /// For an outline or a shadow: it has the glyphs' bare shapes, wider by this many ems.
+    /// `Some` for an outline or a shadow. The coat then has only the glyphs' shapes, widened by this many ems.
     pub spread: Option<f32>,
     /// It has only the letters whose span has this [`alpha_level`], and `color` includes that alpha already. With
     /// `None` it has every letter, and each span's alpha multiplies `color`'s.
@@ -43,7 +43,7 @@ impl Coat {
 /// One text, placed in one frame.
 pub(super) struct Typesetter<'a> {
     font: &'a Font,
-    /// Those that are revealed.
+    /// The glyphs that are revealed so far.
     glyphs: &'a [Placed],
     pub spans: &'a SpanColors,
     /// In ems: a glyph whose pen is outside it is out of sight. `None` if every glyph is inside.

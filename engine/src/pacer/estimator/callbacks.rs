@@ -13,7 +13,7 @@ const KEPT: usize = 256;
 const JUDGED: usize = 16;
 /// A game may skip vblanks, so the short intervals are divided by up to this number in the search for the period.
 const MAX_SKIPPED: u32 = 6;
-/// The min period. Stamps in whole milliseconds would fit a shorter one on any display.
+/// The min period that is tried. Timestamps in whole milliseconds would match a shorter period on any display.
 const MIN_PERIOD: Span = Span::micros(1800);
 /// The max RMS distance of the stamps from their line, as a share of a period. Random stamps have 0.29.
 const MAX_SCATTER_SHARE: f64 = 0.2;

@@ -27,8 +27,8 @@ pub(super) struct Even {
     period: Span,
     cpu: Recent<Span, WINDOW>,
     frame_times: Recent<Span, WINDOW>,
-    /// For how long the CPU's work would have fitted a faster rate. `fitted_for` is the same for the CPU and the GPU
-    /// together.
+    /// For how long the CPU's work has been short enough for a faster frame rate. `fitted_for` is the same for the CPU
+    /// and the GPU together.
     cpu_fitted_for: Span,
     fitted_for: Span,
     since_climb: Span,

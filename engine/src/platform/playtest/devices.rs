@@ -11,11 +11,11 @@ use crate::platform::headless::{Headless, REFRESH_RATE};
 use crate::time::Span;
 use crate::window::Cursor;
 
-/// All that is outside the engine, and must go back with a bookmark.
+/// The state of the simulated devices. It is outside the engine, so it must be stored and restored with each bookmark.
 #[derive(Clone)]
 pub(super) struct Devices {
     hands: Hands,
-    /// In hertz.
+    /// The display's refresh rate, in hertz.
     pub refresh_rate: f64,
     pub clipboard: String,
 }
@@ -27,10 +27,10 @@ impl Default for Devices {
 }
 
 impl Devices {
-    /// A button is given by its place in [`Button::all`], and a position as shares of the window's size.
-    /// Returns `None` for a command that it does not know.
+    /// Runs one input command. A button is given by its index in [`Button::all`], and a position as shares of the
+    /// window's size. Returns `None` if the command is unknown or does not apply.
     pub(super) fn obey(&mut self, words: &[&str], game: &mut Headless, config: &Config) -> Option<()> {
-        // The game has yet to hear of a resize that is in its inbox.
+        // Use the size from a resize that is still in the inbox, because the game gets that event before this one.
         let resized = game.runner.inbox().iter().rev().find_map(|event| match *event {
             Event::Resized { pixel_size, .. } => Some(pixel_size),
             _ => None,
@@ -42,7 +42,8 @@ impl Devices {
         let inside = |position: Vec2| position.min(window - 1.0).max(Vec2::ZERO);
         let events = match *words {
             ["push", index, travel] => {
-                // A button cannot be pressed outside the window, wherever a drag has left the pointer.
+                // A drag may have left the pointer outside the window. Move it back before a press, which can only
+                // happen inside.
                 self.hands.mouse = if travel == "0" { self.hands.mouse } else { inside(self.hands.mouse) };
                 self.push(button(index)?, travel.parse().ok()?)
             }

@@ -1,8 +1,8 @@
-//! The game's end of `cargo pageflip playtest`: it obeys the tool, and says what it sees. The tool decides what to play,
-//! and engine/cli/src/playtest/process.rs is its end of the connection.
+//! The game's side of `cargo pageflip playtest`: it runs the tool's commands, and reports what happens. The tool
+//! decides what to play. The tool's side of the connection is engine/cli/src/playtest/process.rs.
 //!
-//! A *command* is a line whose words are split by tabs. Those in `devices.rs` get no answer. Each other one gets an
-//! *answer*, which ends with a zero byte. A run is *over* once its game has quit or failed.
+//! A *command* is a line whose words are separated by tabs. `patience` and the commands in `devices.rs` get no answer.
+//! Every other command gets an *answer*, which ends with a zero byte. A run is *over* once its game has quit or failed.
 
 mod devices;
 mod view;
@@ -28,7 +28,8 @@ use crate::pack::Pack;
 use crate::runner::{Beginning, Bookmark, Restartable, SaveFiles, Start};
 use crate::saves::{Store, folder_of};
 
-/// Serves the tool until it hangs up, and then ends the process. `tool` is its address and a word to greet it with.
+/// Runs the tool's commands until it disconnects, and then ends the process. `tool` holds the tool's address, and a
+/// token that the game must send first.
 pub(super) fn serve(config: Config, tool: &str, start: Start) -> Result<()> {
     let unreachable = |error| Error::misuse(format!("the playtest at {tool} does not answer: {error}"));
     let (address, word) = tool.split_once(' ').unwrap_or((tool, ""));
@@ -68,18 +69,18 @@ pub(super) fn serve(config: Config, tool: &str, start: Start) -> Result<()> {
         }
         session.begin(IDLE);
     }
-    // The rest of the game's `main` expects a player.
+    // Do not return: the code after `engine::run` in the game's `main` is meant for a real player.
     std::process::exit(0)
 }
 
-/// A tool that has gone is noticed when the next command is read.
+/// Ignores a write error: if the tool has disconnected, reading the next command shows that.
 fn send(mut socket: &TcpStream, answer: &str) {
     socket.write_all(format!("{}\0", answer.replace('\0', "")).as_bytes()).ok();
 }
 
 struct Session {
     app: Restartable,
-    /// By the numbers that the tool gave them.
+    /// The bookmarks, by the slot numbers that the tool gave them.
     bookmarks: HashMap<String, (Bookmark, Devices)>,
     game: Headless,
     config: Config,
@@ -133,7 +134,7 @@ impl Session {
         self.game.runner.abandon_run();
     }
 
-    /// Unless `record` is empty, the run is recorded in that file.
+    /// Starts a new run. Unless `record` is empty, the run is recorded in the file of that name.
     fn start(&mut self, beginning: Beginning, record: &str) -> String {
         self.is_over = true;
         self.config.record = (!record.is_empty()).then(|| record.into());
@@ -152,7 +153,8 @@ impl Session {
         })
     }
 
-    /// Answers `ok` or `quit`, with the seconds that the run has had. With `looks`, the view of the last frame follows.
+    /// Plays `frames` frames, and answers `ok` or `quit` with the game time in seconds. With `looks`, the view of the
+    /// last frame follows.
     fn play(&mut self, frames: u32, looks: bool) -> Result<String> {
         let mut view = String::new();
         for frame in 1..=frames {
@@ -173,7 +175,7 @@ impl Session {
         Ok(format!("ok\t{seconds}\n{view}"))
     }
 
-    /// Answers with the bookmark's size in bytes.
+    /// Stores a bookmark in the slot `number`, and answers with its size in bytes.
     fn keep(&mut self, number: &str) -> String {
         let Some(bookmark) = self.game.runner.bookmark(&mut self.app) else { return "refused".into() };
         let answer = format!("ok\t{}", bookmark.size());

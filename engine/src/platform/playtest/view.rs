@@ -1,4 +1,4 @@
-//! Describes one frame for the tool, in rows whose words are split by tabs.
+//! Describes one frame for the tool, in rows whose words are separated by tabs.
 //!
 //! | row | says |
 //! | --- | --- |
@@ -10,7 +10,8 @@
 //! | `number FIELD X`, `point FIELD X Y`, `label FIELD HASH` | a value in the game's state. A `FIELD` is an id, and whether it is in a list |
 //! | `digest NUMBER BYTES` | a number that is the same whenever the run is played again, and the size of the state |
 //!
-//! An `AREA` is a left, a top, a width and a height, as shares of the window's size.
+//! An `AREA` is a rectangle's left, top, width and height, as shares of the window's size. A `LOOK` is a number that is
+//! the same for things that are drawn alike.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
@@ -25,7 +26,7 @@ use crate::input::{Asked, Button};
 use crate::platform::Headless;
 use crate::runner::Host;
 
-/// The most rows of each kind. A game of thousands of things must not slow the tool down.
+/// The max number of rows of each kind, so that a game that draws thousands of things does not slow the tool down.
 const MAX_ROWS: usize = 64;
 
 /// Runs one frame, and returns its rows.
@@ -41,7 +42,8 @@ pub(super) fn of_frame(game: &mut Headless, host: &mut dyn Host) -> Result<Strin
     _ = write_input(&mut rows, ctx, &asked.unwrap_or_default());
     _ = write_drawn(&mut rows, ctx, &sightings);
     let state = write_state(&mut rows, host.app());
-    // A game that reads its frame times may keep them in its state, and those differ from one playing to the next.
+    // If the game has read `ctx.stats()`, use the checksum of what is drawn. Its state may hold frame times, which
+    // differ in every replay.
     let of_state = state.filter(|_| !ctx.tally.has_read_stats.get()).map(|(digest, _)| digest.into());
     _ = writeln!(
         rows,
@@ -85,7 +87,7 @@ fn write_drawn(rows: &mut String, ctx: &Context, sightings: &[Sighting]) -> fmt:
         writeln!(rows, "text\t{}\t{:.80}", Shares(area, window), text.replace(char::is_control, " "))?;
     }
     for (look, things) in alike.into_iter().take(MAX_ROWS) {
-        // Each of them gets its turn to be clicked.
+        // Report a random one of these things, so that each can be clicked in some frame.
         let turn = crate::random::Random::new(ctx.time.frame_count()).range(0..things.len());
         let Sighting { area, place, .. } = *things[turn];
         let (area, count) = (Shares(area, window), things.len());

@@ -10,23 +10,26 @@ use super::send;
 use crate::origin::first_of_the_game;
 use crate::runner::Activity;
 
-/// The activities that are no hook: waiting for a command, and the engine's own work, such as waiting for a job.
+/// The two activities outside the game's hooks: waiting for a command, and the engine's own work, such as waiting for a
+/// job.
 pub(super) const IDLE: &str = "";
 pub(super) const ENGINE: &str = "engine";
 
 const POLL: Duration = Duration::from_millis(50);
-/// A start or a job may load much, and a player expects to wait for it.
+/// The timeout for the game's start and for the engine's own work. It is long, because a start or a job may load many
+/// files.
 const PATIENCE_WHILE_LOADING: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Default)]
 pub(super) struct Watchdog {
     pub activity: Arc<Mutex<Activity>>,
-    /// How long one call of a hook may take.
+    /// The timeout for one call of a hook.
     pub patience_millis: Arc<AtomicU64>,
 }
 
 impl Watchdog {
-    /// Call it on the game's thread.
+    /// Starts the watchdog's thread. Call this on the game's thread, since a hang is reported with the caller's
+    /// backtrace.
     pub(super) fn start(socket: TcpStream) -> std::io::Result<Self> {
         let (watchdog, backtrace) = (Self::default(), stuck::backtrace_of_this_thread());
         let own = watchdog.clone();
@@ -42,7 +45,8 @@ impl Watchdog {
         Ok(watchdog)
     }
 
-    /// Returns the activity's name. It counts polls and not the time, so a machine that has slept is no hang.
+    /// Waits for a hang, and returns the name of the activity that hangs. It counts polls and does not read a clock, so
+    /// that a suspended machine does not look like a hang.
     fn wait_for_a_hang(&self) -> &'static str {
         let (mut last, mut waited) = (Activity::default(), Duration::ZERO);
         loop {
@@ -79,9 +83,10 @@ mod stuck {
         }
     }
 
-    /// Returns a function that stops this thread for good, from another one, and gives its backtrace.
+    /// Returns a function for another thread to call. That function stops this thread permanently, and returns its
+    /// backtrace.
     pub(super) fn backtrace_of_this_thread() -> impl FnOnce() -> Option<String> + Send {
-        // SAFETY: it takes no pointer, and cannot fail.
+        // SAFETY: `pthread_self` takes no pointer, and cannot fail.
         let thread = unsafe { libc::pthread_self() } as usize;
         move || {
             // SAFETY: the thread is alive, since it never returns from serving the tool. The handler allocates, which a
@@ -95,9 +100,10 @@ mod stuck {
         }
     }
 
-    /// The driver's exit handlers could wait for the stopped thread, so none is run.
+    /// Ends the process without running exit handlers, because the GL driver's handlers could wait for the stopped
+    /// thread.
     pub(super) fn end_process() -> ! {
-        // SAFETY: it takes no pointer.
+        // SAFETY: `_exit` takes no pointer.
         unsafe { libc::_exit(1) }
     }
 }

@@ -69,7 +69,7 @@ pub(crate) enum Stamps {
     StallingClock {
         every_ms: f64,
     },
-    /// A browser's stamps, in whole milliseconds, and up to this much late.
+    /// Timestamps like a browser's: in whole milliseconds, and late by up to `late_ms`.
     Coarse {
         late_ms: f64,
     },

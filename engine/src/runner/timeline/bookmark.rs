@@ -1,4 +1,4 @@
-//! What a playtest needs of the timeline: many runs in one process, and jumps between their moments.
+//! The timeline's methods for a playtest: starting many runs in one process, and jumping between moments of those runs.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::runner::game::Game;
 use crate::runner::host::Host;
 use crate::saves::Sandbox;
 
-/// Saves by their names.
+/// The contents of save files, by their names.
 pub(crate) type SaveFiles = BTreeMap<String, Contents>;
 
 /// What a run starts from.
@@ -25,7 +25,7 @@ pub(crate) enum Beginning<'a> {
     Recording(&'a Path, f64),
 }
 
-/// A snapshot that can be loaded in place even after the game has been started for another run.
+/// A snapshot that can be loaded into the running game, even after the game has been restarted for another run.
 pub(in crate::runner) struct Bookmark {
     snapshot: Snapshot,
     header: Header,
@@ -35,14 +35,14 @@ pub(in crate::runner) struct Bookmark {
 }
 
 impl Bookmark {
-    /// Roughly, in bytes.
+    /// The bookmark's approximate size in memory, in bytes.
     pub(in crate::runner) fn size(&self) -> usize {
         self.snapshot.size()
     }
 }
 
 impl Timeline {
-    /// Makes ready for a new run, which [`begin_run`](Self::begin_run) starts. An error here is not the game's.
+    /// Prepares a new run, which [`begin_run`](Self::begin_run) starts. An error here is not a failure of the game.
     pub(in crate::runner) fn open_run(
         &mut self,
         game: &mut Game,
@@ -68,7 +68,8 @@ impl Timeline {
                 let survey = Survey::of(Entries::open(path, None)?);
                 let frame = (survey.last.frame as f64 * share) as u64;
                 let opened = Reel::open(&config.clone().resume(path).go_to(frame), first)?;
-                // A resume would stop before a failure. A playtest plays into it, to see whether it has been mended.
+                // A resume stops before a recorded failure. A playtest plays to the end, to see whether the failure has
+                // been fixed.
                 let goal = if survey.end == End::Failed && share >= 1.0 { TAPES_END } else { opened.goal };
                 self.reel = opened.reel;
                 self.shelf = opened.shelf;
@@ -94,7 +95,7 @@ impl Timeline {
         self.restorer.header
     }
 
-    /// `None` unless the game has a derived state that can be stored at this moment.
+    /// Makes a bookmark of this moment. Returns `None` unless the game has a derived state that can be stored now.
     pub(in crate::runner) fn bookmark(&self, game: &mut Game, app: &mut dyn App) -> Option<Bookmark> {
         let mut cursor = Cursor::default();
         cursor.frame = game.ctx.time.frame_count();
@@ -108,7 +109,7 @@ impl Timeline {
         })
     }
 
-    /// Returns whether the game could load it.
+    /// Restores the moment of `bookmark`. Returns whether the game could load its state.
     pub(in crate::runner) fn go_to_bookmark(
         &mut self,
         game: &mut Game,

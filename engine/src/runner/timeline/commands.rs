@@ -23,7 +23,7 @@ pub(in crate::runner) enum Command {
     /// Goes to this frame of a replay.
     GoTo(u64),
     GoBack,
-    /// Begins a new run, and keeps this one.
+    /// Begins a new run. The current run is kept on disk.
     StartAfresh,
     /// The first one marks the start of a loop, the second marks its end, and the third leaves the loop.
     Loop,

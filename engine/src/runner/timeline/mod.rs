@@ -208,8 +208,8 @@ impl Timeline {
         match self.source {
             Source::Tape(Player { then: Then::Stop, .. }) => Fit::Exact,
             Source::Tape(Player { then: Then::Repeat, .. }) => Fit::Loose,
-            // Only a few frames follow a snapshot. A small difference in them is no reason to drop the rest of the
-            // run.
+            // Only a few frames are replayed after a snapshot. A small difference in those frames is no reason to drop
+            // the rest of the run.
             _ if frame + 1 < self.trusted_from || (self.is_dev() && self.origin.is_some()) => Fit::Loose,
             _ => Fit::Close,
         }

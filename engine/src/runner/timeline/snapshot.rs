@@ -23,7 +23,7 @@ pub(super) struct Snapshot {
     /// The wishes just after the game's start, and at this snapshot. A recording of version 3 has none.
     pub wishes: Option<[Wishes; 2]>,
     pub voices: Option<Rc<[u8]>>,
-    /// `None` unless this process took it.
+    /// `None` unless this process took the snapshot.
     pub local: Option<Local>,
 }
 

@@ -5,14 +5,14 @@ use crate::playtest::view::Value;
 /// A field's range is cut into at most this many steps along each axis, and at least half as many.
 const STEPS: f32 = 32.0;
 const MINOR_STEPS: f32 = 8.0;
-/// A game's own unit is seldom smaller than this.
+/// The min size of a step. A game's own unit is seldom smaller than this.
 const MIN_STEP: f32 = 1.0 / 64.0;
 /// A change by more than this share of the steps between two views is a jump.
 const JUMP: f32 = 0.25;
 /// A field that jumps in this share of all views has half the steadiness.
 const USUAL_JUMPS: f64 = 0.03;
 
-/// A cell's place in its field's grid.
+/// A cell's coordinates in its field's grid.
 pub(super) type Square = [i32; 2];
 
 pub(super) struct Field {
@@ -20,12 +20,13 @@ pub(super) struct Field {
     min: [f32; 2],
     max: [f32; 2],
     step: [f32; 2],
-    /// The run that saw it last, and its value then.
+    /// The last run that saw this field, and the value that it saw.
     last: (u64, Value),
-    /// The views that followed another in the same run, and those of them in which it had jumped.
+    /// `views` counts the views that followed another in the same run. `jumps` counts those in which the value had
+    /// jumped.
     views: u32,
     jumps: u32,
-    /// Along each axis, the views in which it had risen, less those in which it had fallen.
+    /// For each axis, the number of views in which the value rose, minus the number in which it fell.
     drift: [i32; 2],
 }
 
@@ -44,7 +45,7 @@ impl Field {
         Self { is_minor, min: at, max: at, step, last: (0, first), views: 0, jumps: 0, drift: [0; 2] }
     }
 
-    /// Takes in a `value` that `run` has seen. Returns whether the grid has become coarser.
+    /// Adds a `value` that `run` has seen. Returns whether the grid has become coarser.
     pub(super) fn see(&mut self, run: u64, value: Value) -> bool {
         let (old_step, steps) = (self.step, if self.is_minor { MINOR_STEPS } else { STEPS });
         for (axis, at) in coordinates(value).into_iter().enumerate() {
@@ -80,13 +81,13 @@ impl Field {
         self.min[axis] < self.max[axis]
     }
 
-    /// Whether it runs one way in most views, whatever the player does.
+    /// Whether the value moves in the same direction in most views, as a timer does.
     pub(super) fn is_a_clock(&self, axis: usize) -> bool {
         self.drift[axis].unsigned_abs() > self.views / 2
     }
 
-    /// From 1 down towards 0. A field that often jumps, such as a speed or a random number, says little about how far a
-    /// player has got.
+    /// Returns 1 for a field that never jumps, and less the more often it jumps. A field that often jumps, such as a
+    /// speed or a random number, says little about a player's progress.
     pub(super) fn steadiness(&self) -> f64 {
         1.0 / (1.0 + f64::from(self.jumps) / f64::from(self.views.max(1)) / USUAL_JUMPS)
     }

@@ -1,4 +1,4 @@
-//! The cells of one field in one context, each with a way to it.
+//! The cells of one field in one context, each with a path to it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,24 +11,26 @@ use super::{Visit, weighted};
 use crate::playtest::player::pick;
 use crate::playtest::view::Value;
 
-/// This bounds a field that is always new, such as a text that the player types.
+/// The max number of cells in a group. It limits a field whose value is always new, such as a text that the player
+/// types.
 const MAX_CELLS: usize = 1200;
-/// The outermost row or column has this many times the weight, since new cells lie beyond it.
+/// The first and last row or column get this many times the weight, since undiscovered cells lie beyond them.
 const EDGE_BONUS: f64 = 16.0;
-/// Being chosen counts as this many visits.
+/// Choosing a cell as the start of a run counts as this many visits to it.
 const VISITS_PER_CHOICE: u32 = 2;
-/// A cell that has been chosen this often takes the next way to it, however long. The old one may lead only to a death.
+/// After a cell has been chosen this often, the next path that reaches it replaces its path, even if that is longer.
+/// The old path may end where the player can only lose.
 const CHOICES_PER_WAY: u32 = 4;
-/// A record loses half of its heat in this many runs.
+/// A group's *heat* is its number of recent records. The heat halves in this many runs.
 const HALF_LIFE: f64 = 150.0;
 
 pub(super) struct Group {
-    /// Its field's place in the archive.
+    /// The index of the group's field in the archive.
     pub field: usize,
     pub has_context: bool,
-    /// The sum of its cells' rarities.
+    /// The sum of the cells' rarities. A cell's rarity is 1 / visits².
     pub rarity: f64,
-    /// The frames of the shortest way into it.
+    /// The length in frames of the shortest path to any of the group's cells.
     pub depth: u32,
     cells: Vec<Cell>,
     places: FxHashMap<Square, usize>,
@@ -42,14 +44,14 @@ pub(super) struct Group {
 struct Record {
     run: u64,
     axis: usize,
-    /// The number of records until then, with the older ones counting less.
+    /// The group's heat as of `run`: its number of records, with the older ones counting less.
     heat: f64,
 }
 
 struct Cell {
     way: Arc<Visit>,
     value: Value,
-    /// Each run counts once.
+    /// The number of visits. Each run counts only once.
     visits: u32,
     last_run: u64,
     choices: u32,
@@ -125,8 +127,9 @@ impl Group {
         }
     }
 
-    /// Rare cells are all over a level, such as those in mid-air. The frontier is where a whole row or column is rare, so
-    /// most choices take one of those first. A choice that `follows_the_record` goes along its axis.
+    /// Chooses a cell, and returns its visit. Most choices first pick a rarely visited row or column, and then a cell
+    /// in it. Single rare cells are all over a level, such as in mid-air, but a rare row or column is the edge of what
+    /// has been explored. A choice that `follows_the_record` uses the axis of the last record.
     pub(super) fn choose(
         &mut self,
         field: &Field,
@@ -164,7 +167,7 @@ impl Cell {
         f64::from(self.visits).powi(-2)
     }
 
-    /// Returns the change in its rarity.
+    /// Adds `visits`, and returns the change in the cell's rarity.
     fn count_visits(&mut self, visits: u32) -> f64 {
         let before = self.rarity();
         self.visits = self.visits.saturating_add(visits);

@@ -1,10 +1,12 @@
-//! Keeps a way to each cell that has been seen, and chooses a rare one to go back to. This is Go-Explore's archive
+//! Keeps a path to each cell that has been seen, and chooses a rare one to go back to. This is Go-Explore's archive
 //! (Ecoffet and others, "First return, then explore", 2021), with cells that need no knowledge of the game.
 //!
-//! - One cell for the whole state would be new in every frame, so each *field* has cells of its own.
-//! - A game that asks about far more or fewer actions is in another *mode*, such as a menu over a demo. Each mode has its
-//!   own fields.
-//! - A *context* is the value of a field that has only a few, such as the level. A point has cells in each context too.
+//! - A *field* is the source of a landmark, such as the score. Each field has its own cells, because a cell for the
+//!   whole state would be new in every frame.
+//! - A game that polls far more or far fewer actions is in another *mode*, such as a menu over a demo. Each mode has
+//!   its own fields.
+//! - A *context* is one value of a field that has only a few values, such as the level number. A *point* is a field
+//!   with an x and a y. It also has cells in each context.
 //! - A *group* is the cells of one field in one context, or in none.
 //! - A run sets a *record* when it gets beyond all of a group's cells, as with a higher score.
 
@@ -22,35 +24,38 @@ use super::path::Path;
 use super::player::pick;
 use super::view::{Landmark, Value, View};
 
-/// How runs are shared out: whether their group has a context, and whether it is chosen for its records.
+/// The four ways to choose a group, with their weights. The flags say whether the group has a context, and whether it
+/// is chosen for its records and not for its rare cells.
 const LOTTERIES: [((bool, bool), u32); 4] =
     [((false, false), 35), ((false, true), 35), ((true, false), 15), ((true, true), 15)];
-/// A minor field has this share of the weight. It has no contexts, and is none.
+/// The weight of a minor field, relative to the others. A minor field has no cells in contexts, and is never a context.
 const MINOR_WEIGHT: f64 = 0.15;
-/// A field is a context while it has at most this many values. Neither it nor a point may be less steady than this.
+/// A field is a context while it has at most this many values. Contexts, and the points in them, also need
+/// `MIN_STEADINESS`.
 const MAX_CONTEXT_VALUES: usize = 12;
 const MIN_STEADINESS: f64 = 0.25;
-/// One view is filed under at most this many of its points, the steadiest, and this many of its contexts.
+/// For one view, at most this many points are stored in contexts, the steadiest first, and at most this many contexts
+/// are used.
 const MAX_POINTS: usize = 4;
 const MAX_CONTEXTS: usize = 16;
 /// These bound the archive's memory, and the time that a failure takes to play again.
 const MAX_CELLS: usize = 500_000;
 const MAX_FRAMES: u32 = 20 * 60 * 60;
 
-/// A moment that a run has been at.
+/// A moment of the game that a run has reached.
 pub(super) struct Visit {
     pub path: Path,
     pub view: View,
-    /// The seed of the way of playing that got there.
+    /// The seed of the player's style in that run.
     pub style: u64,
 }
 
-/// A field's place in the archive, and its value.
+/// A field's index in `Archive::fields`, and its value.
 type Context = (usize, u32);
 
 #[derive(Default)]
 pub(super) struct Archive {
-    /// Each field's place, by its id and its mode.
+    /// Each field's index in `fields`, by its id and its mode.
     places: FxHashMap<(u64, Option<u32>), usize>,
     fields: Vec<Filed>,
     groups: Vec<Group>,
@@ -58,7 +63,7 @@ pub(super) struct Archive {
     runs: u64,
 }
 
-/// A field, with the places of its groups.
+/// A field, with the indices of its groups in `Archive::groups`.
 struct Filed {
     field: Field,
     plain: usize,
@@ -105,7 +110,7 @@ impl Archive {
         }
     }
 
-    /// Returns its field's place.
+    /// Returns the index of the landmark's field, or `None` if the landmark was not stored.
     fn add_landmark(
         &mut self,
         visit: &Arc<Visit>,
@@ -141,14 +146,14 @@ impl Archive {
         self.cells += group.len();
     }
 
-    /// `None` while the archive is empty.
+    /// Chooses a moment to go back to. Returns `None` while the archive is empty.
     pub(super) fn choose(&mut self, rng: &mut Rng) -> Option<Arc<Visit>> {
         let lotteries = [pick(rng, &LOTTERIES), (false, false)].into_iter();
         let mut winners = lotteries.filter_map(|(has_context, by_records)| {
             let weights = self.groups.iter().map(|group| self.weight(group, has_context, by_records));
             Some((weighted(weights, rng)?, by_records))
         });
-        // Where nothing has changed yet, any moment is as good as another.
+        // If no field has changed yet, all weights are 0. The first group is then as good as any.
         let (group, by_records) = winners.next().unwrap_or((0, false));
         let group = self.groups.get_mut(group)?;
         group.choose(&self.fields[group.field].field, by_records, rng)
@@ -159,7 +164,8 @@ impl Archive {
             return 0.0;
         }
         let field = &self.fields[group.field].field;
-        // A context that took long to reach is worth more: level two is, and a lower volume is not.
+        // A context that took long to reach gets more weight. So level two counts for more than a changed volume
+        // setting.
         let worth = match (has_context, field.is_minor) {
             (true, _) => f64::from(group.depth).powi(2),
             (false, true) => MINOR_WEIGHT,
@@ -174,7 +180,7 @@ impl Archive {
     }
 }
 
-/// The index of one weight, with a chance in proportion to it.
+/// Returns a random index, with a chance in proportion to its weight.
 fn weighted(weights: impl Iterator<Item = f64>, rng: &mut Rng) -> Option<usize> {
     let mut total = 0.0;
     let sums = Vec::from_iter(weights.map(|weight| {
@@ -191,8 +197,8 @@ mod tests {
     use super::super::path::{Saves, Start};
     use super::*;
 
-    /// A corridor in which each step on has a chance of one in two, and any other leads back to the start. Plain random
-    /// play would need 2^100 steps. The state also holds noise that is new in every view.
+    /// In this corridor, each step either goes forward or returns to the start, with equal chances. Plain random play
+    /// would need 2^100 steps. The state also holds noise that is new in every view.
     #[test]
     fn going_back_to_rare_cells_gets_to_the_end_of_a_long_corridor_in_spite_of_noise() {
         let (mut archive, mut rng) = (Archive::default(), Rng::with_seed(1));

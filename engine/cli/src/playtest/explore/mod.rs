@@ -1,7 +1,7 @@
-//! Shares the runs out among the cores.
+//! Distributes the runs over the cores.
 //!
-//! Outcomes are learnt in the order of their runs, and each run is planned when the one [`AHEAD`] before it has been
-//! learnt. So the result does not depend on the number of cores, or on which run ends first.
+//! The planner takes the outcomes in the order of their runs. It plans a run when it has the outcome of the run that is
+//! [`AHEAD`] before it. So the result does not depend on the number of cores, or on which run ends first.
 
 mod planner;
 mod run;
@@ -23,9 +23,10 @@ use super::words::duration;
 use super::worker::Worker;
 use crate::Result;
 
-/// This many runs are under way at once, which is also the most cores that can be used.
+/// The max number of runs in progress at once. This also limits the number of cores that can be used.
 const AHEAD: u64 = 24;
-/// At first it is only this many, since each run must start the game while the archive is empty.
+/// The number of runs in progress at the start. It is small, since each run must restart the game while the archive is
+/// empty.
 const FIRST_AHEAD: u64 = 4;
 /// How often the progress is shown: on one line of a terminal, and in a log.
 const PROGRESS_IN_A_TERMINAL: Duration = Duration::from_millis(200);
@@ -90,7 +91,7 @@ fn direct(
         && !planner.is_done(AHEAD)
         && !is_interrupted.load(Ordering::Relaxed)
     {
-        // A playtest that has played nothing has shown nothing, so it waits for its first run.
+        // The time limit applies only after the first run, because a playtest with no runs proves nothing.
         if planner.found.runs > 0 && progress.began.elapsed() >= limits.time {
             break;
         }
@@ -112,7 +113,7 @@ fn direct(
     Ok(planner.found)
 }
 
-/// It goes to stderr, since it differs from one playtest to the next.
+/// The progress line. It goes to stderr, since it differs from one playtest to the next.
 struct Progress {
     began: Instant,
     shown: Instant,

@@ -16,27 +16,30 @@ use crate::playtest::player::pick;
 use crate::playtest::view::View;
 use crate::playtest::worker::{End, Worker};
 
-/// A hook that takes this long is taken never to end.
+/// The timeout after which a hook counts as hung.
 pub(in crate::playtest) const FULL_PATIENCE: Duration = Duration::from_secs(10);
-/// Runs wait less, since each hang is confirmed with the full patience. They wait less again once one is known.
+/// The shorter timeouts for exploring. They are safe, since each hang is confirmed with the full timeout. The shortest
+/// is used once a hang has been confirmed.
 pub(in crate::playtest) const USUAL_PATIENCE: Duration = Duration::from_secs(2);
 pub(in crate::playtest) const SHORT_PATIENCE: Duration = Duration::from_millis(300);
 
 /// The lengths of runs in frames, with their weights.
 const LENGTHS: [(u32, u32); 3] = [(180, 3), (480, 3), (1200, 1)];
-/// A new start sees little that is new, so few runs go on from it. It plays for longer itself.
+/// The length in frames of a run that restarts the game. It is long, because such a run finds few new cells, so few
+/// later runs go on from it.
 const NEW_START_LENGTH: u32 = 3000;
-/// The shares of runs that start the game anew, that close its window, and that keep the style which found their cell.
+/// The shares of runs that restart the game, that end by closing the window, and that keep the style which found their
+/// cell.
 const NEW_STARTS: f32 = 0.02;
 const CLOSINGS: f32 = 0.06;
 const KEPT_STYLES: f32 = 0.5;
 const MAX_KEPT_SAVES: usize = 32;
-/// A failure that a fresh process does not show is tried again on this many paths.
+/// The max number of tries to reproduce one failure in a fresh process.
 const MAX_CONFIRMATIONS: usize = 4;
 /// Play ends once this many failures have been found.
 const MAX_FAILURES: usize = 20;
 
-/// A failure that a fresh process has shown.
+/// A failure that has been reproduced in a fresh process.
 pub(in crate::playtest) struct Finding {
     pub failure: Failure,
     pub confirmed: Path,
@@ -47,10 +50,10 @@ pub(in crate::playtest) struct Finding {
 #[derive(Default)]
 pub(in crate::playtest) struct Findings {
     pub failures: Vec<Finding>,
-    /// Each time that a fresh process did not show a failure.
+    /// One entry for each time that a fresh process did not reproduce a failure.
     pub unconfirmed: Vec<Failure>,
     pub does_not_replay: bool,
-    /// What has kept runs from being played, through no fault of the game.
+    /// The reasons why runs were given up although the game had not failed.
     pub obstacles: BTreeSet<String>,
     pub seed: u64,
     pub runs: u64,
@@ -90,7 +93,8 @@ impl<'a> Planner<'a> {
             seed: self.rng.u64(..),
             frames: if is_new_start { NEW_START_LENGTH } else { pick(&mut self.rng, &LENGTHS) },
             closes: self.rng.f32() < CLOSINGS,
-            // A bookmark of a game whose state leaves something out would be a moment that no player can reach.
+            // If the game's state leaves something out, loading a bookmark could make a situation that no player can
+            // reach.
             uses_bookmarks: !self.found.does_not_replay,
             patience: self.patience,
             from,
@@ -105,7 +109,8 @@ impl<'a> Planner<'a> {
         Start::New { seed: self.rng.u64(..), saves: saves.unwrap_or_default() }
     }
 
-    /// Returns a failure that is new.
+    /// Adds a run's outcome to the archive and the findings. Returns its failure, if that is new and has been
+    /// confirmed.
     pub(super) fn learn(&mut self, outcome: Outcome) -> Result<Option<Failure>> {
         self.found.runs += 1;
         self.found.seconds += outcome.seconds;
@@ -125,7 +130,7 @@ impl<'a> Planner<'a> {
         Ok(None)
     }
 
-    /// Plays `path` from its start in a fresh process, unless its failure is known.
+    /// Tries to reproduce `seen` by playing `path` from its start in a fresh process, unless that failure is known.
     fn confirm(&mut self, path: Path, seen: Failure) -> Result<Option<Failure>> {
         let is_it = |other: &Failure| other.identity == seen.identity;
         if let Some(known) = self.found.failures.iter_mut().find(|known| is_it(&known.failure)) {
@@ -152,7 +157,7 @@ impl<'a> Planner<'a> {
                 });
                 return Ok(Some(failure));
             }
-            // The frame was only slow.
+            // The hang was only a slow frame, so later runs get the full timeout.
             _ if seen.is_hang => self.patience = FULL_PATIENCE,
             _ => {
                 self.found.does_not_replay = true;
@@ -162,7 +167,7 @@ impl<'a> Planner<'a> {
         Ok(None)
     }
 
-    /// More runs would show nothing more: there is enough to mend, or no run gets as far as its first view.
+    /// Whether to stop early: either enough failures have been found, or no run gets as far as its first view.
     pub(super) fn is_done(&self, first_runs: u64) -> bool {
         let is_stuck =
             self.found.runs >= first_runs + self.game.recordings.len() as u64 && self.archive.cells() == 0;

@@ -12,10 +12,11 @@ use crate::playtest::player::{Hints, Player};
 use crate::playtest::view::{Landmark, Value};
 use crate::playtest::worker::{End, Worker};
 
-/// A game is looked at after this many frames, or less often if its state is large.
+/// A view is taken after this many frames, or less often if the game's state is large.
 const FRAMES_BETWEEN_VIEWS: u32 = 16;
 const STATE_BYTES_A_FRAME: usize = 2000;
-/// Without bookmarks a run costs a start and a replay, so it is this many times as long, and no shorter than that replay.
+/// Without bookmarks, each run must first restart the game and replay its path. To make up for that cost, the run is
+/// this many times as long, and at least as long as the replay.
 const LONGER_WITHOUT_BOOKMARKS: u32 = 4;
 
 pub(super) struct Plan {
@@ -23,7 +24,7 @@ pub(super) struct Plan {
     pub style: u64,
     pub seed: u64,
     pub frames: u32,
-    /// It ends by closing the window.
+    /// Whether the run ends by closing the window.
     pub closes: bool,
     pub uses_bookmarks: bool,
     pub patience: Duration,
@@ -32,12 +33,12 @@ pub(super) struct Plan {
 #[derive(Default)]
 pub(super) struct Outcome {
     pub visits: Vec<(Arc<Visit>, Vec<Landmark>)>,
-    /// Of new play. Going back to a cell does not count.
+    /// The seconds of new play. Going back to a cell does not count.
     pub seconds: f64,
     pub end: Option<End>,
-    /// What a game that has quit has left.
+    /// The saves that the game left, if it quit.
     pub saves: Option<Saves>,
-    /// The path to the cell has led to another game than before.
+    /// Whether replaying the path to the cell gave a different result than before.
     pub has_strayed: bool,
 }
 
