@@ -34,7 +34,8 @@ impl Failure {
 
     /// The failure of a process that has died. `printed` is the end of its stderr.
     pub(super) fn death(status: ExitStatus, printed: &str) -> Self {
-        match last_panic(printed) {
+        // The game prints a zero byte after each failure that it has survived.
+        match last_panic(printed.rsplit('\0').next().unwrap_or_default()) {
             Some((place, message)) => Self::panic(place, message),
             None => {
                 // The last line is used only if it is a fatal error from Rust's runtime. The game's own output may be
@@ -102,5 +103,7 @@ mod tests {
         let printed = "hello\nthread 'main' (7) panicked at C:\\game\\main.rs:12:5:\nno ship\nnote: run with";
         let failure = Failure::death(ExitStatus::default(), printed);
         assert_eq!(failure.to_string(), "C:\\game\\main.rs:12: panicked: no ship");
+        let later = Failure::death(ExitStatus::default(), &format!("{printed}\0\nfatal: stack overflow"));
+        assert!(later.place.is_empty() && later.to_string().ends_with("fatal: stack overflow"), "{later}");
     }
 }

@@ -126,6 +126,8 @@ impl Session {
             Err(panic) => ("panic", place_of(None), panic_message(&*panic).into()),
         };
         self.end_run();
+        // If the process dies later, the tool must not take this panic's message for the cause.
+        crate::warn::say(format_args!("\0"));
         format!("failed\t{kind}\t{}\n{message}", place.unwrap_or_default())
     }
 
