@@ -54,7 +54,7 @@ pub(super) struct Process {
     socket: BufReader<TcpStream>,
     output: Output,
     /// The workspace and its copies, each with a final slash.
-    roots: [String; 3],
+    roots: [String; 4],
 }
 
 impl Process {
@@ -79,8 +79,7 @@ impl Process {
             match listener.accept() {
                 Ok((socket, _)) => {
                     if let Some((socket, buttons)) = greet(socket, &word) {
-                        let roots = [copy, &compiled_copy(&game.output), &game.files.root];
-                        let roots = roots.map(|root| root.join("").display().to_string());
+                        let roots = roots(game, copy);
                         return Ok(Self { buttons, is_alive: true, child, socket, output, roots });
                     }
                 }
@@ -168,6 +167,14 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+/// The ways in which a path of the workspace can begin. A build for players has `~` in place of the home folder.
+fn roots(game: &Game, copy: &Path) -> [String; 4] {
+    let real = &game.files.root;
+    let in_home = dirs::home_dir().and_then(|home| Some(Path::new("~").join(real.strip_prefix(home).ok()?)));
+    [copy, &compiled_copy(&game.output), real, in_home.as_ref().unwrap_or(real)]
+        .map(|root| root.join("").display().to_string())
 }
 
 fn command(game: &Game, copy: &Path, home: &Path) -> Result<Command> {
