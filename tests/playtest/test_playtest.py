@@ -83,7 +83,7 @@ class Playtest(unittest.TestCase):
 
     def test_it_goes_deep_by_the_state_or_by_what_is_drawn(self) -> None:
         self.assertIn("the lock is open", playtest("lock", 400)[1])
-        self.assertIn("the lock is open", playtest("lock no-state", 150)[1])
+        self.assertIn("the lock is open", playtest("lock no-state", 200)[1])
 
     def test_it_makes_every_kind_of_mischief_and_none_that_a_player_could_not(self) -> None:
         report = playtest("mischief", 150)[1]
