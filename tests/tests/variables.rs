@@ -70,10 +70,10 @@ fn the_screenshot_is_the_last_frame_headless_and_in_a_window() {
 fn each_overlay_covers_more_than_the_one_before() {
     let place = Sandbox::new();
     let [off, compact, full] = ["off", "compact", "full"].map(|overlay| {
-        // The panel's first text comes before any frame has been timed, and has no details.
-        let variables =
-            [("ENGINE_OVERLAY", overlay), ("ENGINE_FRAMES", "40"), ("ENGINE_SCREENSHOT", "last.png")];
-        run_with(&place, &variables).assert_success();
+        let mut command = place.command(PROBE);
+        // The full panel shrinks to fit a small window, so this one has room for it.
+        command.arg("size=800x600").env("ENGINE_HEADLESS", "1").env("ENGINE_FRAMES", "5");
+        run(command.env("ENGINE_OVERLAY", overlay).env("ENGINE_SCREENSHOT", "last.png")).assert_success();
         let picture = Image::load(place.path("last.png")).unwrap();
         picture.pixels().chunks(4).filter(|&pixel| pixel != probe::BACKGROUND).count()
     });
