@@ -2,6 +2,7 @@
 //! wanted type.
 //!
 //! The generic methods are compiled in the game's crate at each rebuild, so they leave their work to plain functions.
+//! A loader is passed by reference, because copying it would be most of the cost of a list of numbers.
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
@@ -31,8 +32,8 @@ impl<'a> Loader<'a> {
         Self { merge, place: merge.root, depth: 0 }
     }
 
-    fn inner(self, stored: Option<Node<'a>>, new_start: Option<Node<'a>>) -> Self {
-        Self { place: Place { new_start, ..Place::of(stored) }, depth: self.depth + 1, ..self }
+    fn inner(&self, stored: Option<Node<'a>>, new_start: Option<Node<'a>>) -> Self {
+        Self { place: Place { new_start, ..Place::of(stored) }, depth: self.depth + 1, ..*self }
     }
 
     /// The value to load. `None` means that a zero must be made up.
@@ -40,7 +41,11 @@ impl<'a> Loader<'a> {
         if self.depth > MAX_DEPTH {
             return Err(Problem::misfit(format_args!("it is nested over {MAX_DEPTH} deep")));
         }
-        self.place.stored.map(|node| node.view().ok_or_else(|| Problem::misfit("it is damaged"))).transpose()
+        self.place.stored.map(|node| node.view().ok_or_else(Self::damaged)).transpose()
+    }
+
+    fn damaged() -> Problem {
+        Problem::misfit("it is damaged")
     }
 
     fn mismatch(wanted: &str) -> Problem {
@@ -49,7 +54,7 @@ impl<'a> Loader<'a> {
 
     /// The contents of an `Option`, or `None` if it is to be `None`. A field that has become an `Option` keeps its
     /// value.
-    fn optional(self) -> Loaded<Option<Self>> {
+    fn optional(&self) -> Loaded<Option<Self>> {
         let started = match self.place.new_start.and_then(Node::view) {
             Some(View::Some(started)) => Some(started),
             _ => None,
@@ -62,16 +67,15 @@ impl<'a> Loader<'a> {
     }
 
     /// The items of a list, a tuple or a map. If a zero must be made up, it has `zeros` items.
-    fn items(self, zeros: usize) -> Loaded<Items<'a>> {
+    fn items(&self, zeros: usize) -> Loaded<Items<'a>> {
         let started = match self.place.new_start.and_then(Node::view) {
             Some(View::Tuple(started)) => started,
             _ => Nodes::default(),
         };
+        let item = self.inner(None, None);
         match self.view()? {
-            None => Ok(Items { outer: self, stored: Nodes::default(), started, zeros }),
-            Some(View::List(stored) | View::Tuple(stored)) => {
-                Ok(Items { outer: self, stored, started, zeros: 0 })
-            }
+            None => Ok(Items { item, stored: Nodes::default(), started, zeros }),
+            Some(View::List(stored) | View::Tuple(stored)) => Ok(Items { item, stored, started, zeros: 0 }),
             Some(_) => Err(Self::mismatch("a list")),
         }
     }
@@ -90,7 +94,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The stored variant. If a zero must be made up, it is the first of the `variants`.
-    fn variant(self, variants: &'static [&'static str]) -> Loaded<Variant<'a>> {
+    fn variant(&self, variants: &'static [&'static str]) -> Loaded<Variant<'a>> {
         let (name, stored) = match self.view()? {
             None => (variants.first().copied().unwrap_or_default(), None),
             Some(View::Variant(name, stored)) => (name, Some(stored)),
@@ -103,32 +107,36 @@ impl<'a> Loader<'a> {
         Ok(Variant { name, contents: self.inner(stored, started) })
     }
 
-    /// The stored value, or else `zero`. A handle becomes the number that `lend` gives it.
-    fn scalar(&self, zero: View<'a>) -> Loaded<View<'a>> {
-        match self.view()?.unwrap_or(zero) {
-            View::Handle(..) => match self.merge.object(self.place) {
-                Some(object) => Ok(View::Signed(FIRST_LOAN - lend(object).cast_signed())),
-                None => Err(Problem::misfit(
-                    "it was not loaded from a file, and the game's start does not make it",
-                )),
-            },
-            view => Ok(view),
+    /// The stored value, or else the node `zero`. `None` if it is damaged.
+    fn scalar(&self, zero: &'a [u8]) -> Option<View<'a>> {
+        self.place.stored.unwrap_or(Node(zero)).view()
+    }
+
+    /// The number that stands for the stored handle while it is lent.
+    fn loan(&self) -> Loaded<i64> {
+        match self.merge.object(self.place) {
+            Some(object) => Ok(FIRST_LOAN - lend(object).cast_signed()),
+            None => {
+                Err(Problem::misfit("it was not loaded from a file, and the game's start does not make it"))
+            }
         }
     }
 
-    fn visit_scalar<V: Visitor<'a>>(self, zero: View<'a>, visitor: V) -> Loaded<V::Value> {
-        match self.scalar(zero)? {
-            View::Unit => visitor.visit_unit(),
-            View::Bool(flag) => visitor.visit_bool(flag),
-            View::Unsigned(number) => visitor.visit_u64(number),
-            View::Signed(number) => visitor.visit_i64(number),
-            View::U128(number) => visitor.visit_u128(number),
-            View::I128(number) => visitor.visit_i128(number),
-            View::F32(number) => visitor.visit_f32(number),
-            View::F64(number) => visitor.visit_f64(number),
-            View::Text(text) => visitor.visit_borrowed_str(text),
-            View::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
-            _ => Err(Self::mismatch("a plain value")),
+    fn visit_scalar<V: Visitor<'a>>(&self, zero: &'a [u8], visitor: V) -> Loaded<V::Value> {
+        match self.scalar(zero) {
+            Some(View::Unit) => visitor.visit_unit(),
+            Some(View::Bool(flag)) => visitor.visit_bool(flag),
+            Some(View::Unsigned(number)) => visitor.visit_u64(number),
+            Some(View::Signed(number)) => visitor.visit_i64(number),
+            Some(View::U128(number)) => visitor.visit_u128(number),
+            Some(View::I128(number)) => visitor.visit_i128(number),
+            Some(View::F32(number)) => visitor.visit_f32(number),
+            Some(View::F64(number)) => visitor.visit_f64(number),
+            Some(View::Text(text)) => visitor.visit_borrowed_str(text),
+            Some(View::Bytes(bytes)) => visitor.visit_borrowed_bytes(bytes),
+            Some(View::Handle(..)) => visitor.visit_i64(self.loan()?),
+            Some(_) => Err(Self::mismatch("a plain value")),
+            None => Err(Self::damaged()),
         }
     }
 }
@@ -136,23 +144,23 @@ impl<'a> Loader<'a> {
 macro_rules! scalars {
     ($($zero:expr => $($method:ident)+;)*) => {$($(
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Loaded<V::Value> {
-            self.visit_scalar($zero, visitor)
+            self.visit_scalar(&$zero, visitor)
         }
     )+)*};
 }
 
-impl<'a> Deserializer<'a> for Loader<'a> {
+impl<'a> Deserializer<'a> for &Loader<'a> {
     type Error = Problem;
 
     scalars! {
-        View::Unit => deserialize_unit;
-        View::Bool(false) => deserialize_bool;
-        View::Unsigned(0) => deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
+        [tag::UNIT] => deserialize_unit;
+        [tag::FALSE] => deserialize_bool;
+        [tag::UNSIGNED, 0] => deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
             deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
             deserialize_f32 deserialize_f64;
-        View::Text("\0") => deserialize_char;
-        View::Text("") => deserialize_str deserialize_string;
-        View::Bytes(&[]) => deserialize_bytes deserialize_byte_buf;
+        [tag::TEXT, 1, 0] => deserialize_char;
+        [tag::TEXT, 0] => deserialize_str deserialize_string;
+        [tag::BYTES, 0] => deserialize_bytes deserialize_byte_buf;
     }
 
     forward_to_deserialize_any! { <V: Visitor<'a>> identifier }
@@ -168,9 +176,9 @@ impl<'a> Deserializer<'a> for Loader<'a> {
             }
             Some(View::Variant(owner, stored)) => {
                 let rest = vec![(owner, Place::of(Some(stored)))].into_iter();
-                visitor.visit_map(Named { outer: self, owner, rest, current: Default::default() })
+                visitor.visit_map(Named { outer: *self, owner, rest, current: Default::default() })
             }
-            _ => self.visit_scalar(View::Unit, visitor),
+            _ => self.visit_scalar(&[tag::UNIT], visitor),
         }
     }
 
@@ -180,7 +188,7 @@ impl<'a> Deserializer<'a> for Loader<'a> {
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Loaded<V::Value> {
         match self.optional()? {
-            Some(contents) => visitor.visit_some(contents),
+            Some(contents) => visitor.visit_some(&contents),
             None => visitor.visit_none(),
         }
     }
@@ -190,7 +198,7 @@ impl<'a> Deserializer<'a> for Loader<'a> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &'static str, visitor: V) -> Loaded<V::Value> {
-        visitor.visit_newtype_struct(Self { depth: self.depth + 1, ..self })
+        visitor.visit_newtype_struct(&Loader { depth: self.depth + 1, ..*self })
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Loaded<V::Value> {
@@ -217,9 +225,9 @@ impl<'a> Deserializer<'a> for Loader<'a> {
             None => Nodes::default(),
             Some(View::Map(stored)) => stored,
             Some(View::Struct(owner, _)) => return visitor.visit_map(self.fields(owner, None)?),
-            Some(_) => return Err(Self::mismatch("a map")),
+            Some(_) => return Err(Loader::mismatch("a map")),
         };
-        visitor.visit_map(Items { outer: self, stored, started: Nodes::default(), zeros: 0 })
+        visitor.visit_map(Items { item: self.inner(None, None), stored, started: Nodes::default(), zeros: 0 })
     }
 
     fn deserialize_struct<V: Visitor<'a>>(
@@ -245,7 +253,8 @@ impl<'a> Deserializer<'a> for Loader<'a> {
 
 /// The items of a list or a tuple, or a map's keys and values in turn.
 struct Items<'a> {
-    outer: Loader<'a>,
+    /// The loader of the current item.
+    item: Loader<'a>,
     stored: Nodes<'a>,
     started: Nodes<'a>,
     /// How many items are still to be made up.
@@ -253,12 +262,13 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    fn next(&mut self) -> Option<Loader<'a>> {
-        let stored = self.stored.next();
-        if stored.is_none() {
+    fn next(&mut self) -> Option<&Loader<'a>> {
+        self.item.place.stored = self.stored.next();
+        if self.item.place.stored.is_none() {
             self.zeros = self.zeros.checked_sub(1)?;
         }
-        Some(self.outer.inner(stored, self.started.next()))
+        self.item.place.new_start = self.started.next();
+        Some(&self.item)
     }
 
     fn expect_end(&self) -> Loaded<()> {
@@ -317,7 +327,7 @@ impl<'a> MapAccess<'a> for Named<'a> {
     }
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Loaded<V::Value> {
-        seed.deserialize(self.value()).map_err(|problem| self.blame(problem))
+        seed.deserialize(&self.value()).map_err(|problem| self.blame(problem))
     }
 }
 
@@ -343,7 +353,7 @@ impl<'a> VariantAccess<'a> for Variant<'a> {
     }
 
     fn newtype_variant_seed<T: DeserializeSeed<'a>>(self, seed: T) -> Loaded<T::Value> {
-        seed.deserialize(self.contents)
+        seed.deserialize(&self.contents)
     }
 
     fn tuple_variant<V: Visitor<'a>>(self, length: usize, visitor: V) -> Loaded<V::Value> {

@@ -46,7 +46,7 @@ pub trait State {
 
     /// Loads the state. If that fails, nothing is changed.
     #[doc(hidden)]
-    fn load_state_tree(&mut self, loader: Loader) -> Result<(), Problem>;
+    fn load_state_tree(&mut self, loader: &Loader) -> Result<(), Problem>;
 }
 
 impl<T: Serialize + DeserializeOwned> State for T {
@@ -54,7 +54,7 @@ impl<T: Serialize + DeserializeOwned> State for T {
         self.serialize(writer)
     }
 
-    fn load_state_tree(&mut self, loader: Loader) -> Result<(), Problem> {
+    fn load_state_tree(&mut self, loader: &Loader) -> Result<(), Problem> {
         *self = T::deserialize(loader)?;
         Ok(())
     }
@@ -91,7 +91,7 @@ pub(crate) fn tree_of(state: &dyn State) -> Result<Vec<u8>, String> {
 /// problem, so each problem costs another try.
 pub(crate) fn load(state: &mut dyn State, mut merge: Merge) -> Result<Vec<Change>, String> {
     loop {
-        match handles::lending(|| state.load_state_tree(Loader::root(&merge))) {
+        match handles::lending(|| state.load_state_tree(&Loader::root(&merge))) {
             Ok(()) => return Ok(merge.into_changes()),
             Err(problem) if merge.learn(&problem) => {}
             Err(problem) => return Err(problem.to_string()),

@@ -184,16 +184,20 @@ impl Tessellator<'_> {
         };
         let (first, last) = (from / radius, Vec2::from_angle(sweep).rotate(from / radius));
         let [before, after] = [-first.perp() * sweep.signum(), last.perp() * sweep.signum()];
-        let count = curves::sides_of_arc(self.brush.sides(radius), sweep);
-        let (step, spokes) = (sweep / count as f32, &mut self.scratch.spokes[0]);
-        let rim = radius * curves::swell(step);
+        let sides = self.brush.sides(radius);
+        let (step, count) = (FRAC_PI_2 / sides as f32, curves::sides_of_arc(sides, sweep));
+        // The rim is a turned part of the unit circle. Its first and last sides share what is left of the sweep.
+        let lead = (sweep.abs() - step * (count as f32 - 2.0)) / 2.0;
+        let start = Vec2::from_angle(lead * sweep.signum()).rotate(first);
+        let turn = axes * Mat2::from_cols(start, start.perp() * sweep.signum());
+        let (rim, spokes) = (radius * curves::swell(step), &mut self.scratch.spokes[0]);
         spokes.clear();
         spokes.extend([
             spoke(Vec2::ZERO, (before + after) / (1.0 + before.dot(after))),
             spoke(from, first + before),
         ]);
-        spokes.extend(curves::spokes(first.as_dvec2(), step, count).skip(1).map(|way| {
-            let way = axes * way;
+        spokes.extend(self.scratch.circle.with_sides(sides)[..count - 1].iter().map(|way| {
+            let way = turn.x_axis * way.x + turn.y_axis * way.y;
             [apex + way * (rim + outwards), apex + way * (rim + inwards)]
         }));
         spokes.push(spoke(last * radius, last + after));
