@@ -20,6 +20,9 @@ struct Game {
     lock: usize,
     luck: u32,
     is_away: bool,
+    /// The luck at each of the first presses, and the same as the last run saved it.
+    story: String,
+    saved_story: Option<String>,
     gamepads: BTreeSet<usize>,
     /// The kinds of mischief that it has met.
     met: BTreeSet<String>,
@@ -29,12 +32,12 @@ struct Game {
 
 impl Game {
     fn new(ctx: &mut Context) -> AppResult<Self> {
-        let visits = ctx.saves().load("visits", |bytes| Ok(bytes.len()))?;
+        let visits = ctx.saves().load("visits", |bytes| Ok(String::from_utf8_lossy(bytes).into_owned()))?;
         assert!(!(has("second-start") && visits.is_some()), "welcome back");
         if has("bad-start") {
             Texture::load(ctx, "assets/Ship.png")?;
         }
-        Ok(Self { left_out: Some(()), ..Self::default() })
+        Ok(Self { saved_story: visits, left_out: Some(()), ..Self::default() })
     }
 
     /// Panics at whatever no player could do.
@@ -85,6 +88,10 @@ impl App for Game {
 
     fn input(&mut self, ctx: &mut Context, event: &Event) -> AppResult {
         self.check(ctx, event);
+        if has("same-story") && event.pressed_button().is_some() && self.story.len() < 20 {
+            self.story += &format!("{:03} ", self.luck);
+            assert!(self.story.len() < 20 || self.saved_story.as_ref() != Some(&self.story), "told before");
+        }
         match *event {
             Event::KeyPressed { key: Key::Q, .. } if has("error") => Err(format!("bad luck {}", self.luck))?,
             Event::MousePressed { position, .. } if has("asset") && SECRET.contains(position) => {
@@ -130,7 +137,7 @@ impl App for Game {
     }
 
     fn exit(&mut self, ctx: &mut Context) -> AppResult {
-        Ok(ctx.saves().write("visits", "1")?)
+        Ok(ctx.saves().write("visits", &self.story)?)
     }
 }
 

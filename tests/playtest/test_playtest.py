@@ -85,6 +85,9 @@ class Playtest(unittest.TestCase):
         self.assertIn("the lock is open", playtest("lock", 400)[1])
         self.assertIn("the lock is open", playtest("lock no-state", 200)[1])
 
+    def test_it_repeats_a_run_on_the_saves_that_the_run_left(self) -> None:
+        self.assertIn("told before", playtest("same-story", 400)[1])
+
     def test_it_makes_every_kind_of_mischief_and_none_that_a_player_could_not(self) -> None:
         report = playtest("mischief", 150)[1]
         self.assertEqual(failures(report), [f"{place_of('met everything')}: panicked: it has met everything"])

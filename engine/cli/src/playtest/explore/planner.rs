@@ -66,7 +66,8 @@ pub(super) struct Planner<'a> {
     game: &'a Game,
     rng: Rng,
     planned: usize,
-    saves: Vec<Saves>,
+    /// The saves that runs have left, each with the play that led to them.
+    saves: Vec<(Saves, Path)>,
     patience: Duration,
 }
 
@@ -82,13 +83,18 @@ impl<'a> Planner<'a> {
         let kept = self.game.recordings.get(self.planned).cloned();
         self.planned += 1;
         let goes_back = kept.is_none() && self.rng.f32() >= NEW_STARTS;
-        let from = goes_back.then(|| self.archive.choose(&mut self.rng)).flatten().unwrap_or_else(|| {
-            let start =
-                kept.map_or_else(|| self.new_start(), |file| Start::Recording { file, per_cent: 100 });
-            Arc::new(Visit { path: Path::new(start, []), view: View::default(), style: self.rng.u64(..) })
+        let known = goes_back.then(|| self.archive.choose(&mut self.rng)).flatten();
+        let is_new = known.is_none();
+        let from = known.unwrap_or_else(|| {
+            let path = match kept {
+                Some(file) => Path::new(Start::Recording { file, per_cent: 100 }, []),
+                None => self.new_start(),
+            };
+            Arc::new(Visit { path, view: View::default(), style: self.rng.u64(..) })
         });
-        let is_new_start = from.path.before().is_none() && self.archive.cells() > 0;
+        let is_new_start = is_new && self.archive.cells() > 0;
         Plan {
+            is_new,
             style: if self.rng.f32() < KEPT_STYLES { from.style } else { self.rng.u64(..) },
             seed: self.rng.u64(..),
             frames: if is_new_start { NEW_START_LENGTH } else { pick(&mut self.rng, &LENGTHS) },
@@ -101,12 +107,22 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn new_start(&mut self) -> Start {
+    fn new_start(&mut self) -> Path {
         if let Some(file) = self.rng.choice(&self.game.recordings).filter(|_| self.rng.f32() < 0.3) {
-            return Start::Recording { file: file.clone(), per_cent: self.rng.u8(1..100) };
+            return Path::new(Start::Recording { file: file.clone(), per_cent: self.rng.u8(1..100) }, []);
         }
-        let saves = self.rng.choice(&self.saves).filter(|_| self.rng.f32() < 0.8).cloned();
-        Start::New { seed: self.rng.u64(..), saves: saves.unwrap_or_default() }
+        let Some((saves, earlier)) = self.rng.choice(&self.saves).filter(|_| self.rng.f32() < 0.8).cloned()
+        else {
+            return Path::new(Start::New { seed: self.rng.u64(..), saves: Saves::default() }, []);
+        };
+        match *earlier.start() {
+            // Saves often matter only deep in a game, as a high score does at its end. The play that left them is
+            // likely to get there again.
+            Start::New { seed, .. } if self.rng.bool() => {
+                Path::new(Start::New { seed, saves }, earlier.moves())
+            }
+            _ => Path::new(Start::New { seed: self.rng.u64(..), saves }, []),
+        }
     }
 
     /// Adds a run's outcome to the archive and the findings. Returns its failure, if that is new and has been
@@ -116,7 +132,8 @@ impl<'a> Planner<'a> {
         self.found.seconds += outcome.seconds;
         self.found.does_not_replay |= outcome.has_strayed;
         self.archive.add_run(&outcome.visits);
-        if let Some(saves) = outcome.saves.filter(|saves| !self.saves.contains(saves)) {
+        let left = outcome.saves.filter(|(saves, _)| self.saves.iter().all(|(known, _)| known != saves));
+        if let Some(saves) = left {
             if self.saves.len() == MAX_KEPT_SAVES {
                 self.saves.swap_remove(self.rng.usize(..MAX_KEPT_SAVES));
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::Result;
 use crate::playtest::archive::Visit;
 use crate::playtest::moves::{Act, Move};
-use crate::playtest::path::{Saves, Start};
+use crate::playtest::path::{Path, Saves, Start};
 use crate::playtest::player::{Hints, Player};
 use crate::playtest::view::{Landmark, Value};
 use crate::playtest::worker::{End, Worker};
@@ -21,6 +21,8 @@ const LONGER_WITHOUT_BOOKMARKS: u32 = 4;
 
 pub(super) struct Plan {
     pub from: Arc<Visit>,
+    /// Whether no run has played that path yet.
+    pub is_new: bool,
     pub style: u64,
     pub seed: u64,
     pub frames: u32,
@@ -36,8 +38,8 @@ pub(super) struct Outcome {
     /// The seconds of new play. Going back to a cell does not count.
     pub seconds: f64,
     pub end: Option<End>,
-    /// The saves that the game left, if it quit.
-    pub saves: Option<Saves>,
+    /// The saves that the game left if it quit, and the path to its last view.
+    pub saves: Option<(Saves, Path)>,
     /// Whether replaying the path to the cell gave a different result than before.
     pub has_strayed: bool,
 }
@@ -47,21 +49,22 @@ pub(super) fn play(worker: &mut Worker, hints: &Hints, plan: &Plan, is_over: &At
     let mut outcome = Outcome::default();
     worker.uses_bookmarks = plan.uses_bookmarks;
     worker.patience = plan.patience;
-    let is_new = plan.from.path.before().is_none();
     match worker.go_to(&plan.from.path)? {
         Ok(view) => {
-            outcome.has_strayed = view.is_some_and(|(view, _)| view.digest != plan.from.view.digest);
+            outcome.has_strayed =
+                !plan.is_new && view.is_some_and(|(view, _)| view.digest != plan.from.view.digest);
             let seconds = worker.seconds;
             outcome.end = play_on(worker, hints, plan, is_over, &mut outcome.visits).err();
             outcome.seconds = worker.seconds - seconds;
         }
         Err(end) => {
-            outcome.has_strayed = !is_new && matches!(end, End::Quit);
+            outcome.has_strayed = !plan.is_new && matches!(end, End::Quit);
             outcome.end = Some(end);
         }
     }
     if let Some(End::Quit) = outcome.end {
-        outcome.saves = worker.saves();
+        let last = outcome.visits.last().map_or(&plan.from, |(visit, _)| visit);
+        outcome.saves = worker.saves().map(|saves| (saves, last.path.clone()));
     }
     Ok(outcome)
 }
