@@ -16,6 +16,8 @@ fn has_red_bar(screen: &engine::Image) -> bool {
 struct Update {
     process: u64,
     frame: u64,
+    /// The game time. Frames are no measure of it, since those of the vsync probe run with no limiter.
+    millis: u64,
     /// For how many frames the key has been held.
     held: u64,
 }
@@ -52,7 +54,8 @@ impl Session {
     fn next(&mut self, word: &str, wanted: impl Fn(Update) -> bool) -> Update {
         let parse = |line: &str| {
             let mut numbers = line.strip_prefix(word)?.split_whitespace().map(|number| number.parse().ok());
-            Some(Update { process: numbers.next()??, frame: numbers.next()??, held: numbers.next()?? })
+            let mut next = || numbers.next()?;
+            Some(Update { process: next()?, frame: next()?, millis: next()?, held: next()? })
         };
         parse(&self.tool.read_until(word, |line| parse(line).is_some_and(&wanted)).pop().unwrap()).unwrap()
     }
@@ -119,22 +122,23 @@ fn an_afternoons_work(desktop: &impl Desktop, has_state: bool, come_back: impl F
 
     desktop.tap("F9");
     let marked = dev.now("second");
-    let inside = dev.next("second", |update| update.frame > marked.frame + 30).frame;
+    let inside = dev.next("second", |update| update.millis > marked.millis + 500);
     desktop.tap("F9");
     dev.edit("../words/src/lib.rs", "second", "third");
-    let laps = [(); 3].map(|()| dev.next("third", |update| update.frame == inside).process);
+    let laps = [(); 3].map(|()| dev.next("third", |update| update.frame == inside.frame).process);
     assert_eq!(laps, [laps[0]; 3], "a lap needs no new process");
     wait_until("the old build's end", || dev.programs() == 2);
     come_back();
     desktop.tap("F9");
-    let playing = dev.next("third", |update| update.frame > inside + 200);
+    let playing = dev.next("third", |update| update.millis > inside.millis + 3000);
 
     desktop.tap("p");
     desktop.wait_for_picture("the panic over the last picture", |screen| {
         has_red_bar(screen) && screen.pixel(2, 2) == Some([0, 255, 0, 255])
     });
     dev.edit("src/main.rs", "HAS_BUG: bool = true", "HAS_BUG: bool = false");
-    assert_eq!(dev.next("third", |update| update.process != playing.process).frame > inside, has_state);
+    let fixed = dev.next("third", |update| update.process != playing.process);
+    assert_eq!(fixed.frame > inside.frame, has_state, "{fixed:?}, after {inside:?}");
     assert_eq!(dev.settle("third", playing).held, held);
 
     come_back();

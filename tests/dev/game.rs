@@ -23,7 +23,8 @@ impl App for Game {
         if ctx.input().was_pressed(Key::A) {
             std::process::abort();
         }
-        println!("{WORD} {} {} {} {}", std::process::id(), ctx.time().frame_count(), self.held, ctx.size());
+        let (frame, millis) = (ctx.time().frame_count(), ctx.time().elapsed() * 1e3);
+        println!("{WORD} {} {frame} {millis:.0} {} {}", std::process::id(), self.held, ctx.size());
         Ok(())
     }
 
