@@ -1,6 +1,7 @@
 //! Test sounds, and measurements of what comes out.
 
 mod crowds;
+mod fades;
 mod files;
 mod mixing;
 mod reloading;
