@@ -20,8 +20,9 @@ struct Game {
     lock: usize,
     luck: u32,
     is_away: bool,
-    /// The luck at each of the first presses, and the same as the last run saved it.
+    /// The value of `luck` at each of the first five presses. Only a run with the same seed and input repeats it.
     story: String,
+    /// The story that the previous run saved.
     saved_story: Option<String>,
     gamepads: BTreeSet<usize>,
     /// The kinds of mischief that it has met.

@@ -187,8 +187,8 @@ impl Tessellator<'_> {
         let sides = self.brush.sides(radius);
         let (step, count) = (FRAC_PI_2 / sides as f32, curves::sides_of_arc(sides, sweep));
         // The rim is a turned part of the unit circle. Its first and last sides share what is left of the sweep.
-        let lead = (sweep.abs() - step * (count as f32 - 2.0)) / 2.0;
-        let start = Vec2::from_angle(lead * sweep.signum()).rotate(first);
+        let end_step = (sweep.abs() - step * (count as f32 - 2.0)) / 2.0;
+        let start = Vec2::from_angle(end_step * sweep.signum()).rotate(first);
         let turn = axes * Mat2::from_cols(start, start.perp() * sweep.signum());
         let (rim, spokes) = (radius * curves::swell(step), &mut self.scratch.spokes[0]);
         spokes.clear();
@@ -197,7 +197,7 @@ impl Tessellator<'_> {
             spoke(from, first + before),
         ]);
         spokes.extend(self.scratch.circle.with_sides(sides)[..count - 1].iter().map(|way| {
-            let way = turn.x_axis * way.x + turn.y_axis * way.y;
+            let way = turn * *way;
             [apex + way * (rim + outwards), apex + way * (rim + inwards)]
         }));
         spokes.push(spoke(last * radius, last + after));
